@@ -1,0 +1,39 @@
+package diag
+
+// A Code names a kind of diagnostic. A code keeps its meaning for good; later
+// releases may add new ones.
+type Code string
+
+// Codes of errors.
+const (
+	Unreadable        Code = "unreadable"         // a file is missing or cannot be read
+	Unwritable        Code = "unwritable"         // an output file cannot be written
+	Conflict          Code = "conflict"           // the two sides of a merge changed the same entry
+	Syntax            Code = "syntax"             // a file is not one YAML document in UTF-8
+	Limit             Code = "limit"              // the input passes a stated limit
+	DuplicateKey      Code = "duplicate-key"      // a field or config is defined twice
+	UnknownField      Code = "unknown-field"      // a field has no meaning where it stands
+	MissingField      Code = "missing-field"      // a required field is absent
+	InvalidValue      Code = "invalid-value"      // a value is of the wrong type, out of range, or at odds with another
+	UnsupportedLayout Code = "unsupported-layout" // a file is in a later layout of the Python planner
+	UnknownConfig     Code = "unknown-config"     // a key or pattern matches no config
+	RemovedEntry      Code = "removed-entry"      // an old changelog entry was removed or edited
+	NoNewEntry        Code = "no-new-entry"       // a change leaves the changelog as it was
+	NotAppendOnly     Code = "not-append-only"    // an append-only change does more than add points
+)
+
+// Codes of warnings and notes.
+const (
+	MissingEvalsOnly   Code = "missing-evals-only"   // an entry asks for evals but also starts benchmarks
+	MixedEvalsOnly     Code = "mixed-evals-only"     // an evals-only entry shares a plan with benchmarks
+	NoJobs             Code = "no-jobs"              // an entry starts nothing
+	ConfigNotEvaluated Code = "config-not-evaluated" // a config of an entry gets no eval
+	TooManyJobs        Code = "too-many-jobs"        // a plan passes a limit of GitHub Actions
+	PRLink             Code = "pr-link"              // a link does not name the right pull request
+	UnlistedChange     Code = "unlisted-change"      // a config changed and no new entry names it
+	UnroutedSeqLen     Code = "unrouted-seq-len"     // a sequence length has no name
+	DuplicatePoint     Code = "duplicate-point"      // a point would run twice
+	UnknownRunner      Code = "unknown-runner"       // a label is not in the runners file
+	ExceedsNode        Code = "exceeds-node"         // a single-node item needs more GPUs than a node has
+	InvalidBase        Code = "invalid-base"         // the base revision's configs cannot be compared with
+)
