@@ -1,0 +1,132 @@
+// Package canonjson writes the canonical JSON that fingerprints and queue
+// tokens are hashed from: sorted keys, no spaces, ASCII only, and numbers as
+// Python writes them.
+package canonjson
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+)
+
+// A Value is a JSON value.
+type Value interface {
+	// Append appends the canonical form to dst.
+	Append(dst []byte) []byte
+}
+
+// The kinds of [Value].
+type (
+	String string
+	Int    int64
+	Float  float64 // finite
+	Bool   bool
+	Raw    string // text that is canonical already
+	Array  []Value
+	Object []Member // in any order, with distinct keys
+)
+
+// Null is the JSON null.
+const Null = Raw("null")
+
+// A Member is a key of an [Object] and its value.
+type Member struct {
+	Key   string
+	Value Value
+}
+
+// Strings returns an array of strings.
+func Strings[S ~string](values []S) Array {
+	a := make(Array, len(values))
+	for i, v := range values {
+		a[i] = String(v)
+	}
+	return a
+}
+
+// Ints returns an array of integers.
+func Ints(values []int) Array {
+	a := make(Array, len(values))
+	for i, v := range values {
+		a[i] = Int(v)
+	}
+	return a
+}
+
+// Add adds a member.
+func (o *Object) Add(key string, v Value) { *o = append(*o, Member{key, v}) }
+
+// Get returns the value of key, or nil.
+func (o Object) Get(key string) Value {
+	for _, m := range o {
+		if m.Key == key {
+			return m.Value
+		}
+	}
+	return nil
+}
+
+func (o Object) Append(dst []byte) []byte {
+	// Byte order of UTF-8 is code point order, which is how Python sorts.
+	byKey := func(a, b Member) int { return strings.Compare(a.Key, b.Key) }
+	if !slices.IsSortedFunc(o, byKey) {
+		o = slices.Clone(o)
+		slices.SortFunc(o, byKey)
+	}
+	dst = append(dst, '{')
+	for i, m := range o {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = append(String(m.Key).Append(dst), ':')
+		dst = m.Value.Append(dst)
+	}
+	return append(dst, '}')
+}
+
+func (a Array) Append(dst []byte) []byte {
+	dst = append(dst, '[')
+	for i, v := range a {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = v.Append(dst)
+	}
+	return append(dst, ']')
+}
+
+func (r Raw) Append(dst []byte) []byte  { return append(dst, r...) }
+func (b Bool) Append(dst []byte) []byte { return strconv.AppendBool(dst, bool(b)) }
+func (i Int) Append(dst []byte) []byte  { return strconv.AppendInt(dst, int64(i), 10) }
+
+func (f Float) Append(dst []byte) []byte {
+	x := float64(f)
+	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e16) {
+		return strconv.AppendFloat(dst, x, 'e', -1, 64)
+	}
+	dst = strconv.AppendFloat(dst, x, 'f', -1, 64)
+	if x == math.Trunc(x) {
+		dst = append(dst, ".0"...)
+	}
+	return dst
+}
+
+func (s String) Append(dst []byte) []byte {
+	const escaped, letters = "\"\\\b\f\n\r\t", `"\bfnrt`
+	dst = append(dst, '"')
+	for _, r := range s {
+		if r >= ' ' && r <= '~' && r != '"' && r != '\\' {
+			dst = append(dst, byte(r))
+		} else if i := strings.IndexRune(escaped, r); i >= 0 {
+			dst = append(dst, '\\', letters[i])
+		} else {
+			const hex = "0123456789abcdef"
+			for _, u := range utf16.AppendRune(nil, r) {
+				dst = append(dst, '\\', 'u', hex[u>>12], hex[u>>8&15], hex[u>>4&15], hex[u&15])
+			}
+		}
+	}
+	return append(dst, '"')
+}
