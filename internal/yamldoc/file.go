@@ -1,0 +1,140 @@
+// Package yamldoc is the one reader of YAML. It reads a file as PyYAML does,
+// keeps the position of every value, and collects errors instead of stopping
+// at the first.
+//
+// goccy/go-yaml finds the tokens. Positions and text are taken from the source
+// and the tree is built here, because that library's parser is quadratic in
+// sibling keys, has no depth limit, and accepts some mistakes with a wrong value.
+package yamldoc
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/limit"
+	"github.com/sweepplan/sweepplan/internal/problem"
+)
+
+// A File is a YAML file being read, with the errors found in it so far.
+type File struct {
+	name      string
+	text      string // with LF line ends, and spaces for document markers
+	refused   bool   // nothing in it can be read
+	errs      diag.List
+	aliasSize int
+}
+
+// Open prepares a file for [File.Root] or [File.Items].
+func Open(name string, data []byte) *File {
+	f := &File{name: name}
+	if len(data) > limit.FileSize {
+		return f.refuse(diag.Limit, fmt.Sprintf("the file is larger than the limit of %d MiB", limit.FileSize>>20), "split it")
+	}
+	if start := data[:min(len(data), 2)]; string(start) == "\xff\xfe" || string(start) == "\xfe\xff" || bytes.Contains(start, []byte{0}) {
+		return f.refuse(diag.Syntax, notUTF8, "it looks like UTF-16; save it as UTF-8")
+	}
+	f.text = Normalize(data)
+	if separators(f.text) > limit.Separators {
+		return f.refuse(diag.Limit, "the file passes the limit of "+problem.Number(limit.Separators)+" commas, colons, brackets and line breaks", "split it")
+	}
+	f.blankMarkers()
+	return f
+}
+
+// Normalize returns the text that positions refer to: data with LF line ends
+// and no byte order mark.
+func Normalize(data []byte) string {
+	text := strings.TrimLeft(string(data), "\ufeff")
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+func separators(text string) int {
+	n := strings.Count(text, "- ")
+	for _, c := range ",:[]{}\n" {
+		n += strings.Count(text, string(c))
+	}
+	return n
+}
+
+func (f *File) refuse(code diag.Code, message, hint string) *File {
+	f.report(problem.New(f.pos(1, 1), code, message, hint))
+	f.text, f.refused = "", true
+	return f
+}
+
+// Refused reports whether the file is so wrong that none of it was read.
+func (f *File) Refused() bool { return f.refused }
+
+var marker = regexp.MustCompile(`^(?:(---)(?:[ \t]|$)|(\.\.\.)[ \t]*(?:$|#)|(%YAML[ \t].*))`)
+
+// blankMarkers replaces the marks around the document by spaces, so that the
+// text can be cut into pieces that each parse alone.
+func (f *File) blankMarkers() {
+	var text []byte
+	var started, ended, second bool
+	for l := range lines(f.text) {
+		if l.isFiller() {
+			continue
+		}
+		mark := ""
+		if strings.IndexByte("-.%", l.text[0]) >= 0 && !isItemStart(l.text) {
+			if m := marker.FindStringSubmatch(l.text); m != nil {
+				mark = m[1] + m[2] + m[3]
+			}
+		}
+		if !second && (ended && mark != "..." || started && mark == "---") {
+			second = true
+			f.report(problem.New(f.pos(l.number, 1), diag.Syntax, "a second YAML document starts here", `a file holds one document; remove the "---" or "..." line`))
+		}
+		started = started || !strings.HasPrefix(mark, "%")
+		ended = ended || mark == "..."
+		if mark != "" {
+			if text == nil {
+				text = []byte(f.text)
+			}
+			copy(text[l.offset:], strings.Repeat(" ", len(mark)))
+		}
+	}
+	if text != nil {
+		f.text = string(text)
+	}
+}
+
+func (f *File) pos(line, column int) diag.Pos {
+	return diag.Pos{File: f.name, Line: line, Column: column}
+}
+
+// Errors returns what has been found so far.
+func (f *File) Errors() diag.List { return f.errs }
+
+// full reports whether further errors would go unreported.
+func (f *File) full() bool { return len(f.errs) > limit.Errors }
+
+func (f *File) report(errs ...diag.Diagnostic) {
+	for _, d := range errs {
+		if f.full() || f.hasFileWide(d) {
+			continue
+		}
+		if len(f.errs) == limit.Errors {
+			d = problem.New(d.Pos, diag.Limit, fmt.Sprintf("more than %d errors in this file", limit.Errors), "fix these and run again")
+		}
+		f.errs = append(f.errs, d)
+	}
+}
+
+// hasFileWide reports whether d repeats a mistake that is made once for a
+// whole file, such as saving it in the wrong encoding.
+func (f *File) hasFileWide(d diag.Diagnostic) bool {
+	switch d.Message {
+	case notUTF8, conflictMarker, tabIndent, oddIndent, aliasesTooLarge:
+		for _, old := range f.errs {
+			if old.Message == d.Message {
+				return true
+			}
+		}
+	}
+	return false
+}

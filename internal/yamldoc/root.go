@@ -1,0 +1,101 @@
+package yamldoc
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A section is a run of whole lines that is parsed alone.
+type section struct {
+	text string
+	line int // of its first line in the file
+}
+
+// Root parses the whole file. An empty file gives a value that is not set.
+//
+// A mapping is parsed one top-level key at a time. That keeps few tokens in
+// memory at once, and a syntax error under one key hides none under another.
+func (f *File) Root() Value {
+	root := Value{file: f, name: "the file", node: &node{kind: broken, bad: true, line: 1, column: 1}}
+	if f.refused {
+		return root
+	}
+	sections := cutAtKeys(f.text)
+	if len(sections) > 1 {
+		root.node = f.parseSections(sections)
+	} else {
+		result := f.parse(section{f.text, 1}, &anchors{})
+		f.report(result.errs...)
+		if result.node != nil {
+			root.node = result.node
+		}
+	}
+	return root
+}
+
+func cutAtKeys(text string) []section {
+	first, ok := firstContent(text)
+	if !ok || first.opensFlow() || isItemStart(first.text[first.indent():]) {
+		return nil
+	}
+	var sections []section
+	start, indent := line{number: 1}, first.indent()
+	for l := range lines(text) {
+		if l.number <= first.number || l.indent() > indent || l.isFiller() {
+			continue
+		}
+		if l.indent() < indent {
+			return nil
+		}
+		if s := l.text[indent:]; s[0] != '\t' && !isItemStart(s) && !startsWithOddSpace(s) && strings.Contains(s, ":") {
+			sections = append(sections, section{text[start.offset:l.offset], start.number})
+			start = l
+		}
+	}
+	return append(sections, section{text[start.offset:], start.number})
+}
+
+var leadingKey = regexp.MustCompile(`^ *["']?([^\s"']+?)["']?:(?:\s|$)`)
+
+func (f *File) parseSections(sections []section) *node {
+	root := &node{kind: mapping, line: 1, column: 1}
+	defined := &anchors{}
+	triedWhole := false
+	for _, s := range sections {
+		if f.full() {
+			break
+		}
+		result := f.parse(s, defined)
+		if result.unclosed && !triedWhole {
+			// The cut may have gone through quoted text or brackets.
+			triedWhole = true
+			fresh := &File{name: f.name}
+			if whole := fresh.parse(section{f.text, 1}, &anchors{}); whole.node != nil {
+				f.report(whole.errs...)
+				return whole.node
+			}
+		}
+		f.report(result.errs...)
+		if result.node != nil && result.node.kind == mapping {
+			root.children = append(root.children, result.topPairs...)
+			continue
+		}
+		if result.node != nil {
+			f.report(notAKey(f.pos(result.node.line, result.node.column)))
+		}
+		// What looks like a new key may be a field that lost its indentation,
+		// and what follows it is then not missing from the value before.
+		if n := len(root.children); n > 0 {
+			root.children[n-1].partial = true
+		}
+		root.partial = true
+		defined.markBroken(s.text)
+		first, _ := firstContent(s.text)
+		if m := leadingKey.FindStringSubmatch(first.text); m != nil {
+			key := &node{text: m[1], bad: true, line: s.line + first.number - 1, column: first.indent() + 1}
+			root.children = append(root.children, key, &node{kind: broken, bad: true})
+		}
+	}
+	f.report(f.resolveKeys(root)...)
+	return root
+}

@@ -1,0 +1,159 @@
+package yamldoc
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/problem"
+)
+
+// A Value is a value in a file, or the absence of one.
+//
+// Its methods never fail. One that meets the wrong type reports an error to
+// the file and returns zero; on a value that is absent or already reported it
+// just returns zero. So a decoder reads straight through, and one mistake
+// gives one error.
+type Value struct {
+	file     *File
+	name     string // what messages call it
+	node     *node
+	key      *node // nil unless it is the value of a mapping
+	item     bool  // of the list that name stands for
+	required bool  // as items are, and the values of the user's own keys
+}
+
+// IsSet reports whether v is present and not null.
+func (v Value) IsSet() bool { return v.node != nil && !v.node.isNull() }
+
+// Bad reports whether an error about v has been reported.
+func (v Value) Bad() bool { return v.node != nil && v.node.bad }
+
+// HasErrors reports whether v, or a key or value directly inside it, is bad.
+func (v Value) HasErrors() bool {
+	return v.Bad() || v.node != nil && (v.node.partial || slices.ContainsFunc(v.node.children, func(n *node) bool { return n.bad }))
+}
+
+// IsMapping reports whether v is a mapping.
+func (v Value) IsMapping() bool { return v.node != nil && v.node.kind == mapping }
+
+// IsList reports whether v is a list.
+func (v Value) IsList() bool { return v.node != nil && v.node.kind == list }
+
+// Named returns v with another name in messages.
+func (v Value) Named(name string) Value {
+	v.name, v.item = name, false
+	return v
+}
+
+// Pos returns where v starts.
+func (v Value) Pos() diag.Pos { return v.posOf(v.node) }
+
+// KeyPos returns where v's key starts, or v itself if it has none.
+func (v Value) KeyPos() diag.Pos {
+	if v.key == nil {
+		return v.Pos()
+	}
+	return v.posOf(v.key)
+}
+
+func (v Value) posOf(n *node) diag.Pos {
+	if n == nil {
+		return diag.Pos{}
+	}
+	return v.file.pos(n.line, n.column)
+}
+
+func (v Value) label() string {
+	if v.item {
+		return "an item of " + v.name
+	}
+	return v.name
+}
+
+// Invalid reports that v is wrong, unless it is absent or already reported.
+func (v Value) Invalid(message, hint string) { v.Report(v.Pos(), diag.InvalidValue, message, hint) }
+
+// Report is [Value.Invalid] with a place and code of the caller's choice.
+func (v Value) Report(pos diag.Pos, code diag.Code, message, hint string) {
+	if v.node != nil && !v.node.bad {
+		v.node.bad = true
+		v.file.report(problem.New(pos, code, message, hint))
+	}
+}
+
+// is reports whether v is of kind k, and an error if it should be but is not.
+// Null stands for absent, unless v is required.
+func (v Value) is(k kind, want, hint string) bool {
+	n := v.node
+	switch {
+	case n == nil || n.bad || n.isNull() && !v.required:
+		return false
+	case n.kind == k && !n.isNull():
+		return true
+	}
+	got := "empty"
+	switch {
+	case n.kind == list:
+		got = "a list"
+	case n.kind == mapping:
+		got = "a mapping"
+	case !n.isNull():
+		got = problem.Quote(n.text)
+	}
+	v.Invalid(fmt.Sprintf("%s must be %s, not %s", v.label(), want, got), hint)
+	return false
+}
+
+// List returns the items of a list.
+func (v Value) List() []Value {
+	if !v.is(list, "a list", `write each item on its own line after "- ", or as [a, b]`) {
+		return nil
+	}
+	items := make([]Value, len(v.node.children))
+	for i, n := range v.node.children {
+		items[i] = Value{file: v.file, name: v.name, node: n, item: true, required: true}
+	}
+	return items
+}
+
+// NonEmptyList is [Value.List] for a list that must have an item.
+func (v Value) NonEmptyList() []Value {
+	items := v.List()
+	if len(items) == 0 && v.IsSet() {
+		v.Invalid(v.label()+" must not be empty", "add an item")
+	}
+	return items
+}
+
+// A Pair is a key of a mapping and its value.
+type Pair struct {
+	Key string
+	Value
+}
+
+const mappingHint = `write its fields as "name: value"`
+
+// Pairs returns the keys and values of a mapping whose keys are the user's own.
+func (v Value) Pairs() []Pair {
+	if !v.is(mapping, "a mapping", mappingHint) {
+		return nil
+	}
+	pairs := make([]Pair, 0, len(v.node.children)/2)
+	for pair := range slices.Chunk(v.node.children, 2) {
+		pairs = append(pairs, Pair{pair[0].text, Value{file: v.file, name: problem.Quote(pair[0].text), key: pair[0], node: pair[1], required: true}})
+	}
+	return pairs
+}
+
+// Lookup returns the value of a key if v is a sound mapping. It reports nothing.
+func (v Value) Lookup(key string) Value {
+	if v.IsMapping() && !v.Bad() {
+		for i, children := 0, v.node.children; i < len(children); i += 2 {
+			if children[i].text == key {
+				return Value{file: v.file, name: key, key: children[i], node: children[i+1]}
+			}
+		}
+	}
+	return Value{}
+}
