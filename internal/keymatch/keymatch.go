@@ -1,0 +1,151 @@
+// Package keymatch matches config keys against patterns.
+package keymatch
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/spell"
+)
+
+// Star returns the keys that match a pattern in which only * is special.
+func Star(pattern string, keys []string) []string {
+	if !strings.Contains(pattern, "*") {
+		if slices.Contains(keys, pattern) {
+			return []string{pattern}
+		}
+		return nil
+	}
+	return filter(keys, compile(pattern, false))
+}
+
+// Resolve returns the keys that the patterns stand for, in order and each once.
+// Text with * or ? that is not itself a key is matched as Python's fnmatch does.
+func Resolve(patterns, keys []string) (resolved []string, errs diag.List) {
+	for _, pattern := range patterns {
+		matches := []string{pattern}
+		if !slices.Contains(keys, pattern) {
+			matches = filter(keys, compile(pattern, strings.ContainsAny(pattern, "*?")))
+		}
+		if len(matches) == 0 {
+			errs = append(errs, Unknown(diag.Pos{}, pattern, keys))
+		}
+		resolved = append(resolved, matches...)
+	}
+	return Distinct(resolved), errs
+}
+
+// An atom matches one character. A nil atom matches any run of them.
+type atom func(rune) bool
+
+func compile(pattern string, shell bool) (atoms []atom) {
+	for rest := []rune(pattern); len(rest) > 0; rest = rest[1:] {
+		switch c := rest[0]; {
+		case c == '*':
+			atoms = append(atoms, nil)
+		case shell && c == '?':
+			atoms = append(atoms, func(rune) bool { return true })
+		case shell && c == '[' && setEnd(rest) > 0:
+			end := setEnd(rest)
+			atoms = append(atoms, set(rest[1:end]))
+			rest = rest[end:]
+		default:
+			atoms = append(atoms, func(r rune) bool { return r == c })
+		}
+	}
+	return atoms
+}
+
+// setEnd returns the index of the ] that closes the set, or 0. A ] that comes
+// first is a member.
+func setEnd(pattern []rune) int {
+	first := 1
+	if len(pattern) > 1 && pattern[1] == '!' {
+		first++
+	}
+	for i := first + 1; i < len(pattern); i++ {
+		if pattern[i] == ']' {
+			return i
+		}
+	}
+	return 0
+}
+
+func set(members []rune) atom {
+	negated := members[0] == '!'
+	if negated {
+		members = members[1:]
+	}
+	return func(r rune) bool {
+		for i := 0; i < len(members); i++ {
+			low, high := members[i], members[i]
+			if i+2 < len(members) && members[i+1] == '-' {
+				high = members[i+2]
+				i += 2
+			}
+			if low <= r && r <= high {
+				return !negated
+			}
+		}
+		return negated
+	}
+}
+
+func filter(keys []string, atoms []atom) (matches []string) {
+	for _, key := range keys {
+		if match(atoms, []rune(key)) {
+			matches = append(matches, key)
+		}
+	}
+	return matches
+}
+
+// match backtracks only to the latest star, which keeps it polynomial.
+func match(atoms []atom, text []rune) bool {
+	a, star, resume := 0, -1, 0
+	for t := 0; t < len(text); {
+		switch {
+		case a < len(atoms) && atoms[a] == nil:
+			star, resume = a, t
+			a++
+		case a < len(atoms) && atoms[a](text[t]):
+			a, t = a+1, t+1
+		case star >= 0:
+			resume++
+			a, t = star+1, resume
+		default:
+			return false
+		}
+	}
+	return !slices.ContainsFunc(atoms[a:], func(a atom) bool { return a != nil })
+}
+
+// Distinct returns the first occurrence of each value.
+func Distinct[T comparable](values []T) []T {
+	seen := make(map[T]bool, len(values))
+	distinct := make([]T, 0, len(values))
+	for _, v := range values {
+		if !seen[v] {
+			seen[v] = true
+			distinct = append(distinct, v)
+		}
+	}
+	return distinct
+}
+
+// Unknown returns the error for a pattern that matches none of keys.
+func Unknown(pos diag.Pos, pattern string, keys []string) diag.Diagnostic {
+	message := "unknown config " + problem.Quote(pattern)
+	if strings.Contains(pattern, "*") {
+		message = "no config matches " + problem.Quote(pattern)
+	}
+	hint := "add it to a master file"
+	if name, typo := spell.Nearest(pattern, keys); typo {
+		hint = "did you mean " + problem.Quote(name) + "?"
+	} else if name != "" {
+		hint = "the nearest key is " + problem.Quote(name)
+	}
+	return problem.New(pos, diag.UnknownConfig, message, hint)
+}

@@ -1,0 +1,102 @@
+package matrix
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+)
+
+// A SeqLen is an input and output sequence length, in tokens.
+type SeqLen struct {
+	ISL, OSL int
+	Name     string // empty if it has none
+}
+
+// String returns the name, or else "<isl>_<osl>". The two built-in lengths,
+// 1k1k and 8k1k, are known by name even if Name is empty.
+func (s SeqLen) String() string {
+	if s.Name == "" {
+		s = Schema{}.name(s)
+	}
+	if s.Name == "" {
+		return fmt.Sprintf("%d_%d", s.ISL, s.OSL)
+	}
+	return s.Name
+}
+
+// A Schema is what a project adds to the built-in format. The zero value adds
+// nothing.
+type Schema struct {
+	// SeqLens are named lengths besides 1k1k and 8k1k.
+	SeqLens []SeqLen
+	// SpecDecoding are values of spec-decoding besides none, mtp and draft_model.
+	SpecDecoding []string
+	// ExtraFields may stand on a config or an item, with any value. They are
+	// copied to [Row.Extra], an item's value winning, and are part of the recipe.
+	ExtraFields []string
+}
+
+func (s Schema) seqLens() []SeqLen {
+	return append([]SeqLen{{1024, 1024, "1k1k"}, {8192, 1024, "8k1k"}}, s.SeqLens...)
+}
+
+// SeqLenNames returns the names of all sequence lengths, the built-in ones first.
+func (s Schema) SeqLenNames() []string {
+	var names []string
+	for _, l := range s.seqLens() {
+		names = append(names, l.Name)
+	}
+	return names
+}
+
+func (s Schema) name(l SeqLen) SeqLen {
+	for _, known := range s.seqLens() {
+		if known.ISL == l.ISL && known.OSL == l.OSL {
+			return known
+		}
+	}
+	return l
+}
+
+var (
+	seqLenName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
+	// A plan's JSON groups benchmarks under these names too.
+	takenName = regexp.MustCompile(`^(agentic|\d+_\d+)$`)
+)
+
+// Validate reports the first addition that is malformed, or that collides with
+// a built-in name or an earlier addition.
+func (s Schema) Validate() error {
+	all := s.seqLens()
+	for i, l := range all {
+		switch {
+		case !seqLenName.MatchString(l.Name) || takenName.MatchString(l.Name):
+			return fmt.Errorf("%q cannot name a sequence length", l.Name)
+		case l.ISL < 1 || l.OSL < 1:
+			return fmt.Errorf("sequence length %s must be at least 1 token each way", l.Name)
+		}
+		for _, earlier := range all[:i] {
+			if (earlier.Name == l.Name) != (earlier.ISL == l.ISL && earlier.OSL == l.OSL) {
+				return fmt.Errorf("sequence length %s collides with %s, which is [%d, %d]", l.Name, earlier.Name, earlier.ISL, earlier.OSL)
+			}
+		}
+	}
+	if slices.Contains(s.SpecDecoding, "") {
+		return fmt.Errorf("a spec-decoding value must not be empty")
+	}
+	for _, name := range s.ExtraFields {
+		if name == "" || isReserved(name) {
+			return fmt.Errorf("%q cannot be an extra field: sweepplan reads or writes it itself", name)
+		}
+	}
+	return nil
+}
+
+// isReserved reports whether name means something on a config, an item or a job.
+func isReserved(name string) bool {
+	written := []string{
+		"isl", "osl", "max-model-len", "conc", "exp-name", "scenario-type", "duration", "total-cpu-dram-gb",
+		"run-eval", "eval-only", "eval-conc", "eval-all-concs", "recipe-fingerprint", "priority", "queue-token", "skip-queue-pr",
+	}
+	return slices.Contains(slices.Concat(written, configFields(), itemFields(SingleNodeAgentic), itemFields(MultiNodeAgentic)), name)
+}
