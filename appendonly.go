@@ -1,0 +1,182 @@
+package sweepplan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/matrix"
+)
+
+func notAppendOnly(pos diag.Pos, message string) diag.Diagnostic {
+	return problem.New(pos, diag.NotAppendOnly, message, "an append-only change may only add points to the configs that it names; undo this, or remove append-only")
+}
+
+// checkAppendScope refuses every change to a config that the entries do not cover.
+func (p *Project) checkAppendScope(entries []PlannedEntry, base *Project) (errs diag.List) {
+	at := entries[0].Entry.Pos
+	if base == nil {
+		return diag.List{problem.New(at, diag.NotAppendOnly, "an append-only entry needs the base revision", "set Options.Base")}
+	}
+	if len(base.errs) > 0 {
+		return diag.List{inBase(base.errs)}
+	}
+	named, covered := map[string]bool{}, map[claim]bool{}
+	for _, e := range entries {
+		for _, key := range e.Configs {
+			named[key] = true
+			for _, s := range allScenarios() {
+				covered[claim{config: key, scenario: s}] = covered[claim{config: key, scenario: s}] || e.covers(s)
+			}
+		}
+	}
+	for _, key := range base.catalog.Keys() {
+		if _, ok := p.catalog.Config(key); !ok {
+			errs = append(errs, notAppendOnly(at, problem.Quote(key)+" was deleted"))
+		}
+	}
+	for _, key := range p.catalog.Keys() {
+		config, _ := p.catalog.Config(key)
+		old, existed := base.catalog.Config(key)
+		for _, s := range allScenarios() {
+			var fault string
+			switch {
+			case !existed:
+				fault = "is not in the base revision"
+			case named[key] && config.Has(s) != old.Has(s):
+				fault = "gained or lost " + string(s)
+			case covered[claim{config: key, scenario: s}] || config.SameIn(s, old):
+				continue
+			case named[key]:
+				fault = "changed in " + string(s) + ", which no entry's scenario-type covers"
+			default:
+				fault = "changed, and no entry names it"
+			}
+			errs = append(errs, notAppendOnly(config.Pos, problem.Quote(key)+" "+fault))
+			break
+		}
+	}
+	return errs
+}
+
+// inBase restates the first error of the base revision without its position,
+// which would point at the wrong line of the head.
+func inBase(errs diag.List) diag.Diagnostic {
+	d := errs.Sorted()[0]
+	return problem.New(diag.Pos{File: d.File}, diag.InvalidBase,
+		fmt.Sprintf("the base revision cannot be compared with: line %d: %s", d.Line, d.Message), "fix that in a change of its own, or choose another base")
+}
+
+// A point is a recipe at one concurrency.
+type point struct {
+	recipe string
+	conc   int
+}
+
+func pointsOf(rows []matrix.Row) map[point]bool {
+	points := map[point]bool{}
+	for _, row := range rows {
+		recipe := row.Fingerprint()
+		for _, conc := range row.Conc {
+			points[point{recipe, conc}] = true
+		}
+	}
+	return points
+}
+
+// A series is one curve of the results dashboard. Its points share an image.
+type series struct {
+	model, modelPrefix, precision, framework, runner string
+	disagg, offloads                                 bool
+	scenario                                         matrix.Scenario
+	prefillHardware, decodeHardware                  string
+	isl, osl                                         int
+	specDecoding                                     string
+}
+
+func seriesOf(r *matrix.Row) series {
+	s := series{
+		model: r.Model, modelPrefix: r.ModelPrefix, precision: r.Precision, framework: r.Framework, runner: r.Runner,
+		disagg: r.Disagg, offloads: r.KVOffloadBackend != matrix.Component{}, scenario: r.Kind.Scenario(),
+		prefillHardware: r.Prefill.Hardware, decodeHardware: r.Decode.Hardware,
+	}
+	if s.scenario == matrix.FixedSeqLen {
+		s.isl, s.osl, s.specDecoding = r.SeqLen.ISL, r.SeqLen.OSL, r.SpecDecoding
+	}
+	return s
+}
+
+// appended returns the points of a batch's rows that the base lacks, each once.
+func (pl *planner) appended(e *PlannedEntry, batch matrix.Selection, rows []matrix.Row) (added []matrix.Row) {
+	fail := func(d ...diag.Diagnostic) []matrix.Row {
+		pl.errs = append(pl.errs, d...)
+		return nil
+	}
+	oldRows, err := pl.opts.Base.catalog.Expand(batch)
+	if err != nil {
+		return fail(inBase(problem.From(err)))
+	}
+	if len(oldRows) == 0 {
+		return fail(notAppendOnly(e.Entry.Pos, problem.Quote(batch.Keys[0])+" has no rows to append to in the base revision"))
+	}
+	if lost := pl.lostPoints(oldRows, pointsOf(rows)); len(lost) > 0 {
+		return fail(lost...)
+	}
+	old, seen := pointsOf(oldRows), map[point]bool{}
+	for _, row := range rows {
+		recipe := row.Fingerprint()
+		row.Conc = slices.DeleteFunc(row.Conc, func(conc int) bool {
+			pt := point{recipe, conc}
+			if old[pt] {
+				e.Omitted = omit(e.Omitted, Omission{Config: row.Config, Cause: InBase, Points: 1})
+			}
+			repeated := seen[pt]
+			seen[pt] = true
+			return old[pt] || repeated
+		})
+		if len(row.Conc) > 0 {
+			added = append(added, row)
+		}
+	}
+	if len(added) == 0 {
+		return fail(problem.New(e.Entry.Pos, diag.NotAppendOnly, "the change adds no point to "+problem.Quote(batch.Keys[0]), "add one, or remove append-only to run the old points again"))
+	}
+	pl.errs = append(pl.errs, strayPoints(oldRows, added)...)
+	return added
+}
+
+// lostPoints reports the first lost point of each config.
+func (pl *planner) lostPoints(oldRows []matrix.Row, now map[point]bool) (errs diag.List) {
+	reported := map[string]bool{}
+	for _, row := range oldRows {
+		recipe := row.Fingerprint()
+		for _, conc := range row.Conc {
+			if !now[point{recipe, conc}] && !reported[row.Config] {
+				reported[row.Config] = true
+				config, _ := pl.catalog.Config(row.Config)
+				errs = append(errs, notAppendOnly(config.Pos, fmt.Sprintf("%s lost or changed a point: concurrency %d of the item at line %d of the base", problem.Quote(row.Config), conc, row.Pos.Line)))
+			}
+		}
+	}
+	return errs
+}
+
+// strayPoints reports new points that would not extend one old curve.
+func strayPoints(oldRows, added []matrix.Row) (errs diag.List) {
+	images := map[series][]string{}
+	for i := range oldRows {
+		if s := seriesOf(&oldRows[i]); !slices.Contains(images[s], oldRows[i].Image) {
+			images[s] = append(images[s], oldRows[i].Image)
+		}
+	}
+	for i, row := range added {
+		switch old := images[seriesOf(&added[i])]; {
+		case len(old) == 0:
+			errs = append(errs, notAppendOnly(row.Pos, "this item starts a series that has no points in the base revision"))
+		case len(old) > 1 || old[0] != row.Image:
+			errs = append(errs, notAppendOnly(row.Pos, "this item extends a series whose old points do not all use "+problem.Quote(row.Image)))
+		}
+	}
+	return errs
+}

@@ -1,0 +1,130 @@
+package sweepplan
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/sweepplan/sweepplan/changelog"
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/layout"
+	"github.com/sweepplan/sweepplan/internal/problem"
+)
+
+// A Change is a project's files before and after an edit, such as a pull request.
+type Change struct {
+	// Base and Head are both required. A file that Base lacks counts as empty.
+	Base, Head fs.FS
+
+	// Fork is the revision where the two sides parted, if Base has moved since.
+	// Only its changelog is read; see [changelog.Versions].
+	Fork fs.FS
+
+	// Settings replace those of the settings file, as for [OpenWith].
+	Settings Settings
+
+	// AllowRemoved makes removing or editing an old entry a warning, for reverts.
+	AllowRemoved bool
+}
+
+// Plan returns the jobs that the change's new changelog entries start. The
+// error lists every problem in the head's configs and the new entries.
+//
+// A change that does not add an entry, correct a link, or remove an entry under
+// AllowRemoved is an error: it was probably compared with the wrong base.
+func (c Change) Plan(opts Options) (*Plan, error) {
+	l, err := c.load()
+	if err != nil {
+		return nil, err
+	}
+	if d := l.delta; l.changelogErrs == nil && len(d.Added)+len(d.Relinked)+len(d.Removed) == 0 {
+		l.changelogErrs = diag.List{problem.New(diag.Pos{File: l.head.settings.Changelog}, diag.NoNewEntry,
+			"the change adds no changelog entry", "add one that names the configs to run, or compare with another base")}
+	}
+	return l.plan(opts)
+}
+
+// loaded is a change whose head and changelog have been read, errors and all.
+type loaded struct {
+	Change
+	head, base    *Project // base is nil until it is needed
+	changelog     []byte   // of the head
+	delta         changelog.Delta
+	changelogErrs diag.List
+}
+
+// open fails only if the other files cannot even be found.
+func (c Change) open() (*loaded, error) {
+	if c.Base == nil || c.Head == nil {
+		return nil, errors.New("sweepplan: a Change needs both Base and Head")
+	}
+	settings, err := resolveSettings(c.Head, c.Settings)
+	if err != nil {
+		return nil, err
+	}
+	return &loaded{Change: c, head: read(c.Head, settings, false)}, nil
+}
+
+func (c Change) load() (*loaded, error) {
+	l, err := c.open()
+	if err != nil {
+		return nil, err
+	}
+	name := l.head.settings.Changelog
+	version := func(fsys fs.FS, optional bool) []byte {
+		data, err := layout.ReadFile(fsys, name)
+		if err != nil && !(optional && errors.Is(err, fs.ErrNotExist)) {
+			l.changelogErrs = layout.Unreadable(name, err)
+		}
+		return append([]byte{}, data...)
+	}
+	v := changelog.Versions{Name: name, Base: version(c.Base, true), Head: version(c.Head, false), AllowRemoved: c.AllowRemoved}
+	if c.Fork != nil {
+		v.Fork = version(c.Fork, true)
+	}
+	if l.changelogErrs == nil {
+		l.changelog = v.Head
+		l.delta, err = changelog.Compare(v)
+		l.changelogErrs = problem.From(err)
+	}
+	return l, nil
+}
+
+// readBase follows the base's own settings, or the head's if it needs them.
+func (l *loaded) readBase() *Project {
+	if l.base != nil {
+		return l.base
+	}
+	if own, err := resolveSettings(l.Base, l.Settings); err == nil {
+		l.base = read(l.Base, own, true)
+	}
+	if l.base == nil || len(l.base.errs) > 0 || len(l.base.catalog.Keys()) == 0 {
+		l.base = read(l.Base, l.head.settings, true)
+	}
+	return l.base
+}
+
+func (l *loaded) plan(opts Options) (*Plan, error) {
+	entries := l.delta.Added
+	planned, faults := l.head.resolve(entries, opts)
+	if opts.Base == nil && (len(faults) > 0 || slices.ContainsFunc(entries, isAppendOnly)) {
+		opts.Base = l.readBase()
+		planned, faults = l.head.resolve(entries, opts)
+	}
+	// What follows from an error that is reported already is not reported again.
+	faults = slices.DeleteFunc(faults, func(d diag.Diagnostic) bool {
+		if d.Code == diag.UnknownConfig {
+			return !l.head.knowsAllKeys() || slices.ContainsFunc(l.changelogErrs, func(e diag.Diagnostic) bool { return e.Pos == d.Pos })
+		}
+		return l.changelogErrs != nil
+	})
+	if err := slices.Concat(l.head.errs, l.changelogErrs, faults).Err(); err != nil {
+		return nil, err
+	}
+	plan, err := l.head.plan(planned, opts)
+	if err != nil {
+		return nil, err
+	}
+	plan.Warnings = l.delta.Removed
+	return plan, nil
+}

@@ -1,0 +1,126 @@
+package sweepplan
+
+import (
+	"slices"
+
+	"github.com/sweepplan/sweepplan/changelog"
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/keymatch"
+	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/matrix"
+)
+
+// A Diff is how the points of two revisions differ.
+type Diff struct {
+	// Configs are those whose points differ: the head's in order, then deleted ones.
+	Configs []ConfigDiff `json:"configs"`
+
+	// AppendOnly reports whether append-only entries that named those configs
+	// would be accepted. If not, Obstacles says why, unless nothing differs.
+	AppendOnly bool      `json:"append-only"`
+	Obstacles  diag.List `json:"obstacles"`
+}
+
+// A ConfigDiff is how the points of one config differ.
+type ConfigDiff struct {
+	Config  string       `json:"config"`
+	InBase  bool         `json:"in-base"`
+	InHead  bool         `json:"in-head"`
+	Added   []RecipeDiff `json:"added"`
+	Removed []RecipeDiff `json:"removed"`
+	Changed []RecipeDiff `json:"changed"`
+}
+
+// A RecipeDiff is some points of one recipe. A point counts as changed if one
+// is removed and one added at the same concurrency, kind and sequence length;
+// the most alike are paired first.
+type RecipeDiff struct {
+	// Row is the recipe's first row, and Pos its item: in the head, or for
+	// removed points in the base.
+	Row  matrix.Row `json:"row"`
+	Pos  diag.Pos   `json:"pos"`
+	Conc []int      `json:"conc"`
+
+	Fields []FieldDiff `json:"fields,omitempty"` // of changed points
+}
+
+// A FieldDiff is one field of a row's JSON that differs.
+type FieldDiff struct {
+	Name string `json:"name"` // such as "image" or "prefill.tp"
+	Old  string `json:"old"`  // as JSON text; empty if the field is absent
+	New  string `json:"new"`
+}
+
+// Diff compares the configs of the two revisions. It reads no changelog.
+func (c Change) Diff() (*Diff, error) {
+	l, err := c.open()
+	if err != nil {
+		return nil, err
+	}
+	if err := l.head.errs.Err(); err != nil {
+		return nil, err
+	}
+	base := l.readBase()
+	if len(base.errs) > 0 {
+		return nil, diag.List{inBase(base.errs)}
+	}
+	configs, errs := l.head.diffConfigs(base)
+	if err := errs.Err(); err != nil {
+		return nil, err
+	}
+	d := &Diff{Configs: configs, Obstacles: diag.List{}}
+	if len(configs) > 0 {
+		_, err := l.head.plan(l.head.appendOnlyEntries(base, configs), Options{Base: base})
+		d.AppendOnly, d.Obstacles = err == nil, problem.From(err).Sorted()
+	}
+	return d, nil
+}
+
+// diffConfigs also returns the errors of configs that the change breaks.
+func (p *Project) diffConfigs(base *Project) (diffs []ConfigDiff, errs diag.List) {
+	diffs = []ConfigDiff{}
+	for _, key := range keymatch.Distinct(append(p.catalog.Keys(), base.catalog.Keys()...)) {
+		config, inHead := p.catalog.Config(key)
+		old, inBase := base.catalog.Config(key)
+		// A config that cannot be expanded has never run, and so has no points.
+		oldRows, oldErr := base.rowsOf(key)
+		rows, err := p.rowsOf(key)
+		if err != nil && inHead {
+			if oldErr == nil || len(changedScenarios(config, old)) > 0 {
+				errs = append(errs, problem.From(err)...)
+			}
+			continue
+		}
+		d := diffRows(oldRows, rows)
+		d.Config, d.InBase, d.InHead = key, inBase, inHead
+		if len(d.Added)+len(d.Removed)+len(d.Changed) > 0 {
+			diffs = append(diffs, d)
+		}
+	}
+	return diffs, errs
+}
+
+// rowsOf expands one config. If there is no such config, it has no rows.
+func (p *Project) rowsOf(key string) ([]matrix.Row, error) {
+	if _, ok := p.catalog.Config(key); !ok {
+		return nil, nil
+	}
+	return p.catalog.Expand(matrix.Selection{Keys: []string{key}})
+}
+
+func changedScenarios(config, old matrix.Config) []matrix.Scenario {
+	return slices.DeleteFunc(allScenarios(), func(s matrix.Scenario) bool { return config.SameIn(s, old) })
+}
+
+// appendOnlyEntries returns one entry that names every config that differs.
+func (p *Project) appendOnlyEntries(base *Project, diffs []ConfigDiff) []PlannedEntry {
+	e := PlannedEntry{Entry: changelog.Entry{AppendOnly: true}}
+	for _, key := range p.catalog.Keys() {
+		config, _ := p.catalog.Config(key)
+		old, _ := base.catalog.Config(key)
+		if len(changedScenarios(config, old)) > 0 || slices.ContainsFunc(diffs, func(d ConfigDiff) bool { return d.Config == key }) {
+			e.Configs = append(e.Configs, key)
+		}
+	}
+	return []PlannedEntry{e}
+}

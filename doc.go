@@ -1,0 +1,23 @@
+// Package sweepplan decides which GPU benchmark jobs and accuracy-eval jobs a
+// CI run starts. No job is dropped or added silently: whatever is left out of
+// a result is listed in it with the reason, and bad input is an error.
+//
+// [Open] reads a [Project] from an [io/fs.FS]. [Project.Sweep] gives the jobs
+// for a selection of its configs, and [Project.Plan] those for changelog entries:
+//
+//	project, err := sweepplan.Open(os.DirFS("."))
+//	...
+//	plan, err := project.Plan([]changelog.Entry{{ConfigKeys: []string{"heron-*"}}}, sweepplan.Options{})
+//	...
+//	for _, job := range plan.Jobs.In(jobsplit.Single) { ... }
+//
+// A [Change] is a project before and after an edit. It finds the new changelog
+// entries itself, and can plan, check, explain and compare.
+//
+// Each stage is also a package of its own: [matrix] expands configs to rows,
+// evalselect chooses the rows to evaluate, [jobsplit] makes jobs of them, and
+// [changelog] finds new entries. Errors about files hold a [diag.List].
+//
+// No package reads anything but its arguments, or changes them. A Project is
+// safe for use by several goroutines.
+package sweepplan

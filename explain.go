@@ -1,0 +1,154 @@
+package sweepplan
+
+import (
+	"slices"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/keymatch"
+	"github.com/sweepplan/sweepplan/matrix"
+)
+
+// Reasons why a plan does not evaluate a point, besides those of [evalselect].
+const (
+	NotRequested evalselect.Reason = "not-requested"  // no entry asks for evals of its scenario
+	LowPrefillEP evalselect.Reason = "low-prefill-ep" // the entry's eval-min-prefill-ep drops it
+)
+
+// An Explanation says what becomes of each point of one config.
+type Explanation struct {
+	Config string   `json:"config"`
+	Pos    diag.Pos `json:"pos"`
+
+	// Entries are the new changelog entries that name the config. If there are
+	// none, the explanation is of what a plain entry would run.
+	Entries []diag.Pos `json:"entries"`
+
+	// MinEvalConc and EvalSeqLens are the policy that applied.
+	MinEvalConc int      `json:"min-eval-conc"`
+	EvalSeqLens []string `json:"eval-seq-lens"`
+
+	Items []ExplainedItem `json:"items"`
+}
+
+// An ExplainedItem is one item of a search space: a recipe, and its points.
+type ExplainedItem struct {
+	Pos    diag.Pos         `json:"pos"`
+	Row    matrix.Row       `json:"row"` // the item's first
+	Points []ExplainedPoint `json:"points"`
+}
+
+// An ExplainedPoint is what becomes of a recipe at one concurrency.
+type ExplainedPoint struct {
+	Conc        int               `json:"conc"`
+	Benchmarked bool              `json:"benchmarked"`
+	Evaluated   bool              `json:"evaluated"`
+	Reason      evalselect.Reason `json:"reason"` // why it is evaluated, or why not
+
+	// TakenBy is the other config whose row was chosen instead, if any.
+	TakenBy string `json:"taken-by,omitempty"`
+}
+
+// Explain says what one plain changelog entry that named these keys would run.
+// They may be patterns, as in [matrix.Selection].
+func (p *Project) Explain(keys ...string) ([]Explanation, error) {
+	return p.explain(keys, &Plan{})
+}
+
+// Explain is [Project.Explain] for the head, except that a config which the
+// change's new entries name is explained as those entries will run it.
+func (c Change) Explain(keys ...string) ([]Explanation, error) {
+	l, err := c.load()
+	if err != nil {
+		return nil, err
+	}
+	plan, err := l.plan(Options{})
+	if err != nil {
+		return nil, err
+	}
+	return l.head.explain(keys, plan)
+}
+
+func (p *Project) explain(patterns []string, plan *Plan) ([]Explanation, error) {
+	rows, err := p.catalog.Expand(matrix.Selection{Keys: append([]string{}, patterns...)})
+	if err != nil {
+		return nil, err
+	}
+	keys, _ := keymatch.Resolve(patterns, p.catalog.Keys())
+	explanations := make([]Explanation, len(keys))
+	byKey := map[string]*Explanation{}
+	var unnamed []string
+	for i, key := range keys {
+		config, _ := p.catalog.Config(key)
+		x := Explanation{Config: key, Pos: config.Pos, Entries: []diag.Pos{}, Items: []ExplainedItem{}}
+		x.MinEvalConc, x.EvalSeqLens = p.policy.MinConc, slices.Clone(p.policy.SeqLens)
+		for _, e := range plan.Entries {
+			if slices.Contains(e.Configs, key) {
+				x.Entries = append(x.Entries, e.Entry.Pos)
+			}
+		}
+		if len(x.Entries) == 0 {
+			unnamed = append(unnamed, key)
+		}
+		explanations[i] = x
+		byKey[key] = &explanations[i]
+	}
+	supposed, err := p.plan([]PlannedEntry{{Configs: unnamed}}, Options{})
+	if err != nil {
+		return nil, err
+	}
+	fates := fatesOf(slices.Concat(plan.Entries, supposed.Entries))
+	for _, row := range rows {
+		byKey[row.Config].add(row, fates)
+	}
+	return explanations, nil
+}
+
+// A place is a point of one item of one config.
+type place struct {
+	config string
+	item   diag.Pos
+	point
+}
+
+func placeOf(row *matrix.Row) place {
+	return place{config: row.Config, item: row.Pos, point: point{recipe: row.Fingerprint()}}
+}
+
+func fatesOf(entries []PlannedEntry) map[place]ExplainedPoint {
+	fates := map[place]ExplainedPoint{}
+	for _, e := range entries {
+		for _, v := range e.verdicts {
+			at := placeOf(v.row)
+			if at.conc = v.Conc; !fates[at].Evaluated { // of a repeated point, one may be chosen
+				fates[at] = v.ExplainedPoint
+			}
+		}
+	}
+	for _, e := range entries {
+		for _, job := range e.Jobs.Benchmarks() {
+			at := placeOf(&job.Row)
+			for _, at.conc = range job.Row.Conc {
+				fate := fates[at]
+				fate.Benchmarked = true
+				fates[at] = fate
+			}
+		}
+	}
+	return fates
+}
+
+func (x *Explanation) add(row matrix.Row, fates map[place]ExplainedPoint) {
+	at := placeOf(&row)
+	if n := len(x.Items); n == 0 || placeOf(&x.Items[n-1].Row) != at {
+		x.Items = append(x.Items, ExplainedItem{Pos: row.Pos, Row: row})
+	}
+	item := &x.Items[len(x.Items)-1]
+	for _, at.conc = range row.Conc {
+		fate := fates[at]
+		if fate.Conc = at.conc; fate.Reason == "" {
+			fate.Reason = NotRequested
+		}
+		item.Points = append(item.Points, fate)
+	}
+}

@@ -1,0 +1,76 @@
+// Package layout knows where a project keeps its files, and reads them.
+package layout
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/limit"
+	"github.com/sweepplan/sweepplan/internal/problem"
+)
+
+// Default places, from the project's root.
+const (
+	Settings  = ".sweepplan.yaml"
+	Changelog = "perf-changelog.yaml"
+	Policy    = "configs/ci-priority.yaml"
+
+	masters = "configs/*-master.yaml"
+	runners = "configs/runners.yaml"
+	april   = ".github/"
+)
+
+// Masters returns the default pattern of the master files.
+func Masters(fsys fs.FS) string { return firstPresent(fsys, masters, april+masters) }
+
+// Runners returns the default path of the runners file.
+func Runners(fsys fs.FS) string { return firstPresent(fsys, runners, april+runners) }
+
+func firstPresent(fsys fs.FS, current, old string) string {
+	if len(Glob(fsys, current)) == 0 && len(Glob(fsys, old)) > 0 {
+		return old
+	}
+	return current
+}
+
+// Glob returns the files that a path or pattern stands for, sorted. Like a
+// shell's, its wildcards skip the hidden files that editors leave.
+func Glob(fsys fs.FS, pattern string) []string {
+	if _, err := fs.Stat(fsys, pattern); err == nil {
+		return []string{pattern}
+	}
+	names, _ := fs.Glob(fsys, pattern) // a malformed pattern matches nothing
+	hidden := func(name string) bool { return strings.HasPrefix(path.Base(name), ".") }
+	return slices.DeleteFunc(names, func(name string) bool { return hidden(name) && !hidden(pattern) })
+}
+
+// Clean returns a path as an [fs.FS] takes it, however it was typed.
+func Clean(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+
+// ReadFile stops just past the size limit, so that the YAML reader can refuse
+// a file of any size cheaply.
+func ReadFile(fsys fs.FS, name string) ([]byte, error) {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, limit.FileSize+1))
+}
+
+// Unreadable returns the error for a file that could not be read.
+func Unreadable(name string, err error) diag.List {
+	message, hint := "no such file", "check the path and the working folder; flags or "+Settings+" can name other files"
+	if !errors.Is(err, fs.ErrNotExist) {
+		if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+			err = pathErr.Err
+		}
+		message, hint = "cannot read the file: "+err.Error(), "check the path and its permissions"
+	}
+	return diag.List{problem.New(diag.Pos{File: name}, diag.Unreadable, message, hint)}
+}

@@ -1,0 +1,21 @@
+package lint
+
+import (
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/problem"
+)
+
+func unlistedChange(in Input) (findings diag.List) {
+	const unmeasured, hint = ", and no new entry names it, so nothing will measure it", "add its key to a new changelog entry"
+	for _, c := range in.Configs {
+		switch key, u := problem.Quote(c.Key), c.Unlisted; {
+		case u.New:
+			findings = append(findings, warning(c.Pos, key+" is new"+unmeasured, hint))
+		case u.Added+u.Changed > 0:
+			findings = append(findings, warning(c.Pos, key+" has "+problem.Count(u.Added+u.Changed, "new or changed point")+unmeasured, hint))
+		case u.Removed > 0:
+			findings = append(findings, note(c.Pos, key+" lost "+problem.Count(u.Removed, "point")+", and no new entry names it", "that leaves nothing new to measure; name it in an entry to run the rest again"))
+		}
+	}
+	return findings
+}

@@ -1,0 +1,156 @@
+package sweepplan
+
+import (
+	"slices"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/limit"
+	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/matrix"
+)
+
+func allScenarios() []matrix.Scenario {
+	return []matrix.Scenario{matrix.FixedSeqLen, matrix.AgenticCoding}
+}
+
+func (e *PlannedEntry) covers(s matrix.Scenario) bool {
+	return len(e.Entry.Scenarios) == 0 || slices.Contains(e.Entry.Scenarios, s)
+}
+
+// A claim is one scenario of one config, to benchmark or to evaluate.
+type claim struct {
+	config   string
+	scenario matrix.Scenario
+	evals    bool
+}
+
+type planner struct {
+	*Project
+	opts   Options
+	taken  map[claim]diag.Pos // by which entry
+	points int                // in the jobs so far
+	errs   diag.List
+}
+
+// plan fills in entries, which are resolved and valid.
+func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
+	pl := planner{Project: p, opts: opts, taken: map[claim]diag.Pos{}}
+	if len(entries) > 0 && entries[0].Entry.AppendOnly {
+		if err := p.checkAppendScope(entries, opts.Base).Err(); err != nil {
+			return nil, err
+		}
+	}
+	var first, rest []*PlannedEntry
+	for i := range entries {
+		if e := &entries[i]; e.Entry.AllEvals {
+			first = append(first, e)
+		} else {
+			rest = append(rest, e)
+		}
+	}
+	order := append(first, rest...)
+	for _, e := range order {
+		if !e.Entry.EvalsOnly && !e.Entry.AllEvals && !opts.EvalsOnly {
+			pl.addBenchmarks(e)
+		}
+		if !e.Entry.AppendOnly && !e.Entry.NoEvals {
+			pl.addEvals(e)
+		}
+		if pl.points > limit.Points {
+			return nil, problem.TooLarge(e.Entry.Pos)
+		}
+	}
+	if err := pl.errs.Err(); err != nil {
+		return nil, err
+	}
+	if opts.TrimConc {
+		trim(order)
+	}
+	plan := &Plan{Entries: entries}
+	for _, e := range order {
+		plan.Jobs = append(plan.Jobs, e.Jobs...)
+	}
+	return plan, nil
+}
+
+// take claims what is left of the entry's configs, and returns it in batches:
+// one for each set of scenarios, in order of first appearance.
+func (pl *planner) take(e *PlannedEntry, evals bool) (batches []matrix.Selection) {
+	for _, key := range e.Configs {
+		config, _ := pl.catalog.Config(key)
+		var scenarios []matrix.Scenario
+		for _, s := range allScenarios() {
+			c := claim{key, s, evals}
+			by, taken := pl.taken[c]
+			switch {
+			case e.covers(s) && !taken:
+				pl.taken[c] = e.Entry.Pos
+				scenarios = append(scenarios, s)
+			case !config.Has(s):
+			case e.covers(s):
+				e.Omitted = omit(e.Omitted, Omission{Config: key, Cause: Taken, By: by, Evals: evals})
+			default:
+				e.Omitted = omit(e.Omitted, Omission{Config: key, Cause: Filtered, Filter: "scenario-type", Evals: evals})
+			}
+		}
+		if len(scenarios) == 0 {
+			continue
+		}
+		i := slices.IndexFunc(batches, func(b matrix.Selection) bool { return slices.Equal(b.Scenarios, scenarios) })
+		if i < 0 {
+			i, batches = len(batches), append(batches, matrix.Selection{Scenarios: scenarios})
+		}
+		batches[i].Keys = append(batches[i].Keys, key)
+	}
+	return batches
+}
+
+func (pl *planner) addBenchmarks(e *PlannedEntry) {
+	for _, batch := range pl.take(e, false) {
+		rows, ok := pl.expand(batch)
+		if ok && e.Entry.AppendOnly {
+			rows = pl.appended(e, batch, rows)
+		}
+		e.Jobs = append(e.Jobs, pl.split(rows, jobsplit.NoEvals)...)
+	}
+}
+
+func (pl *planner) addEvals(e *PlannedEntry) {
+	mode, choose := jobsplit.EvalsOnly, evalselect.Select
+	if e.Entry.AllEvals || pl.opts.AllEvals {
+		mode, choose = jobsplit.AllEvals, evalselect.SelectAll
+	}
+	for _, batch := range pl.take(e, true) {
+		rows, _ := pl.expand(batch)
+		for _, job := range pl.split(rows, mode) {
+			if e.drops(&job.Row) {
+				e.Omitted = omit(e.Omitted, Omission{Config: job.Row.Config, Cause: Filtered, Filter: "eval-min-prefill-ep", Evals: true, Points: 1})
+			} else {
+				e.Jobs = append(e.Jobs, job)
+			}
+		}
+		e.record(rows, choose(rows, pl.policy))
+	}
+}
+
+func (e *PlannedEntry) drops(row *matrix.Row) bool {
+	return row.Kind.IsMultiNode() && row.Prefill.EP < e.Entry.EvalMinPrefillEP
+}
+
+func (pl *planner) expand(batch matrix.Selection) (rows []matrix.Row, ok bool) {
+	rows, err := pl.catalog.Expand(batch)
+	pl.errs = append(pl.errs, problem.From(err)...)
+	return rows, err == nil
+}
+
+func (pl *planner) split(rows []matrix.Row, mode jobsplit.Mode) jobsplit.Jobs {
+	jobs, err := jobsplit.Split(rows, mode, pl.policy)
+	pl.errs = append(pl.errs, problem.From(err)...)
+	for i := range jobs {
+		jobs[i].Planned = true
+		pl.points += len(jobs[i].Row.Conc)
+	}
+	return jobs
+}

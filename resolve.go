@@ -1,0 +1,64 @@
+package sweepplan
+
+import (
+	"slices"
+
+	"github.com/sweepplan/sweepplan/changelog"
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/keymatch"
+	"github.com/sweepplan/sweepplan/internal/problem"
+)
+
+// resolve finds each entry's configs, and whatever stands in the way of
+// planning the entries together.
+func (p *Project) resolve(entries []changelog.Entry, opts Options) (planned []PlannedEntry, errs diag.List) {
+	keys := p.catalog.Keys()
+	for _, e := range entries {
+		configs, unknown := configsOf(e, keys, opts.Base)
+		planned = append(planned, PlannedEntry{Entry: e, Configs: configs})
+		errs = slices.Concat(errs, unknown, problem.From(e.Validate()), clashes(e, opts))
+	}
+	appends := slices.IndexFunc(entries, isAppendOnly)
+	if appends >= 0 && slices.ContainsFunc(entries, func(e changelog.Entry) bool { return !e.AppendOnly }) {
+		errs = append(errs, problem.New(entries[appends].Pos, diag.NotAppendOnly,
+			"an append-only entry cannot share a plan with other entries", "move it to a change of its own"))
+	}
+	return planned, errs
+}
+
+func isAppendOnly(e changelog.Entry) bool { return e.AppendOnly }
+
+// configsOf resolves an entry's patterns among keys. Base may be nil.
+func configsOf(e changelog.Entry, keys []string, base *Project) (configs []string, errs diag.List) {
+	for i, pattern := range e.ConfigKeys {
+		matches := keymatch.Star(pattern, keys)
+		configs = append(configs, matches...)
+		if len(matches) > 0 {
+			continue
+		}
+		pos := e.Pos
+		if i < len(e.KeyPos) {
+			pos = e.KeyPos[i]
+		}
+		d := keymatch.Unknown(pos, pattern, keys)
+		if base != nil && len(keymatch.Star(pattern, base.catalog.Keys())) > 0 {
+			d.Hint = "this change deletes that config; take it out of the entry, or name its successor"
+		}
+		errs = append(errs, d)
+	}
+	return keymatch.Distinct(configs), errs
+}
+
+func clashes(e changelog.Entry, opts Options) diag.List {
+	field, flag := "append-only", "--evals-only"
+	if !e.AppendOnly {
+		field = "no-evals"
+	}
+	if !opts.EvalsOnly {
+		flag = "--all-evals"
+	}
+	if (e.AppendOnly || e.NoEvals) && (opts.EvalsOnly || opts.AllEvals) {
+		return diag.List{problem.New(e.Pos, diag.InvalidValue, "an entry with "+field+" starts no evals, so it cannot be planned with "+flag, "drop the flag or the field")}
+	}
+	return nil
+}
