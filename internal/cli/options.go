@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/matrix"
+)
+
+// options holds the flags of every command.
+type options struct {
+	chdir     string
+	overrides sweepplan.Settings // with paths as they were typed
+
+	selection                      matrix.Selection
+	minConc, maxConc, maxTP, maxEP *int
+	noEvals                        bool
+	plan                           sweepplan.Options // its EvalsOnly and AllEvals serve sweeps too
+
+	baseRef, headRef string
+	allowRemoved     bool
+	all, strict      bool
+
+	format, out string
+	canary      bool
+
+	priority                 bool
+	policy, input            string
+	event, namespace         string
+	labelsJSON, criteriaJSON string
+	prNumber                 int
+
+	argsEnv string
+}
+
+func (o *options) chdirFlag() flag {
+	return valueFlag("-C", "DIR", &o.chdir, nonEmpty, "run as if started in this folder")
+}
+
+func (o *options) fileFlags() []flag {
+	return []flag{
+		listFlag("--config-files", "FILE", &o.overrides.Masters, nonEmpty, "master files (default configs/*-master.yaml)"),
+		valueFlag("--runner-config", "FILE", &o.overrides.Runners, nonEmpty, "runners file (default configs/runners.yaml)"),
+	}
+}
+
+func (o *options) floorFlag() flag {
+	return valueFlag("--min-eval-conc", "N", &o.overrides.MinEvalConc, atLeast(1), "eval floor (default 16; 1 turns it off)")
+}
+
+// sweepFlags are those that full-sweep and test-config share.
+func (o *options) sweepFlags() []flag {
+	scenario := oneOf[matrix.Scenario](string(matrix.FixedSeqLen), string(matrix.AgenticCoding))
+	return append(abbreviable(append([]flag{
+		listFlag("--scenario-type", "NAME", &o.selection.Scenarios, scenario, "fixed-seq-len, agentic-coding"),
+		listFlag("--seq-lens", "NAME", &o.selection.SeqLens, anyText, "such as 1k1k, 8k1k; agentic rows stay"),
+		valueFlag("--runner-node-filter", "TEXT", &o.selection.NodeFilter, anyText, "run on each node whose name has this text"),
+		switchFlag("--no-evals", &o.noEvals, "benchmarks only"),
+		switchFlag("--evals-only", &o.plan.EvalsOnly, "the selected evals, and no benchmarks"),
+		switchFlag("--all-evals", &o.plan.AllEvals, "every eval, and no benchmarks"),
+	}, o.fileFlags()...)...), o.floorFlag())
+}
+
+func (o *options) fullSweepFlags() []flag {
+	s := &o.selection
+	return append(abbreviable(
+		listFlag("--model-prefix", "TEXT", &s.KeyPrefixes, anyText, "configs whose key starts so"),
+		listFlag("--precision", "NAME", &s.Precisions, anyText, "configs of these precisions"),
+		listFlag("--framework", "NAME", &s.Frameworks, anyText, "configs of these frameworks"),
+		listFlag("--runner-type", "LABEL", &s.Runners, anyText, "configs on these runners"),
+		switchFlag("--single-node", &s.SingleNode, "single-node configs"),
+		switchFlag("--multi-node", &s.MultiNode, "multi-node configs"),
+		valueFlag("--step-size", "N", &s.Step, atLeast(2), "factor within a range (default 2)"),
+		valueFlag("--min-conc", "N", &o.minConc, optionalInteger, "least concurrency"),
+		valueFlag("--max-conc", "N", &o.maxConc, optionalInteger, "greatest concurrency"),
+		valueFlag("--max-tp", "N", &o.maxTP, optionalInteger, "drop single-node fixed items with a higher tp"),
+		valueFlag("--max-ep", "N", &o.maxEP, optionalInteger, "lower the ep of single-node fixed items to this"),
+	), o.sweepFlags()...)
+}
+
+func (o *options) testConfigFlags() []flag {
+	return append(abbreviable(
+		listFlag("--config-keys", "KEY", &o.selection.Keys, anyText, "keys or patterns, in order (required)"),
+		listFlag("--conc", "N", &o.selection.Concs, integer, "keep only these concurrencies"),
+	), o.sweepFlags()...)
+}
+
+// changeFlags say which change to read.
+func (o *options) changeFlags() []flag {
+	return slices.Concat(abbreviable(
+		valueFlag("--base-ref", "REF", &o.baseRef, nonEmpty, "before (default: the fork from the default branch)"),
+		valueFlag("--head-ref", "REF", &o.headRef, nonEmpty, "after (default: the working tree)"),
+		valueFlag("--changelog-file", "FILE", &o.overrides.Changelog, nonEmpty, "changelog (default perf-changelog.yaml)"),
+	), o.fileFlags(), []flag{
+		switchFlag("--allow-removed", &o.allowRemoved, "only warn of a removed or edited old entry"),
+		o.floorFlag(),
+	})
+}
+
+func (o *options) planFlags() []flag {
+	return append(o.changeFlags(), abbreviable(
+		switchFlag("--trim-conc", &o.plan.TrimConc, "benchmark each recipe at its lowest concurrency only"),
+		switchFlag("--evals-only", &o.plan.EvalsOnly, "no benchmarks"),
+		switchFlag("--all-evals", &o.plan.AllEvals, "every eval; benchmarks stay"),
+	)...)
+}
+
+func (o *options) checkFlags() []flag {
+	return append(o.planFlags(),
+		switchFlag("--all", &o.all, "cover every config and old entry too"),
+		switchFlag("--strict", &o.strict, "exit 1 on a warning too"),
+		valueFlag("--pr-number", "N", &o.prNumber, atLeast(1), "the pull request that new entries must link to"),
+		o.formatFlag("text (default), json, github", "text", "json", "github"),
+		o.chdirFlag(),
+	)
+}
+
+func (o *options) reportFlags() []flag {
+	return append(o.changeFlags(), o.formatFlag("text (default), json", "text", "json"), o.chdirFlag())
+}
+
+func (o *options) formatFlag(help string, choices ...string) flag {
+	return valueFlag("--format", "NAME", &o.format, oneOf[string](choices...), help)
+}
+
+func (o *options) priorityFlags() []flag {
+	return []flag{
+		valueFlag("--policy", "FILE", &o.policy, nonEmpty, "priority policy (default configs/ci-priority.yaml)"),
+		valueFlag("--event-name", "NAME", &o.event, anyText, "the event that started the run, such as push"),
+		valueFlag("--labels-json", "JSON", &o.labelsJSON, anyText, "the pull request's labels, as a list"),
+		valueFlag("--criteria-json", "JSON", &o.criteriaJSON, anyText, "count only these adjustments, as a list"),
+		valueFlag("--queue-namespace", "TEXT", &o.namespace, anyText, "keeps queue tokens of runs apart (default local)"),
+		valueFlag("--pr-number", "N", &o.prNumber, atLeast(1), "the pull request, for skip-queue-pr"),
+	}
+}
+
+// outputFlags say how jobs are printed.
+func (o *options) outputFlags() []flag {
+	flags := []flag{
+		o.formatFlag("summary (default on a terminal), json (default elsewhere), jobs, markdown, github-output, shards",
+			"summary", "json", "jobs", "markdown", "github-output", "shards"),
+		valueFlag("--out", "DIR", &o.out, nonEmpty, "the folder for --format shards"),
+		switchFlag("--canary", &o.canary, "move one cheap benchmark to canary-config"),
+		switchFlag("--priority", &o.priority, "add priorities; any of the next six flags does too"),
+	}
+	for _, f := range o.priorityFlags() {
+		set := f.set
+		f.set = func(values []string) error { o.priority = true; return set(values) }
+		flags = append(flags, f)
+	}
+	return append(flags, o.chdirFlag())
+}

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"encoding/json"
+
+	"github.com/sweepplan/sweepplan/actions"
+	"github.com/sweepplan/sweepplan/internal/report"
+	"github.com/sweepplan/sweepplan/jobsplit"
+)
+
+// openForJobs settles the output flags before any work is done.
+func (inv *invocation) openForJobs() (*workspace, error) {
+	if inv.format == "" && inv.StdoutIsTerminal {
+		inv.format = "summary"
+	} else if inv.format == "" {
+		inv.format = "json"
+	}
+	switch {
+	case (inv.format == "shards") != (inv.out != ""):
+		return nil, usagef("--format shards and --out DIR go together")
+	case inv.canary && inv.format == "json":
+		return nil, usagef("--canary makes a bucket, and --format json has none; use --format jobs, github-output or shards")
+	}
+	return inv.open()
+}
+
+// printJobs returns a sweep or plan in the chosen format.
+func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summary func(jobsplit.Buckets) *report.Summary) ([]byte, error) {
+	buckets := func() jobsplit.Buckets {
+		if inv.canary {
+			return jobs.Buckets().WithCanary()
+		}
+		return jobs.Buckets()
+	}
+	var text []byte
+	var err error
+	switch inv.format {
+	case "summary":
+		return []byte(summary(buckets()).Text()), nil
+	case "markdown":
+		return []byte(summary(buckets()).Markdown()), nil
+	case "json":
+		text, err = result.MarshalJSON()
+	default:
+		text, err = json.Marshal(buckets())
+	}
+	if err == nil && inv.priority {
+		text, err = inv.prioritize("the jobs", text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	switch inv.format {
+	case "github-output":
+		return actions.Outputs(text)
+	case "shards":
+		shards, index, err := actions.Shards(text)
+		if err != nil {
+			return nil, err
+		}
+		return index, replaceShards(resolve(inv.workspace.dir, inv.out), shards)
+	}
+	return append(text, '\n'), nil
+}

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/gitrepo"
+	"github.com/sweepplan/sweepplan/internal/layout"
+	"github.com/sweepplan/sweepplan/internal/problem"
+)
+
+// A workspace is the project around the working folder. The library names files
+// from its root, and the user from the working folder.
+type workspace struct {
+	dir, root string // absolute
+	files     fs.FS
+	overrides sweepplan.Settings // with paths from the root
+	typed     map[string]string  // absolute paths as the user gave them, by name
+	repo      *gitrepo.Repo      // nil until it is needed
+}
+
+func (inv *invocation) open() (*workspace, error) {
+	dir, err := filepath.EvalSymlinks(resolve(inv.Dir, inv.chdir))
+	if err == nil {
+		_, err = os.ReadDir(dir)
+	}
+	if err != nil {
+		return nil, diag.List{problem.New(diag.Pos{}, diag.Unreadable, "cannot enter the folder: "+err.Error(), "check the path")}
+	}
+	w := &workspace{dir: dir, root: findRoot(dir), overrides: inv.overrides, typed: map[string]string{}}
+	w.files = folder(w.root)
+	w.overrides.Runners, w.overrides.Changelog = w.name(inv.overrides.Runners), w.name(inv.overrides.Changelog)
+	w.overrides.Masters = nil
+	for _, path := range inv.overrides.Masters {
+		w.overrides.Masters = append(w.overrides.Masters, w.name(path))
+	}
+	inv.workspace = w
+	return w, nil
+}
+
+func (w *workspace) close() {
+	if w != nil && w.repo != nil {
+		w.repo.Close()
+	}
+}
+
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// findRoot looks upwards, no further than the repository. It takes the nearest
+// folder with settings, or with masters and a changelog; else the nearest with
+// masters; else the start.
+func findRoot(start string) string {
+	has := func(dir, pattern string) bool { return len(layout.Glob(folder(dir), pattern)) > 0 }
+	top, fallback := gitrepo.Top(start), ""
+	for dir := start; ; dir = filepath.Dir(dir) {
+		masters := has(dir, layout.Masters(folder(dir))) && filepath.Base(dir) != ".github"
+		if has(dir, layout.Settings) || masters && has(dir, layout.Changelog) {
+			return dir
+		}
+		if masters && fallback == "" {
+			fallback = dir
+		}
+		if dir == top || dir == filepath.Dir(dir) {
+			return resolve(start, fallback)
+		}
+	}
+}
+
+// name turns a path that the user typed into one from the root.
+func (w *workspace) name(path string) string {
+	if path == "" {
+		return ""
+	}
+	name := resolve(w.dir, path)
+	if relative, err := filepath.Rel(w.root, name); err == nil && filepath.IsLocal(relative) {
+		name = relative
+	} else if parent, err := filepath.EvalSymlinks(filepath.Dir(name)); err == nil {
+		// The path may reach the project through a link, as the root does not.
+		if relative, err := filepath.Rel(w.root, filepath.Join(parent, filepath.Base(name))); err == nil {
+			name = relative
+		}
+	}
+	name = filepath.ToSlash(name)
+	if filepath.IsAbs(path) {
+		w.typed[name] = path
+	}
+	return name
+}
+
+// display returns a path that opens the named file from the working folder.
+func (w *workspace) display(name string) string {
+	if w == nil || name == "" || name == stdinName {
+		return name
+	}
+	if path, ok := w.typed[name]; ok {
+		return path
+	}
+	return w.from(w.dir, name)
+}
+
+// inRepository returns the path that GitHub knows the named file by.
+func (w *workspace) inRepository(name string) string {
+	return w.from(resolve(w.root, gitrepo.Top(w.root)), name)
+}
+
+func (w *workspace) from(dir, name string) string {
+	if relative, err := filepath.Rel(dir, resolve(w.root, name)); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return name
+}
+
+func (w *workspace) source(name string) []byte {
+	if w == nil {
+		return nil
+	}
+	// A pipe has been read already, and opening it again could wait for ever.
+	if info, err := fs.Stat(w.files, name); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, _ := layout.ReadFile(w.files, name)
+	return data
+}
+
+// A folder is like [os.DirFS], but takes any path that a flag may give.
+type folder string
+
+func (f folder) Open(name string) (fs.File, error)     { return os.Open(resolve(string(f), name)) }
+func (f folder) Stat(name string) (fs.FileInfo, error) { return os.Stat(resolve(string(f), name)) }

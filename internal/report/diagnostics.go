@@ -1,0 +1,115 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/yamldoc"
+)
+
+// Diagnostics writes diagnostics as a compiler does.
+type Diagnostics struct {
+	Source func(file string) []byte // nil if the file cannot be read
+	Path   func(file string) string // how to name the file to the reader
+	Color  bool
+}
+
+// Text gives each diagnostic with its source line, a caret and its hint.
+func (r Diagnostics) Text(list diag.List) string {
+	var p page
+	sources := map[string][]string{}
+	for i, d := range list {
+		if i > 0 {
+			p.line("")
+		}
+		if _, ok := sources[d.File]; !ok && d.Line > 0 {
+			sources[d.File] = strings.Split(yamldoc.Normalize(r.Source(d.File)), "\n")
+		}
+		place := diag.Pos{File: "sweepplan"}
+		if d.File != "" {
+			place = diag.Pos{File: r.Path(d.File), Line: d.Line, Column: d.Column}
+		}
+		tint := map[diag.Severity]string{diag.Error: "1;31", diag.Warning: "1;33", diag.Note: "1;36"}[d.Severity]
+		p.line("%s %s %s [%s]", r.paint("1", printable(place.String())+":"), r.paint(tint, string(d.Severity)+":"), printable(d.Message), d.Code)
+		if lines := sources[d.File]; d.Line > 0 && d.Line <= len(lines) && lines[d.Line-1] != "" {
+			text, caret := excerpt(lines[d.Line-1], d.Column)
+			p.line("%6d | %s", d.Line, text)
+			p.line("%6s | %s%s", "", strings.Repeat(" ", caret), r.paint(tint, "^"))
+		}
+		if d.Hint != "" {
+			p.wrap("  hint: ", d.Hint)
+		}
+	}
+	return p.text()
+}
+
+// Findings is [Diagnostics.Text] with a closing count.
+func (r Diagnostics) Findings(list diag.List) string {
+	if len(list) == 0 {
+		return tallyFindings(list)
+	}
+	return r.Text(list) + "\n" + tallyFindings(list)
+}
+
+func tallyFindings(list diag.List) string {
+	var counts []string
+	for _, severity := range []diag.Severity{diag.Error, diag.Warning, diag.Note} {
+		n := 0
+		for _, d := range list {
+			if d.Severity == severity {
+				n++
+			}
+		}
+		if n > 0 {
+			counts = append(counts, problem.Count(n, string(severity)))
+		}
+	}
+	if len(counts) == 0 {
+		return "No findings.\n"
+	}
+	return strings.Join(counts, ", ") + ".\n"
+}
+
+func (r Diagnostics) paint(code, s string) string {
+	if !r.Color {
+		return s
+	}
+	return "\x1b[" + code + "m" + s + "\x1b[0m"
+}
+
+// excerpt returns the part of a line around a column, and the width before it.
+func excerpt(line string, column int) (text string, caret int) {
+	const room = screenWidth - len("123456 | ")
+	runes := []rune(line)
+	at := min(max(0, column-1), len(runes))
+	before, after := string(runes[:at]), string(runes[at:min(len(runes), at+room+1)])
+	if len(runes) > room && at > room*2/3 {
+		before = "…" + string(runes[at-room/2:at])
+	}
+	before = printable(before)
+	return before + fit(after, max(10, room-width(before))), width(before)
+}
+
+// GitHub gives each diagnostic as a workflow command, which makes an annotation.
+func (r Diagnostics) GitHub(list diag.List) string {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+	var out strings.Builder
+	for _, d := range list {
+		command, place := string(d.Severity), ""
+		if d.Severity == diag.Note {
+			command = "notice"
+		}
+		if d.File != "" {
+			place = "file=" + property.Replace(printable(r.Path(d.File))) + ","
+		}
+		if d.Line > 0 {
+			place += fmt.Sprintf("line=%d,col=%d,", d.Line, d.Column)
+		}
+		text := strings.TrimSpace(printable(d.Message) + "\n" + printable(d.Hint))
+		fmt.Fprintf(&out, "::%s %stitle=%s::%s\n", command, place, d.Code, data.Replace(text))
+	}
+	return out.String() + tallyFindings(list)
+}

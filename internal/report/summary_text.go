@@ -1,0 +1,63 @@
+package report
+
+// What fits one screen.
+const (
+	mostEntries = 6
+	mostConfigs = 12 // over all entries
+	mostRunners = 6
+	mostReasons = 6
+)
+
+// Text returns the summary for a terminal of 80 columns.
+func (s *Summary) Text() string {
+	var p page
+	row := func(name string, cells ...any) {
+		const nameWidth = screenWidth - 26
+		p.line("%s %10s %6s %7s", append([]any{padRight(fit(name, nameWidth), nameWidth)}, cells...)...)
+	}
+	shortened := false
+	rows := func(tallies []tally, rest *tally) {
+		for _, t := range tallies {
+			row("  "+t.name, t.cells()...)
+		}
+		if rest != nil {
+			row("  … "+rest.name, rest.cells()...)
+			shortened = true
+		}
+	}
+	heading := func(name string) {
+		p.line("")
+		row(name, "benchmarks", "evals", "GPUs")
+	}
+
+	p.wrap("", s.context)
+	groups, moreGroups := s.headGroups(mostEntries)
+	for i, g := range groups {
+		if i == 0 && len(g.configs) > 0 {
+			heading("Configs")
+		}
+		if g.name != "" {
+			row(g.name, g.cells()...)
+			p.line("  %s", fit("“"+g.description+"”", screenWidth-2))
+		}
+		rows(head(g.configs, max(2, mostConfigs/len(groups)), "config"))
+	}
+	rows(nil, moreGroups)
+	if len(s.buckets) > 0 {
+		heading("Buckets")
+		rows(s.buckets, nil)
+		heading("Runners")
+		rows(head(s.runners, mostRunners, "runner"))
+	}
+	if len(s.omitted) > 0 {
+		p.line("\nLeft out")
+		for _, sentence := range s.leftOut(mostReasons, func(s string) string { return fit(s, screenWidth-4) }) {
+			p.wrap("  - ", sentence)
+		}
+	}
+	p.line("\n%s", s.verdict())
+	if shortened {
+		p.line("--format markdown has the full lists.")
+	}
+	return p.text()
+}

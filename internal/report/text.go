@@ -1,0 +1,92 @@
+// Package report writes results for people. Its output may change in any release.
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+const screenWidth = 80
+
+// printable replaces what a terminal would obey instead of show. Each character
+// stays one character, so columns hold.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r < ' ':
+			return '␀' + r
+		case unicode.IsGraphic(r):
+			return r
+		}
+		return unicode.ReplacementChar
+	}, s)
+}
+
+func runeWidth(r rune) int {
+	switch {
+	case unicode.Is(unicode.Mn, r):
+		return 0
+	case r < 0x1100:
+		return 1
+	case unicode.In(r, unicode.Han, unicode.Hangul, unicode.Hiragana, unicode.Katakana),
+		r >= 0x3000 && r <= 0x303f, r >= 0xff01 && r <= 0xff60, r >= 0x1f300 && r <= 0x1faff:
+		return 2
+	}
+	return 1
+}
+
+// width estimates the columns that s takes on a terminal.
+func width(s string) (n int) {
+	for _, r := range s {
+		n += runeWidth(r)
+	}
+	return n
+}
+
+// fit makes s printable and cuts it to at most n columns.
+func fit(s string, n int) string {
+	if s = printable(s); width(s) <= n {
+		return s
+	}
+	used := 0
+	for i, r := range s {
+		if used += runeWidth(r); used >= n {
+			return s[:i] + "…"
+		}
+	}
+	return s
+}
+
+func padRight(s string, n int) string { return s + strings.Repeat(" ", max(0, n-width(s))) }
+
+// A page collects lines of text.
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) {
+	p.WriteString(strings.TrimRight(fmt.Sprintf(format, args...), " ") + "\n")
+}
+
+// wrap writes text after a prefix, breaking between words to fit the screen.
+func (p *page) wrap(prefix, text string) {
+	current, empty := prefix, true
+	for _, word := range strings.Fields(printable(text)) {
+		if !empty && width(current)+1+width(word) > screenWidth {
+			p.line("%s", current)
+			current, empty = strings.Repeat(" ", width(prefix)), true
+		}
+		if !empty {
+			current += " "
+		}
+		current, empty = current+word, false
+	}
+	p.line("%s", current)
+}
+
+var commandStart = regexp.MustCompile(`(?m)^(\pZ*:):`)
+
+// text returns the page such that GitHub Actions finds no command in a log of it.
+func (p *page) text() string {
+	return strings.ReplaceAll(commandStart.ReplaceAllString(p.String(), "$1 :"), "##[", "## [")
+}
