@@ -14,6 +14,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
@@ -41,7 +42,7 @@ func Outputs(buckets []byte) ([]byte, error) {
 		if len(m.jobs) > MaxJobs {
 			refuse(fmt.Sprintf("%s has %s, and a GitHub matrix holds %d", m.bucket, problem.Count(len(m.jobs), "job"), MaxJobs))
 		}
-		out = fmt.Appendf(out, "%s=%s\n", m.bucket, array(m.jobs))
+		out = fmt.Appendf(out, "%s=%s\n", m.bucket, canonjson.Join(m.jobs))
 	}
 	if n := units(out); n > MaxOutput {
 		refuse(fmt.Sprintf("the jobs are %s characters of JSON, and a GitHub job can output %s", problem.Number(n), problem.Number(MaxOutput)))
@@ -75,10 +76,10 @@ func Shards(buckets []byte) (shards []Shard, index []byte, err error) {
 				return nil, nil, diag.List{problem.New(diag.Pos{}, diag.Limit, fmt.Sprintf("one job of %s is alone too large for a GitHub output", m.bucket), "shorten its settings")}
 			}
 			name := fmt.Sprintf("%s-%03d.json", m.bucket, len(names)+1)
-			shards = append(shards, Shard{m.bucket, name, append(array(rest[:n]), '\n')})
+			shards = append(shards, Shard{m.bucket, name, append(canonjson.Join(rest[:n]), '\n')})
 			names, rest = append(names, []byte(`"`+name+`"`)), rest[n:]
 		}
-		index = fmt.Appendf(index, "%s=%s\n", m.bucket, array(names))
+		index = fmt.Appendf(index, "%s=%s\n", m.bucket, canonjson.Join(names))
 	}
 	return shards, index, nil
 }
@@ -127,8 +128,6 @@ func decode(buckets []byte) (matrices []jobMatrix, err error) {
 	}
 	return matrices, nil
 }
-
-func array(items [][]byte) []byte { return fmt.Appendf(nil, "[%s]", bytes.Join(items, []byte(","))) }
 
 func units(text []byte) (n int) {
 	for _, r := range string(text) {

@@ -2,9 +2,12 @@ package jobsplit
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 
 	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/canonjson"
+	"github.com/sweepplan/sweepplan/internal/parallel"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -100,12 +103,10 @@ func (jobs Jobs) GPUs() int {
 
 // MarshalJSON writes an array, which is [] and not null for no jobs.
 func (jobs Jobs) MarshalJSON() ([]byte, error) {
-	items := make([][]byte, len(jobs))
-	for i, job := range jobs {
-		var err error
-		if items[i], err = job.MarshalJSON(); err != nil {
-			return nil, err
-		}
+	items, errs := make([][]byte, len(jobs)), make([]error, len(jobs))
+	parallel.For(len(jobs), func(i int) { items[i], errs[i] = jobs[i].MarshalJSON() })
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
 	}
-	return fmt.Appendf(nil, "[%s]", bytes.Join(items, []byte(","))), nil
+	return canonjson.Join(items), nil
 }

@@ -102,6 +102,9 @@ func (c *Catalog) readMaster(d *decoder, master File) (errs diag.List) {
 		root.Report(root.Pos(), diag.MissingField, "the file defines no config", "add one, or delete the file")
 	}
 	for _, p := range pairs {
+		if f.Full() {
+			break
+		}
 		config := d.config(p)
 		if first, ok := c.configs[p.Key]; ok {
 			message := fmt.Sprintf("%s is already defined at %s", problem.Quote(p.Key), first.Pos)

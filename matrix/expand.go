@@ -142,11 +142,30 @@ func (e *expansion) count(ch choice) error {
 	}
 	e.rows += rows
 	e.points += points
-	e.size += rows * int64(len(row.recipe().Append(nil))+len(slices.MaxFunc(ch.runners, byLength)))
+	e.size += rows * int64(row.size()+len(slices.MaxFunc(ch.runners, byLength)))
 	if e.points > limit.Points || e.size > limit.RowsSize {
 		return problem.TooLarge(row.Pos)
 	}
 	return nil
+}
+
+// size estimates the bytes of a row's JSON.
+func (r *Row) size() int {
+	const keysAndNumbers, perSetting = 600, 16
+	size := keysAndNumbers
+	for _, s := range [...]string{
+		r.Image, r.Model, r.ModelPrefix, r.Precision, r.Framework, r.KVP2PTransfer, r.Router.Name, r.Router.Version,
+		r.KVOffloadBackend.Name, r.KVOffloadBackend.Version, r.Prefill.Hardware, r.Decode.Hardware,
+	} {
+		size += len(s)
+	}
+	for _, s := range slices.Concat(r.Prefill.AdditionalSettings, r.Decode.AdditionalSettings) {
+		size += perSetting + len(s)
+	}
+	for _, value := range r.Extra {
+		size += len(value)
+	}
+	return size
 }
 
 func byLength(a, b string) int { return len(a) - len(b) }

@@ -55,6 +55,23 @@ func Ints(values []int) Array {
 	return a
 }
 
+// Join returns the text of an array, given that of its items. It leaves room
+// for a line break.
+func Join(items [][]byte) []byte {
+	size := len("[]\n")
+	for _, item := range items {
+		size += len(item) + 1
+	}
+	text := append(make([]byte, 0, size), '[')
+	for i, item := range items {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = append(text, item...)
+	}
+	return append(text, ']')
+}
+
 // Add adds a member.
 func (o *Object) Add(key string, v Value) { *o = append(*o, Member{key, v}) }
 
@@ -116,8 +133,13 @@ func (f Float) Append(dst []byte) []byte {
 func (s String) Append(dst []byte) []byte {
 	const escaped, letters = "\"\\\b\f\n\r\t", `"\bfnrt`
 	dst = append(dst, '"')
-	for _, r := range s {
-		if r >= ' ' && r <= '~' && r != '"' && r != '\\' {
+	plain := 0
+	for plain < len(s) && isPlain(rune(s[plain])) {
+		plain++
+	}
+	dst = append(dst, s[:plain]...)
+	for _, r := range s[plain:] {
+		if isPlain(r) {
 			dst = append(dst, byte(r))
 		} else if i := strings.IndexRune(escaped, r); i >= 0 {
 			dst = append(dst, '\\', letters[i])
@@ -130,3 +152,5 @@ func (s String) Append(dst []byte) []byte {
 	}
 	return append(dst, '"')
 }
+
+func isPlain(r rune) bool { return r >= ' ' && r <= '~' && r != '"' && r != '\\' }

@@ -5,9 +5,9 @@ package limit
 const (
 	// FileSize is the most bytes in a file.
 	FileSize = 8 << 20
-	// Separators is the most commas, colons, brackets and line breaks in a
-	// file. It bounds the lexer's memory, which bytes alone do not.
-	Separators = 1_000_000
+	// Marks is the most punctuation marks of YAML and line breaks in a file. It
+	// bounds the lexer's memory, which bytes alone do not.
+	Marks = 1_000_000
 	// Nesting is the most lists and mappings inside one another.
 	Nesting = 100
 	// AliasSize is the most that the aliases of a file may stand for: the

@@ -22,7 +22,7 @@ func (v Value) Fields(names ...string) Fields {
 	if !v.is(mapping, "a mapping", mappingHint) {
 		return f
 	}
-	for i := 0; i < len(v.node.children) && !v.file.full(); i += 2 {
+	for i := 0; i < len(v.node.children) && !v.file.Full(); i += 2 {
 		key := v.node.children[i]
 		if slices.Contains(names, key.text) {
 			continue

@@ -37,8 +37,8 @@ func Open(name string, data []byte) *File {
 		return f.refuse(diag.Syntax, notUTF8, "it looks like UTF-16; save it as UTF-8")
 	}
 	f.text = Normalize(data)
-	if separators(f.text) > limit.Separators {
-		return f.refuse(diag.Limit, "the file passes the limit of "+problem.Number(limit.Separators)+" commas, colons, brackets and line breaks", "split it")
+	if marks(f.text) > limit.Marks {
+		return f.refuse(diag.Limit, "the file passes the limit of "+problem.Number(limit.Marks)+" punctuation marks and line breaks", "split it")
 	}
 	f.blankMarkers()
 	return f
@@ -51,9 +51,10 @@ func Normalize(data []byte) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
-func separators(text string) int {
-	n := strings.Count(text, "- ")
-	for _, c := range ",:[]{}\n" {
+// marks counts the characters at which the lexer may start a token.
+func marks(text string) int {
+	n := strings.Count(text, "- ") + (strings.Count(text, `"`)+strings.Count(text, "'"))/2
+	for _, c := range ",:[]{}&*!?\n" {
 		n += strings.Count(text, string(c))
 	}
 	return n
@@ -110,12 +111,12 @@ func (f *File) pos(line, column int) diag.Pos {
 // Errors returns what has been found so far.
 func (f *File) Errors() diag.List { return f.errs }
 
-// full reports whether further errors would go unreported.
-func (f *File) full() bool { return len(f.errs) > limit.Errors }
+// Full reports whether further errors would go unreported, so that reading on is no use.
+func (f *File) Full() bool { return len(f.errs) > limit.Errors }
 
 func (f *File) report(errs ...diag.Diagnostic) {
 	for _, d := range errs {
-		if f.full() || f.hasFileWide(d) {
+		if f.Full() || f.hasFileWide(d) {
 			continue
 		}
 		if len(f.errs) == limit.Errors {
@@ -129,7 +130,7 @@ func (f *File) report(errs ...diag.Diagnostic) {
 // whole file, such as saving it in the wrong encoding.
 func (f *File) hasFileWide(d diag.Diagnostic) bool {
 	switch d.Message {
-	case notUTF8, conflictMarker, tabIndent, oddIndent, aliasesTooLarge:
+	case notUTF8, conflictMarker, tabIndent, oddIndent, codeFence, aliasesTooLarge:
 		for _, old := range f.errs {
 			if old.Message == d.Message {
 				return true

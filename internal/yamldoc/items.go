@@ -87,9 +87,7 @@ func (it *Item) parse() {
 	if it.result != nil {
 		return
 	}
-	defined := &anchors{outer: it.findAnchor}
-	result := it.file.parse(section{it.Text + "\n", it.Pos.Line}, defined)
-	result.anchors = defined.own
+	result := it.file.parse(section{it.Text + "\n", it.Pos.Line}, &anchors{outer: it.findAnchor})
 	switch n := result.node; {
 	case n == nil:
 	case n.kind == list && len(n.children) == 1:

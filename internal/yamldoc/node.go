@@ -41,8 +41,28 @@ func (n *node) isNull() bool {
 
 func (n *node) isMergeKey() bool { return n.plain && n.text == "<<" }
 
+// hasPlainKeys is the quick way through for a small mapping with nothing to resolve.
+func (n *node) hasPlainKeys() bool {
+	const small = 16
+	for i := 0; i < len(n.children); i += 2 {
+		key := n.children[i]
+		if i >= 2*small || key.kind != scalar || key.isMergeKey() {
+			return false
+		}
+		for j := 0; j < i; j += 2 {
+			if n.children[j].text == key.text {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // resolveKeys refuses repeated keys and applies a "<<" key.
 func (f *File) resolveKeys(n *node) (errs diag.List) {
+	if n.hasPlainKeys() {
+		return nil
+	}
 	own := make([]*node, 0, len(n.children))
 	var merge *node
 	first := map[string]*node{}

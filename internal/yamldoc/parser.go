@@ -46,6 +46,7 @@ func (f *File) parse(s section, defined *anchors) (result parsed) {
 			p.errs = append(p.errs, problem.New(f.pos(p.line, p.column), diag.Syntax, "cannot read the YAML from here on", "check its quotes, brackets and indentation"))
 		}
 		result = p.parsed
+		result.anchors = defined.own
 	}()
 	p.screen()
 	p.masked, p.tokens = tokenize(p.src)

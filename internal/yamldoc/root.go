@@ -1,8 +1,12 @@
 package yamldoc
 
 import (
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/sweepplan/sweepplan/internal/parallel"
 )
 
 // A section is a run of whole lines that is parsed alone.
@@ -57,15 +61,38 @@ func cutAtKeys(text string) []section {
 
 var leadingKey = regexp.MustCompile(`^ *["']?([^\s"']+?)["']?:(?:\s|$)`)
 
+// parseEach yields the sections in order, until the file has too many errors.
+// Those with no alias depend on no other, and are parsed in parallel.
+func (f *File) parseEach(sections []section, defined *anchors) iter.Seq2[section, parsed] {
+	const batchSize = 512
+	return func(yield func(section, parsed) bool) {
+		for batch := range slices.Chunk(sections, batchSize) {
+			results := make([]parsed, len(batch))
+			parallel.For(len(batch), func(i int) {
+				if !strings.Contains(batch[i].text, "*") {
+					results[i] = f.parse(batch[i], &anchors{})
+				}
+			})
+			for i, s := range batch {
+				if strings.Contains(s.text, "*") {
+					results[i] = f.parse(s, &anchors{outer: defined.find})
+				}
+				for name, n := range results[i].anchors {
+					defined.define(name, n)
+				}
+				if f.Full() || !yield(s, results[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 func (f *File) parseSections(sections []section) *node {
 	root := &node{kind: mapping, line: 1, column: 1}
 	defined := &anchors{}
 	triedWhole := false
-	for _, s := range sections {
-		if f.full() {
-			break
-		}
-		result := f.parse(s, defined)
+	for s, result := range f.parseEach(sections, defined) {
 		if result.unclosed && !triedWhole {
 			// The cut may have gone through quoted text or brackets.
 			triedWhole = true

@@ -29,6 +29,8 @@ func (p *parser) readPlain(size int) int {
 		switch c := text[i]; {
 		case c == ':' && (at+1 == len(p.src) || isSpace(p.src[at+1])):
 			p.failColon(at, strings.Contains(text[:i], "\n"))
+		case c == ':' && startsWithOddSpace(text[i+1:]) && p.mayBeKey(text[:i]):
+			p.failAt(at+1, "an invisible character other than a space follows the colon", "retype it as a plain space, or quote the text")
 		case c == '#' && isSpace(text[i-1]), p.flow > 0 && strings.IndexByte("[]{}", c) >= 0:
 			p.failAt(at, "unexpected "+string(c)+" in unquoted text", quoteIt)
 		case c == '\n' && p.flow == 0 && tabIndented.MatchString(text[i+1:]):
@@ -40,6 +42,11 @@ func (p *parser) readPlain(size int) int {
 	}
 	p.tok.kind, p.tok.text = plainText, text
 	return size
+}
+
+// mayBeKey reports whether the text before a colon stands where a key could.
+func (p *parser) mayBeKey(before string) bool {
+	return strings.Contains(before, "\n") || p.tok.first || p.last.kind != ':' && !strings.Contains(before, " ")
 }
 
 func (p *parser) readQuoted() int {

@@ -17,6 +17,7 @@ const (
 	conflictMarker  = "unresolved merge conflict"
 	tabIndent       = "a tab is used for indentation"
 	oddIndent       = "an invisible character other than a space is used for indentation"
+	codeFence       = "a Markdown code fence is not YAML"
 	aliasesTooLarge = "aliases expand to more than the limit of 16 MiB"
 )
 
@@ -27,6 +28,9 @@ func (p *parser) screen() {
 	for l := range lines(p.src) {
 		if l.text != "" && strings.IndexByte("<=>|", l.text[0]) >= 0 && conflictLine.MatchString(l.text) {
 			p.failAt(l.offset, conflictMarker, "keep the lines that you want and delete the conflict markers")
+		}
+		if strings.HasPrefix(l.text, "```") {
+			p.failAt(l.offset, codeFence, "delete the lines with the backticks")
 		}
 		if n := l.indent(); startsWithOddSpace(l.text[n:]) {
 			p.failAt(l.offset+n, oddIndent, "retype the indentation with plain spaces")

@@ -114,7 +114,7 @@ func (v Value) Int(least int) int {
 	return int(n)
 }
 
-var fraction = regexp.MustCompile(`^[-+]?((0|[1-9][\d_]{0,40})(\.[\d_]{0,40})?|\.\d[\d_]{0,40})([eE][-+]?\d{1,2})?$`)
+var fraction = regexp.MustCompile(`^[-+]?((0|[1-9][\d_]*)(\.[\d_]*)?|\.\d[\d_]*)([eE][-+]?\d\d?)?$`)
 
 // Decimal returns a number exactly as it is written, or nil.
 func (v Value) Decimal() *big.Rat {
@@ -122,7 +122,8 @@ func (v Value) Decimal() *big.Rat {
 	if !v.is(scalar, want, hint) {
 		return nil
 	}
-	if fraction.MatchString(v.node.text) {
+	const longest = 100 // exact arithmetic gets slow on numbers without end
+	if len(v.node.text) <= longest && fraction.MatchString(v.node.text) {
 		if r, ok := new(big.Rat).SetString(strings.ReplaceAll(v.node.text, "_", "")); ok {
 			return r
 		}
