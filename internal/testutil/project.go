@@ -1,0 +1,149 @@
+package testutil
+
+import (
+	"fmt"
+	"slices"
+
+	"pgregory.net/rapid"
+
+	"github.com/sweepplan/sweepplan/changelog"
+	"github.com/sweepplan/sweepplan/matrix"
+)
+
+// A Project is a generated project, not yet written out.
+type Project []Config
+
+// A Config is a generated config. Its recipes differ from all others'.
+type Config struct {
+	Key            string
+	Multi          bool
+	Fixed, Agentic []Item // a scenario with no items is left out
+}
+
+// An Item is a generated search-space item.
+type Item struct {
+	TP   int
+	Conc []int
+}
+
+// Projects generates small projects.
+func Projects() *rapid.Generator[Project] {
+	item := rapid.Custom(func(t *rapid.T) Item {
+		return Item{pick(t, "tp", 2, 4, 8), rapid.SliceOfN(concs(), 1, 4).Draw(t, "conc")}
+	})
+	return rapid.Custom(func(t *rapid.T) Project {
+		p := make(Project, rapid.IntRange(1, 4).Draw(t, "configs"))
+		for i := range p {
+			c := Config{Key: fmt.Sprint("config-", i), Multi: rapid.Bool().Draw(t, "multi")}
+			c.Fixed = rapid.SliceOfN(item, 0, 3).Draw(t, "fixed")
+			c.Agentic = rapid.SliceOfN(item, max(0, 1-len(c.Fixed)), 2).Draw(t, "agentic")
+			p[i] = c
+		}
+		return p
+	})
+}
+
+// Grown returns the project with more concurrencies in some items.
+func (p Project) Grown(t *rapid.T) Project {
+	grow := func(items []Item) []Item {
+		items = slices.Clone(items)
+		for i := range items {
+			items[i].Conc = slices.Concat(items[i].Conc, rapid.SliceOfN(concs(), 0, 2).Draw(t, "more"))
+		}
+		return items
+	}
+	p = slices.Clone(p)
+	for i := range p {
+		p[i].Fixed, p[i].Agentic = grow(p[i].Fixed), grow(p[i].Agentic)
+	}
+	return p
+}
+
+// Entries generates entries for the project, which often overlap. None is append-only.
+func (p Project) Entries() *rapid.Generator[[]changelog.Entry] {
+	patterns := []string{"*", "config-*"}
+	for _, c := range p {
+		patterns = append(patterns, c.Key)
+	}
+	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) changelog.Entry {
+		flag := pick(t, "flag", "", "", "evals-only", "all-evals", "no-evals")
+		return changelog.Entry{
+			ConfigKeys: rapid.SliceOfN(rapid.SampledFrom(patterns), 1, 3).Draw(t, "keys"),
+			Scenarios:  pick(t, "scenarios", nil, []matrix.Scenario{matrix.FixedSeqLen}, []matrix.Scenario{matrix.AgenticCoding}),
+			EvalsOnly:  flag == "evals-only", AllEvals: flag == "all-evals", NoEvals: flag == "no-evals",
+		}
+	}), 0, 4)
+}
+
+// Files writes the project out, with no changelog.
+func (p Project) Files(style Style) Files {
+	var master mapping
+	for _, c := range p {
+		master = append(master, pair{c.Key, c.node()})
+	}
+	return Files{
+		AMD:     style(master),
+		Runners: style(mapping{{"labels", mapping{{"cluster:east", list{plain("east_0"), plain("east_1")}}}}}),
+	}
+}
+
+func (c Config) node() node {
+	var scenarios mapping
+	if len(c.Fixed) > 0 {
+		scenarios = append(scenarios, pair{"fixed-seq-len", list{mapping{{"isl", plain(8192)}, {"osl", plain(1024)}, {"search-space", c.space(c.Fixed, nil)}}}})
+	}
+	if len(c.Agentic) > 0 {
+		space := c.space(c.Agentic, mapping{{"kv-offloading", plain("none")}})
+		scenarios = append(scenarios, pair{"agentic-coding", list{mapping{{"search-space", space}}}})
+	}
+	return mapping{
+		{"image", plain("registry.example/" + c.Key + ":v1.10")},
+		{"model", plain("example/Heron 70B")},
+		{"model-prefix", plain("heron")},
+		{"precision", plain("fp8")},
+		{"framework", plain("vllm")},
+		{"runner", plain("cluster:east")},
+		{"multinode", plain(c.Multi)},
+		{"scenarios", scenarios},
+	}
+}
+
+func (c Config) space(items []Item, more mapping) (space list) {
+	for _, item := range items {
+		var concs list
+		for _, conc := range item.Conc {
+			concs = append(concs, plain(conc))
+		}
+		fields := mapping{{"tp", plain(item.TP)}}
+		if c.Multi {
+			setting := fmt.Sprintf(`"CONFIG_FILE=recipes/heron/8k1k/%s/prefill-tp%d-decode-tp%[2]d-batch64-eplb0-mtp3.yaml"`, c.Key, item.TP)
+			worker := mapping{{"num-worker", plain(1)}, {"tp", plain(item.TP)}, {"ep", plain(1)}, {"dp-attn", plain("no")}, {"additional-settings", list{plain(setting)}}}
+			fields = mapping{{"prefill", worker}, {"decode", worker}}
+		}
+		space = append(space, slices.Concat(fields, mapping{{"conc-list", scalar(concs.flow())}}, more))
+	}
+	return space
+}
+
+// Large returns a project of scale times real size. At scale 1 it has 200
+// configs, about 380 KB of masters, 1,800 rows and 770 changelog entries.
+func Large(scale int) Files {
+	p := make(Project, 200*scale)
+	for i := range p {
+		c := Config{Key: fmt.Sprintf("heron-fp8-east-vllm-%d", i), Multi: i%5 < 2}
+		if c.Multi {
+			for tp := 1; tp <= 6; tp++ {
+				c.Fixed = append(c.Fixed, Item{tp, []int{32, 64}})
+			}
+			c.Agentic = []Item{{8, []int{4, 8, 16}}}
+		} else {
+			c.Fixed, c.Agentic = []Item{{4, []int{4, 16, 64}}, {8, []int{16, 256}}}, []Item{{8, []int{1, 2, 4, 8}}}
+		}
+		p[i] = c
+	}
+	entries := make([]string, 770*scale)
+	for i := range entries {
+		entries[i] = Entry(p[i%len(p)].Key, fmt.Sprintf("Change %d: %0380d", i, 0))
+	}
+	return p.Files(Block).Adding(entries...)
+}
