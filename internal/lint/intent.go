@@ -27,7 +27,7 @@ const (
 
 type grammar struct {
 	sentenceEnd, preface, saysOnly, asks, evaluates, changes, alsoChanges, alsoMeasures, denied,
-	objectEnd, clauseEnd, evalObject, evalTopic, otherObject, joined, evalWord, states, measures *regexp.Regexp
+	objectEnd, clauseEnd, evalObject, evalTopic, otherObject, joined, evalWord, states, measures, trial *regexp.Regexp
 }
 
 // words is compiled on first use, which spares every other command the cost.
@@ -37,7 +37,7 @@ var words = sync.OnceValue(func() grammar {
 	return grammar{
 		sentenceEnd:  re(`[.;!]\s+|\n`),
 		preface:      re(`^(?:\[[^\]]*\]\s*|(?:please|also|just|only|manually|we|need to|let's)\s+)+`),
-		saysOnly:     re(`^(?:` + evals + `|accuracy)\b.*\bonly\s*(?:$|[:,(—–]|- )|^evals?[-_ ]only\s*(?:$|[:,(—–]|- )|[(\[]evals?[-_ ]only[)\]]`),
+		saysOnly:     re(`^(?:` + evals + `|accuracy)(?:\s+` + outcomes + `)*\s+only\s*(?:$|[:,(—–]|- )|^evals?[-_ ]only\s*(?:$|[:,(—–]|- )|[(\[]evals?[-_ ]only[)\]]`),
 		asks:         re(`^(?:` + asking + `)` + inflected + `\s+`),
 		evaluates:    re(`^re-?eval\s|^(?:re-?)?evaluat(?:e|es|ing)\s`),
 		changes:      re(`^(?:` + changing + `|no|new|initial)` + inflected + `\s`),
@@ -52,6 +52,7 @@ var words = sync.OnceValue(func() grammar {
 		joined:       re(`(\S+)\s+(?:and|plus|&|\+)\s+(?:its |the |run )?(?:` + evals + `|accuracy)\b`),
 		evalWord:     re(`^(?:` + evals + `|accuracy)$`),
 		states:       re(`\b(?:is|are|was|were|now|will|should|no longer|(?:use|keep|retain|fail|pass|show|match|recover|drop|stay|switch|regress|improve)` + inflected + `)\b`),
+		trial:        re(`\b(?:new|impact|effect|whether|` + things + `)\b`),
 		measures:     re(`\b` + measuring + `\b`),
 	}
 })
@@ -84,7 +85,8 @@ func (g grammar) read(s string, first bool) (evals, other bool) {
 		return false, true
 	}
 	if g.evaluates.MatchString(s) {
-		other = g.measures.MatchString(before(g.clauseEnd, affirmed))
+		// "Evaluate the new scheduler" means to try it out.
+		other = g.measures.MatchString(before(g.clauseEnd, affirmed)) || g.trial.MatchString(before(g.objectEnd, s))
 		return !other, other
 	}
 	if verb := g.asks.FindString(s); verb != "" {

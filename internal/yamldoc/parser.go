@@ -83,7 +83,7 @@ func (p *parser) block(parent int, afterKey bool) *node {
 		return n
 	}
 	if !mayNest || p.tok.line != start.line {
-		p.failColon(p.tok.offset, p.tok.line != start.line)
+		p.failColon(p.tok.offset, start)
 	}
 	return p.blockMapping(n, start)
 }
@@ -182,7 +182,7 @@ func (p *parser) flowEntry(in kind) []*node {
 	value := p.newScalar(start, "", true)
 	if p.tok.kind == ':' {
 		if p.tok.line != start.line {
-			p.failColon(p.tok.offset, true)
+			p.failColon(p.tok.offset, start)
 		}
 		p.next()
 		props := p.properties()

@@ -28,7 +28,7 @@ func (p *parser) readPlain(size int) int {
 		at := p.offset + i
 		switch c := text[i]; {
 		case c == ':' && (at+1 == len(p.src) || isSpace(p.src[at+1])):
-			p.failColon(at, strings.Contains(text[:i], "\n"))
+			p.failColon(at, p.tok)
 		case c == ':' && startsWithOddSpace(text[i+1:]) && p.mayBeKey(text[:i]):
 			p.failAt(at+1, "an invisible character other than a space follows the colon", "retype it as a plain space, or quote the text")
 		case c == '#' && isSpace(text[i-1]), p.flow > 0 && strings.IndexByte("[]{}", c) >= 0:

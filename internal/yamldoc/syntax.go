@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -42,14 +43,15 @@ func (p *parser) failTab(offset int) {
 
 // failColon reports a colon that follows unquoted text. If that text began on
 // an earlier line, the colon most likely belongs to a key.
-func (p *parser) failColon(offset int, laterLine bool) {
-	switch {
+func (p *parser) failColon(offset int, text token) {
+	switch laterLine := p.posAt(offset).Line > text.line; {
 	case p.flow > 0 && laterLine:
 		p.failAt(offset, `unexpected ":" inside brackets`, "add the missing comma or closing bracket before it")
 	case p.flow > 0:
 		p.failAt(offset, `unexpected ":" inside brackets`, "add the missing comma before the field, or quote the text")
 	case laterLine:
-		p.failAt(offset, `unexpected ":" in text that began on an earlier line`, "line this key up with the others, end the key above with a colon, or quote the text")
+		p.failAt(offset, fmt.Sprintf(`unexpected ":" in text that began on line %d`, text.line),
+			fmt.Sprintf("give this line and line %d the same indentation, end the key there with a colon, or quote the text", text.line))
 	}
 	p.failAt(offset, `unquoted text cannot contain ": "`, "quote the whole text")
 }
