@@ -1,0 +1,81 @@
+package sweepplan_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/testutil"
+)
+
+func codes(findings diag.List) string {
+	var words []string
+	for _, d := range findings {
+		words = append(words, fmt.Sprint(d.Severity, ":", d.Code))
+	}
+	return strings.Join(words, " ")
+}
+
+// The plain case of each finding is in docs/findings.md, which a test runs.
+func TestCheck(t *testing.T) {
+	sample := testutil.Sample(t)
+	linked := func(link string) testutil.Files {
+		return sample.Adding(entry(onePoint)).Replace(testutil.Changelog, "https://github.com/example/bench/pull/10", link)
+	}
+	newImage := sample.Replace(testutil.AMD, "v1.4", "v1.5")
+	asksForEvals := func(fields ...string) testutil.Files {
+		return sample.Adding(testutil.Entry(single, "Rerun evals", fields...))
+	}
+	for _, c := range []struct {
+		name       string
+		base, head testutil.Files
+		opts       sweepplan.CheckOptions
+		want       string
+	}{
+		{name: "no change", head: sample},
+		{name: "a listed change", head: newImage.Adding(entry("heron-fp8-*"))},
+		{name: "a spelt-out default is no change", head: sample.Replace(testutil.AMD, "tp: 8,", "tp: 8, pp: 1,")},
+		{name: "new hardware figures change rows", head: sample.Replace(testutil.Runners, "3_095_781", "1_000_000"), want: "warning:unlisted-change"},
+		{name: "lost points leave nothing to measure", head: sample.Replace(testutil.AMD, "24, ", ""), want: "note:unlisted-change"},
+		{name: "a broken entry may name the config", head: newImage.Adding("- config-keys: [" + single + "\n"), want: "error:syntax"},
+		{name: "a link is checked beside errors", head: linked("banana").Replace(testutil.AMD, "tp: 8", "tp: 0"), want: "error:invalid-value warning:pr-link"},
+		{name: "an unnamed config that can no longer be expanded", head: sample.Replace(testutil.NVIDIA, "tp: 2, pp: 2", "tp: 8, pp: 2"), want: "error:invalid-value"},
+		{name: "a repair of a broken base", base: sample.Replace(testutil.AMD, "tp: 8", "tp: 0"), head: sample, want: "note:invalid-base"},
+
+		{name: "evals-only is set", head: asksForEvals("evals-only: true")},
+		{name: "the flag stands in for it", head: asksForEvals(), opts: sweepplan.CheckOptions{Plan: sweepplan.Options{EvalsOnly: true}}},
+		{name: "an earlier entry took everything", head: sample.Adding(entry(single), entry(single))},
+		{name: "no-evals expects none", head: sample.Adding(entry(belowFloor, "no-evals: true"))},
+		{name: "another entry evaluates it", head: sample.Adding(entry(belowFloor), entry(belowFloor, "all-evals: true"))},
+		{name: "nothing to evaluate", head: sample.Adding(entry(belowFloor, "evals-only: true")), want: "warning:no-jobs note:config-not-evaluated"},
+
+		{name: "a trailing path", head: linked("https://github.com/example/bench/pull/7/files"), opts: sweepplan.CheckOptions{PRNumber: 7}},
+		{name: "another pull request", head: linked("https://github.com/example/bench/pull/71"), opts: sweepplan.CheckOptions{PRNumber: 7}, want: "warning:pr-link"},
+		{name: "an issue", head: linked("https://github.com/example/bench/issues/7"), want: "warning:pr-link"},
+		{name: "a placeholder in a pull request", head: linked("XXX"), opts: sweepplan.CheckOptions{PRNumber: 7}, want: "note:pr-link"},
+		{name: "a placeholder elsewhere", head: linked("https://github.com/example/bench/pull/XXX"), want: "warning:pr-link"},
+
+		{name: "all covers what the change leaves alone", base: asksForEvals().Adding("- [broken\n"), head: asksForEvals().Adding("- [broken\n"), opts: sweepplan.CheckOptions{All: true},
+			want: "warning:duplicate-point warning:pr-link warning:missing-evals-only warning:syntax"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			change := fromSample(t, c.head)
+			if c.base != nil {
+				change.Base = c.base.FS()
+			}
+			testutil.Equal(t, "findings", codes(change.Check(c.opts)), c.want)
+		})
+	}
+}
+
+func TestAnAllowedRemovalIsStillReported(t *testing.T) {
+	change := fromSample(t, testutil.Sample(t).With(testutil.Changelog, ""))
+	testutil.Equal(t, "without leave", codes(change.Check(sweepplan.CheckOptions{})), "error:removed-entry")
+	change.AllowRemoved = true
+	testutil.Equal(t, "with it", codes(change.Check(sweepplan.CheckOptions{})), "warning:removed-entry")
+	plan, err := change.Plan(sweepplan.Options{})
+	testutil.NoError(t, err)
+	testutil.Equal(t, "in the plan", codes(plan.Warnings), "warning:removed-entry")
+}

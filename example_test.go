@@ -1,0 +1,78 @@
+package sweepplan_test
+
+import (
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/changelog"
+	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/matrix"
+)
+
+func ExampleProject_Sweep() {
+	project, err := sweepplan.Open(os.DirFS("examples/project"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	sweep, err := project.Sweep(matrix.Selection{Precisions: []string{"fp8"}}, jobsplit.Default)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(sweep.Jobs.In(jobsplit.Single)), "benchmarks")
+	fmt.Println(len(sweep.Jobs.In(jobsplit.Evals)), "evals")
+	// Output:
+	// 24 benchmarks
+	// 6 evals
+}
+
+func ExampleProject_Plan() {
+	project, err := sweepplan.Open(os.DirFS("examples/project"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	plan, err := project.Plan([]changelog.Entry{{ConfigKeys: []string{"wren-*"}}}, sweepplan.Options{TrimConc: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, job := range plan.Jobs {
+		fmt.Println(job.Bucket, job.Row.Config, job.Row.Conc)
+	}
+	for _, o := range plan.Entries[0].Omitted {
+		fmt.Println(o.Cause, o.Points, "points of", o.Config)
+	}
+	// Output:
+	// single-node-config wren-fp4-mi355x-vllm [64]
+	// single-node-config wren-bf16-mi355x-vllm [1]
+	// eval-config wren-fp4-mi355x-vllm [64]
+	// trimmed 3 points of wren-bf16-mi355x-vllm
+}
+
+func ExampleProject_Explain() {
+	project, err := sweepplan.Open(os.DirFS("examples/project"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	explanations, err := project.Explain("heron-fp8-mi355x-sglang")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, point := range explanations[0].Items[3].Points {
+		fmt.Println(point.Conc, point.Evaluated, point.Reason)
+	}
+	// Output:
+	// 256 true highest
+	// 24 false outranked
+	// 96 true median
+}
+
+func ExampleChange_Check() {
+	files := os.DirFS("examples/project")
+	for _, finding := range (sweepplan.Change{Base: files, Head: files}).Check(sweepplan.CheckOptions{All: true}) {
+		fmt.Println(finding.Pos, finding.Code)
+	}
+	// Output:
+	// configs/nvidia-master.yaml:27:9 duplicate-point
+	// perf-changelog.yaml:11:12 pr-link
+}
