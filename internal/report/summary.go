@@ -8,15 +8,14 @@ import (
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/changelog"
-	"github.com/sweepplan/sweepplan/internal/keymatch"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
 // A Summary is what a sweep or plan will run, counted.
 type Summary struct {
-	title            string // "Plan" or "Sweep"
-	context          string
+	title            string                                 // "Plan" or "Sweep"
+	context          func(quote func(string) string) string // quote marks text from the user
 	groups           []group
 	buckets, runners []tally
 	omitted          []omitted
@@ -35,16 +34,10 @@ type tally struct {
 	benchmarks, evals, gpus int
 }
 
-// omitted is the omissions that have one reason.
-type omitted struct {
-	sweepplan.Omission // Points is the sum
-	configs            []string
-}
-
 // OfSweep summarises a sweep, whose jobs are sorted into buckets.
 func OfSweep(s *sweepplan.Sweep, buckets jobsplit.Buckets) *Summary {
 	out := newSummary("Sweep", s.Jobs, buckets)
-	out.context = "Mode: " + s.Mode.String()
+	out.context = func(func(string) string) string { return "Mode: " + s.Mode.String() }
 	out.groups = []group{{configs: tallyBy(s.Jobs, nil, configOf)}}
 	out.omit(s.Omitted)
 	return out
@@ -53,8 +46,13 @@ func OfSweep(s *sweepplan.Sweep, buckets jobsplit.Buckets) *Summary {
 // OfPlan summarises a plan, whose jobs are sorted into buckets.
 func OfPlan(p *sweepplan.Plan, buckets jobsplit.Buckets) *Summary {
 	out := newSummary("Plan", p.Jobs, buckets)
-	out.context = fmt.Sprintf("%s in %s, compared with %s", problem.Count(len(p.Entries), "new entry"),
-		cmp.Or(shortRef(p.HeadRef), "the working tree"), cmp.Or(shortRef(p.BaseRef), "the base"))
+	out.context = func(quote func(string) string) string {
+		head := "the working tree"
+		if p.HeadRef != "" {
+			head = quote(shortRef(p.HeadRef))
+		}
+		return fmt.Sprintf("%s in %s, compared with %s", problem.Count(len(p.Entries), "new entry"), head, quote(shortRef(p.BaseRef)))
+	}
 	for _, e := range p.Entries {
 		g := group{tally: total(e.Jobs), configs: tallyBy(e.Jobs, e.Configs, configOf)}
 		g.name = fmt.Sprintf("Entry at line %d%s", e.Entry.Pos.Line, flagsOf(e.Entry))
@@ -151,61 +149,6 @@ func (s *Summary) headGroups(most int) (listed []group, rest *tally) {
 	}
 	shown, rest := head(tallies, most, "entry")
 	return s.groups[:len(shown)], rest
-}
-
-func (s *Summary) omit(omissions []sweepplan.Omission) {
-	for _, o := range omissions {
-		config, points := o.Config, o.Points
-		i := slices.IndexFunc(s.omitted, func(old omitted) bool {
-			o.Config, o.Points = old.Config, old.Points
-			return old.Omission == o
-		})
-		if i < 0 {
-			o.Config, o.Points = config, 0
-			i, s.omitted = len(s.omitted), append(s.omitted, omitted{Omission: o})
-		}
-		s.omitted[i].Points += points
-		s.omitted[i].configs = append(s.omitted[i].configs, config)
-	}
-}
-
-// leftOut returns at most that many sentences. Quote marks text from a file.
-func (s *Summary) leftOut(most int, quote func(string) string) (sentences []string) {
-	for _, o := range s.omitted[:min(most, len(s.omitted))] {
-		what := map[bool]string{false: "benchmark", true: "eval"}[o.Evals]
-		switch {
-		case o.Points == 0:
-			what += "s"
-		case s.title == "Sweep":
-			what = problem.Count(o.Points, "point")
-		default:
-			what = problem.Count(o.Points, what+" point")
-		}
-		configs := keymatch.Distinct(o.configs)
-		whose := quote(configs[0])
-		if len(configs) > 1 {
-			whose += " and " + problem.Count(len(configs)-1, "other config")
-		}
-		sentences = append(sentences, fmt.Sprintf("%s: %s of %s", s.why(o.Omission), what, whose))
-	}
-	if len(s.omitted) > most {
-		sentences = append(sentences, "and more, for "+problem.Count(len(s.omitted)-most, "other reason"))
-	}
-	return sentences
-}
-
-func (s *Summary) why(o sweepplan.Omission) string {
-	switch {
-	case o.Cause == sweepplan.Taken:
-		return fmt.Sprintf("taken by the entry at line %d", o.By.Line)
-	case o.Cause == sweepplan.Trimmed:
-		return "trimmed by --trim-conc"
-	case o.Cause == sweepplan.InBase:
-		return "already in the base"
-	case s.title == "Sweep":
-		return "filtered by --" + o.Filter
-	}
-	return "filtered by " + o.Filter
 }
 
 func (s *Summary) verdict() string {

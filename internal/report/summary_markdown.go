@@ -31,7 +31,7 @@ func (s *Summary) markdown(most int) string {
 		}
 	}
 
-	p.line("## %s\n\n%s", s.verdict(), code(s.context))
+	p.line("## %s\n\n%s", s.verdict(), s.context(code))
 	if len(s.buckets) > 0 {
 		table("Bucket", s.buckets, nil)
 		runners, rest := head(s.runners, most, "runner")

@@ -30,7 +30,8 @@ func (s *Summary) Text() string {
 		row(name, "benchmarks", "evals", "GPUs")
 	}
 
-	p.wrap("", s.context)
+	quote := func(s string) string { return fit(s, screenWidth-4) }
+	p.wrap("", s.context(quote))
 	groups, moreGroups := s.headGroups(mostEntries)
 	for i, g := range groups {
 		if i == 0 && len(g.configs) > 0 {
@@ -51,7 +52,7 @@ func (s *Summary) Text() string {
 	}
 	if len(s.omitted) > 0 {
 		p.line("\nLeft out")
-		for _, sentence := range s.leftOut(mostReasons, func(s string) string { return fit(s, screenWidth-4) }) {
+		for _, sentence := range s.leftOut(mostReasons, quote) {
 			p.wrap("  - ", sentence)
 		}
 	}
