@@ -107,9 +107,7 @@ func (d *decoder) fill(b rawBlock, shared Row, multi bool) block {
 	if multi {
 		shared.Kind++
 	}
-	for _, v := range b.space {
-		b.items = append(b.items, d.item(v.Named("a search-space item"), shared))
-	}
+	b.items = yamldoc.Each(b.space, func(v yamldoc.Value) item { return d.item(v.Named("a search-space item"), shared) })
 	if !b.fields.Get("dram-utilization").IsSet() && slices.ContainsFunc(b.items, func(it item) bool { return it.row.offloads() }) {
 		b.fields.Missing("dram-utilization, which an item that offloads to dram needs", "add the share of the node's memory to use, such as dram-utilization: 0.8")
 	}

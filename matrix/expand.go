@@ -149,25 +149,6 @@ func (e *expansion) count(ch choice) error {
 	return nil
 }
 
-// size estimates the bytes of a row's JSON.
-func (r *Row) size() int {
-	const keysAndNumbers, perSetting = 600, 16
-	size := keysAndNumbers
-	for _, s := range [...]string{
-		r.Image, r.Model, r.ModelPrefix, r.Precision, r.Framework, r.KVP2PTransfer, r.Router.Name, r.Router.Version,
-		r.KVOffloadBackend.Name, r.KVOffloadBackend.Version, r.Prefill.Hardware, r.Decode.Hardware,
-	} {
-		size += len(s)
-	}
-	for _, s := range slices.Concat(r.Prefill.AdditionalSettings, r.Decode.AdditionalSettings) {
-		size += perSetting + len(s)
-	}
-	for _, value := range r.Extra {
-		size += len(value)
-	}
-	return size
-}
-
 func byLength(a, b string) int { return len(a) - len(b) }
 
 func (ch choice) appendRows(rows []Row) []Row {

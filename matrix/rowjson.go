@@ -29,7 +29,7 @@ func (r Row) MarshalJSON() ([]byte, error) {
 		o.Add("conc", canonjson.Int(r.Conc[0]))
 	}
 	o.Add("exp-name", canonjson.String(r.ExpName()))
-	return o.Append(make([]byte, 0, 1024)), nil
+	return o.Append(make([]byte, 0, r.size())), nil
 }
 
 // Fingerprint identifies the row's recipe: two rows have the same one exactly
@@ -43,7 +43,7 @@ func (r Row) Fingerprint() string {
 	if r.Kind.Scenario() == FixedSeqLen {
 		o.Add("run-eval", canonjson.Bool(false))
 	}
-	sum := sha256.Sum256(o.Append(make([]byte, 0, 1024)))
+	sum := sha256.Sum256(o.Append(make([]byte, 0, r.size())))
 	return hex.EncodeToString(sum[:])
 }
 
@@ -91,6 +91,27 @@ func (r Row) recipe() canonjson.Object {
 		o.Add(name, value)
 	}
 	return o
+}
+
+// size estimates the bytes of a row's JSON.
+func (r Row) size() int {
+	const keysAndNumbers, perSetting = 600, 16
+	size := keysAndNumbers
+	for _, s := range [...]string{
+		r.Image, r.Model, r.ModelPrefix, r.Precision, r.Framework, r.KVP2PTransfer, r.Router.Name, r.Router.Version,
+		r.KVOffloadBackend.Name, r.KVOffloadBackend.Version, r.Prefill.Hardware, r.Decode.Hardware,
+	} {
+		size += len(s)
+	}
+	for _, settings := range [...][]string{r.Prefill.AdditionalSettings, r.Decode.AdditionalSettings} {
+		for _, s := range settings {
+			size += perSetting + len(s)
+		}
+	}
+	for _, value := range r.Extra {
+		size += len(value)
+	}
+	return size
 }
 
 func (r Row) offloads() bool { return r.KVOffloadBackend != Component{} }

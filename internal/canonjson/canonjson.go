@@ -25,7 +25,7 @@ type (
 	Bool   bool
 	Raw    string // text that is canonical already
 	Array  []Value
-	Object []Member // in any order, with distinct keys
+	Object []Member // with distinct keys; Append sorts it in place
 )
 
 // Null is the JSON null.
@@ -87,11 +87,7 @@ func (o Object) Get(key string) Value {
 
 func (o Object) Append(dst []byte) []byte {
 	// Byte order of UTF-8 is code point order, which is how Python sorts.
-	byKey := func(a, b Member) int { return strings.Compare(a.Key, b.Key) }
-	if !slices.IsSortedFunc(o, byKey) {
-		o = slices.Clone(o)
-		slices.SortFunc(o, byKey)
-	}
+	slices.SortFunc(o, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
 	dst = append(dst, '{')
 	for i, m := range o {
 		if i > 0 {
