@@ -10,7 +10,7 @@ import (
 const (
 	suites   = `gsm-?8k|gpqa(?:[- ]diamond)?|mmlu(?:-pro)?|swe-?bench(?:[- ](?:lite|verified))?|human-?eval|aime(?:[- ]?\d+)?|math-?500|ifeval|hellaswag|mbpp|bfcl|livecodebench`
 	evals    = `(?:(?:lm[-_ ]|re-?)?evals?(?:[-_ ]only)?|(?:re-?)?evaluations?|(?:` + suites + `)(?: benchmarks?)?)`
-	outcomes = `(?:(?:re-?)?runs?|re-?triggers?|jobs?|results?|scores?|numbers|data|suites?|harness|coverage|checks?|tests?|pass|refresh|backfill|only|again|now)`
+	outcomes = `(?:(?:re-?)?runs?|re-?triggers?|jobs?|results?|scores?|numbers|data|suites?|harness|coverage|checks?|tests?|pass|refresh|backfill|only|again)`
 
 	// Verbs that can ask for evals, and verbs that change what is measured.
 	asking = `(?:re-?)?(?:trigger|run|running|do|kick(?:s|ing)?[- ]off|launch|start|schedule|queue|submit|execute|collect|generate|measure|check|verify|validate|test|score)` +
@@ -26,7 +26,7 @@ const (
 )
 
 type grammar struct {
-	sentenceEnd, preface, saysOnly, asks, evaluates, changes, alsoChanges, alsoMeasures, denied,
+	sentenceEnd, preface, saysOnly, asks, evaluates, changes, alsoChanges, alsoMeasures, aside,
 	objectEnd, clauseEnd, evalObject, evalTopic, otherObject, joined, evalWord, states, measures, trial *regexp.Regexp
 }
 
@@ -40,16 +40,16 @@ var words = sync.OnceValue(func() grammar {
 		saysOnly:     re(`^(?:` + evals + `|accuracy)(?:\s+` + outcomes + `)*\s+only\s*(?:$|[:,(—–]|- )|^evals?[-_ ]only\s*(?:$|[:,(—–]|- )|[(\[]evals?[-_ ]only[)\]]`),
 		asks:         re(`^(?:` + asking + `)` + inflected + `\s+`),
 		evaluates:    re(`^re-?eval\s|^(?:re-?)?evaluat(?:e|es|ing)\s`),
-		changes:      re(`^(?:` + changing + `|no|new|initial)` + inflected + `\s`),
-		alsoChanges:  re(and + `\s+(?:` + changing + `)\s+\S`),
-		alsoMeasures: re(`(?:` + and + `|\bwith|\balongside)\s+(?:[\w.-]+\s+){0,3}?` + measuring + `\b|` + and + `\s+(?:an? |the )?new\s+(?:[\w.-]+\s+){0,3}?` + things + `\b`),
-		denied:       re(`\b(?:no|not|without|skip|skipping)\s+(?:[\w.-]+\s+){0,3}?(?:` + measuring + `|` + things + `)\b.*|\b(?:` + suites + `) benchmarks?\b`),
-		objectEnd:    re(`\s(?:for|on|of|to|in|at|across|from|with|without|against|using|via|over|under|after|since|because|following|once|now that|due|so|that|which|as)\s|\s[(—–-]|[:,]`),
+		changes:      re(`^(?:` + changing + `|no|new|initial)` + inflected + `\s|^(?:` + things + `|container)\s*:`),
+		alsoChanges:  re(and + `\s+(?:` + changing + `)(?:ing)?\s+\S`),
+		alsoMeasures: re(`(?:` + and + `|\bwith|\balongside|\bpart of)\s+(?:[\w.-]+\s+){0,3}?` + measuring + `\b|` + and + `\s+(?:an? |the )?new\s+(?:[\w.-]+\s+){0,3}?` + things + `\b`),
+		aside:        re(`\b(?:no|not|without|skip|skipping)\s+(?:[\w.-]+\s+){0,3}?(?:` + measuring + `|` + things + `)\b.*|\b(?:` + suites + `) benchmarks?\b|\b(?:` + measuring + `|` + things + `)\s+(?:\S+\s+){0,2}?(?:is|are|was|were|stays?|remains?)\b.*`),
+		objectEnd:    re(`\s(?:for|on|of|to|in|at|across|from|with|without|against|using|via|over|under|after|since|because|following|post|once|now|due|so|that|which|as)(?:\s|$)|\s[(—–-]|:`),
 		clauseEnd:    re(`\s(?:after|since|because|following|once|now that|due|so|that|which|to|as)\s|\s[(—–-]|:`),
-		evalObject:   re(`(?:^|\s)(?:` + evals + `|accuracy)(?:\s+` + outcomes + `)*$`),
+		evalObject:   re(`(?:^|\s)(?:` + evals + `|accuracy)(?:\s+` + outcomes + `)*(?:$|,)`),
 		evalTopic:    re(`^(?:\S+\s+){0,5}(?:` + evals + `|accuracy\s+` + outcomes + `)(?:\s+(?:accuracy|` + outcomes + `))*$`),
 		otherObject:  re(`\b(?:` + measuring + `|` + things + `)\b`),
-		joined:       re(`(\S+)\s+(?:and|plus|&|\+)\s+(?:its |the |run )?(?:` + evals + `|accuracy)\b`),
+		joined:       re(`([^\s,]+)(?:,|,?\s+(?:and|plus|then|&|\+))\s+(?:(?:` + asking + `)\s+(?:\S+\s+){0,3}?|its |the )?(?:` + evals + `|accuracy)\b`),
 		evalWord:     re(`^(?:` + evals + `|accuracy)$`),
 		states:       re(`\b(?:is|are|was|were|now|will|should|no longer|(?:use|keep|retain|fail|pass|show|match|recover|drop|stay|switch|regress|improve)` + inflected + `)\b`),
 		trial:        re(`\b(?:new|impact|effect|whether|` + things + `)\b`),
@@ -80,7 +80,8 @@ func wantsOnlyEvals(description []string) bool {
 // read says whether a sentence asks for evals, and whether for other work. One
 // that only gives background does neither.
 func (g grammar) read(s string, first bool) (evals, other bool) {
-	affirmed := g.denied.ReplaceAllString(s, "")
+	// "No new sweep" and "the config is unchanged" ask for nothing.
+	affirmed := g.aside.ReplaceAllString(s, "")
 	if g.alsoChanges.MatchString(affirmed) || g.alsoMeasures.MatchString(affirmed) {
 		return false, true
 	}
@@ -90,7 +91,7 @@ func (g grammar) read(s string, first bool) (evals, other bool) {
 		return !other, other
 	}
 	if verb := g.asks.FindString(s); verb != "" {
-		object := before(g.objectEnd, s[len(verb):])
+		object := before(g.objectEnd, strings.TrimPrefix(s, verb))
 		if g.evalObject.MatchString(object) && g.isAlone(object) {
 			return true, false
 		}
@@ -121,7 +122,7 @@ func (g grammar) isAlone(phrase string) bool {
 	if m := g.joined.FindStringSubmatch(phrase); m != nil && !g.evalWord.MatchString(m[1]) {
 		return false
 	}
-	return !g.measures.MatchString(g.denied.ReplaceAllString(phrase, ""))
+	return !g.measures.MatchString(g.aside.ReplaceAllString(phrase, ""))
 }
 
 func before(end *regexp.Regexp, s string) string {
