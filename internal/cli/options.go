@@ -109,7 +109,7 @@ func (o *options) checkFlags() []flag {
 	return append(o.planFlags(),
 		switchFlag("--all", &o.all, "cover every config and old entry too"),
 		switchFlag("--strict", &o.strict, "exit 1 on a warning too"),
-		valueFlag("--pr-number", "N", &o.prNumber, atLeast(1), "the pull request that new entries must link to"),
+		valueFlag("--pr-number", "N", &o.prNumber, atLeast(0), "the pull request that new entries must link to"),
 		o.formatFlag("text (default), json, github", "text", "json", "github"),
 		o.chdirFlag(),
 	)
@@ -130,7 +130,7 @@ func (o *options) priorityFlags() []flag {
 		valueFlag("--labels-json", "JSON", &o.labelsJSON, anyText, "the pull request's labels, as a list"),
 		valueFlag("--criteria-json", "JSON", &o.criteriaJSON, anyText, "count only these adjustments, as a list"),
 		valueFlag("--queue-namespace", "TEXT", &o.namespace, anyText, "keeps queue tokens of runs apart (default local)"),
-		valueFlag("--pr-number", "N", &o.prNumber, atLeast(1), "the pull request, for skip-queue-pr"),
+		valueFlag("--pr-number", "N", &o.prNumber, atLeast(0), "the pull request, for skip-queue-pr"),
 	}
 }
 
