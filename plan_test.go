@@ -37,13 +37,6 @@ func fromSample(t testutil.T, head testutil.Files) sweepplan.Change {
 
 func entry(keys string, fields ...string) string { return testutil.Entry(keys, "Tune it", fields...) }
 
-func marshal(t testutil.T, v any) string {
-	t.Helper()
-	text, err := json.Marshal(v)
-	testutil.NoError(t, err)
-	return string(text)
-}
-
 func describe(plan *sweepplan.Plan) string {
 	var b strings.Builder
 	for _, e := range plan.Entries {
@@ -98,7 +91,7 @@ func TestPlanJSON(t *testing.T) {
 func TestACorrectedLinkPlansNothing(t *testing.T) {
 	plan, err := fromSample(t, testutil.Sample(t).Replace(testutil.Changelog, "XXX", "2")).Plan(sweepplan.Options{})
 	testutil.NoError(t, err)
-	testutil.Contains(t, marshal(t, plan), `"entries":[]`, `"evals":[]`, `"single_node":{}`)
+	testutil.Contains(t, testutil.JSON(t, plan), `"entries":[]`, `"evals":[]`, `"single_node":{}`)
 }
 
 func TestRefusedPlans(t *testing.T) {

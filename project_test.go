@@ -82,7 +82,7 @@ ignore: [unknown-runner]
 
 	plan, err := change.Plan(sweepplan.Options{})
 	testutil.NoError(t, err)
-	testutil.Contains(t, marshal(t, plan), `"1k8k":[`, `"hicache-ratio":2.0`)
+	testutil.Contains(t, testutil.JSON(t, plan), `"1k8k":[`, `"hicache-ratio":2.0`)
 	testutil.Equal(t, "evals", testutil.Table(plan.Jobs.Evals()), "eval-config                    "+single+" heron_1k8k tp8 [48] highest\n")
 	testutil.Equal(t, "findings", codes(change.Check(sweepplan.CheckOptions{})), "warning:pr-link")
 
@@ -91,7 +91,7 @@ ignore: [unknown-runner]
 	change.Head, change.Settings = head.With(testutil.Settings, "").FS(), fromFile
 	same, err := change.Plan(sweepplan.Options{})
 	testutil.NoError(t, err)
-	testutil.Equal(t, "with the settings as a Go value", marshal(t, same), marshal(t, plan))
+	testutil.Equal(t, "with the settings as a Go value", testutil.JSON(t, same), testutil.JSON(t, plan))
 
 	project, err := sweepplan.OpenWith(head.FS(), sweepplan.Settings{MinEvalConc: 2})
 	testutil.NoError(t, err)

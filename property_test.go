@@ -110,11 +110,11 @@ func TestPlanningIsPure(t *testing.T) {
 		generated := testutil.Projects().Draw(t, "project")
 		entries, files := generated.Entries().Draw(t, "entries"), generated.Files(testutil.Block)
 		opts := sweepplan.Options{TrimConc: rapid.Bool().Draw(t, "trim")}
-		before, project := marshal(t, entries), open(t, files)
-		first := marshal(t, mustPlan(t, project, entries, opts))
-		testutil.Equal(t, "again", marshal(t, mustPlan(t, project, entries, opts)), first)
-		testutil.Equal(t, "from a fresh project", marshal(t, mustPlan(t, open(t, files), entries, opts)), first)
-		testutil.Equal(t, "entries", marshal(t, entries), before)
+		before, project := testutil.JSON(t, entries), open(t, files)
+		first := testutil.JSON(t, mustPlan(t, project, entries, opts))
+		testutil.Equal(t, "again", testutil.JSON(t, mustPlan(t, project, entries, opts)), first)
+		testutil.Equal(t, "from a fresh project", testutil.JSON(t, mustPlan(t, open(t, files), entries, opts)), first)
+		testutil.Equal(t, "entries", testutil.JSON(t, entries), before)
 	})
 }
 

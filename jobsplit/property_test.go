@@ -83,16 +83,16 @@ func TestEveryJobIsInExactlyOneBucket(t *testing.T) {
 
 func TestSplitIsPure(t *testing.T) {
 	forAllSweeps(t, func(t *rapid.T, rows []matrix.Row, in func(jobsplit.Mode) jobsplit.Jobs) {
-		before := marshal(t, rows)
+		before := testutil.JSON(t, rows)
 		for _, mode := range modes {
 			jobs := in(mode)
-			first := marshal(t, jobs.Buckets())
+			first := testutil.JSON(t, jobs.Buckets())
 			for _, job := range jobs {
 				clear(job.Row.Conc)
 			}
-			testutil.Equal(t, "second result", marshal(t, in(mode).Buckets()), first)
+			testutil.Equal(t, "second result", testutil.JSON(t, in(mode).Buckets()), first)
 		}
-		testutil.Equal(t, "input", marshal(t, rows), before)
+		testutil.Equal(t, "input", testutil.JSON(t, rows), before)
 	})
 }
 

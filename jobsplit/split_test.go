@@ -23,13 +23,6 @@ func split(t testutil.T, rows []matrix.Row, mode jobsplit.Mode, policy evalselec
 	return jobs
 }
 
-func marshal(t testutil.T, v any) string {
-	t.Helper()
-	text, err := json.Marshal(v)
-	testutil.NoError(t, err)
-	return string(text)
-}
-
 func each(kind matrix.Kind, tp int, concs ...int) (rows []matrix.Row) {
 	for _, conc := range concs {
 		rows = append(rows, testutil.Row(kind, tp, conc))
@@ -53,7 +46,7 @@ func TestEachModeOnEachKind(t *testing.T) {
 			for _, mode := range modes {
 				fmt.Fprintf(&golden, "# %s\n", mode)
 				for _, job := range split(t, rows, mode, evalselect.DefaultPolicy()) {
-					fields := evalFields.FindAllString(marshal(t, job), -1)
+					fields := evalFields.FindAllString(testutil.JSON(t, job), -1)
 					fmt.Fprintf(&golden, "%s  {%s}\n", strings.TrimSpace(testutil.Table(jobsplit.Jobs{job})), strings.Join(fields, ", "))
 				}
 			}
@@ -87,7 +80,7 @@ func TestSplitRefusesToGuess(t *testing.T) {
 }
 
 func TestModeAsText(t *testing.T) {
-	text := marshal(t, modes)
+	text := testutil.JSON(t, modes)
 	testutil.Equal(t, "JSON", text, `["default","no-evals","evals-only","all-evals"]`)
 	var back []jobsplit.Mode
 	testutil.NoError(t, json.Unmarshal([]byte(text), &back))
@@ -96,8 +89,8 @@ func TestModeAsText(t *testing.T) {
 }
 
 func TestEmptyBucketsAreWritten(t *testing.T) {
-	testutil.Equal(t, "empty arrays", strings.Count(marshal(t, jobsplit.Jobs(nil).Buckets()), ":[]"), 8)
-	testutil.Contains(t, marshal(t, jobsplit.Jobs(nil).Buckets().WithCanary()), `"canary-config":[]`)
+	testutil.Equal(t, "empty arrays", strings.Count(testutil.JSON(t, jobsplit.Jobs(nil).Buckets()), ":[]"), 8)
+	testutil.Contains(t, testutil.JSON(t, jobsplit.Jobs(nil).Buckets().WithCanary()), `"canary-config":[]`)
 }
 
 func TestCanary(t *testing.T) {

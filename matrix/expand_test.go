@@ -22,7 +22,7 @@ func TestOneRowOfEachKind(t *testing.T) {
 	}
 	for kind := matrix.SingleNode; kind <= matrix.MultiNodeAgentic; kind++ {
 		fmt.Fprintf(&golden, "# %s, %d GPUs, from %s\n", kind, last[kind].GPUs(), last[kind].Pos)
-		golden.WriteString(strings.ReplaceAll(marshal(t, last[kind]), `,"`, `, "`) + "\n")
+		golden.WriteString(strings.ReplaceAll(testutil.JSON(t, last[kind]), `,"`, `, "`) + "\n")
 	}
 	testutil.Golden(t, "matrix/rows", golden.String())
 }
@@ -187,14 +187,14 @@ func TestRowsShareNothingWithTheCatalog(t *testing.T) {
 	catalog, err := parse(matrix.Schema{}, testutil.Sample(t))
 	testutil.NoError(t, err)
 	rows, _ := catalog.Expand(matrix.Selection{})
-	want := marshal(t, rows)
+	want := testutil.JSON(t, rows)
 	for _, row := range rows {
 		clear(row.Conc)
 		clear(row.Prefill.AdditionalSettings)
 	}
 	clear(catalog.Keys())
 	rows, _ = catalog.Expand(matrix.Selection{})
-	testutil.Equal(t, "second expansion", marshal(t, rows), want)
+	testutil.Equal(t, "second expansion", testutil.JSON(t, rows), want)
 }
 
 func TestInvalidRowsAreNotWritten(t *testing.T) {

@@ -1,7 +1,6 @@
 package matrix_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -28,13 +27,6 @@ func expand(t testutil.T, files testutil.Files, sel matrix.Selection) []matrix.R
 	rows, err := catalog.Expand(sel)
 	testutil.NoError(t, err)
 	return rows
-}
-
-func marshal(t testutil.T, v any) string {
-	t.Helper()
-	text, err := json.Marshal(v)
-	testutil.NoError(t, err)
-	return string(text)
 }
 
 func TestEachMistakeGivesOneError(t *testing.T) {
@@ -118,7 +110,7 @@ func TestAllErrorsComeAtOnceInFileOrder(t *testing.T) {
 }
 
 func TestSpellingsThatReadAlike(t *testing.T) {
-	want := marshal(t, expand(t, testutil.Sample(t), matrix.Selection{}))
+	want := testutil.JSON(t, expand(t, testutil.Sample(t), matrix.Selection{}))
 	for old, replacement := range map[string]string{
 		"tp: 2,":           `tp: "2", ep: null, conc-list: [],`,
 		"dp-attn: true":    `dp-attn: "yes"`,
@@ -126,7 +118,7 @@ func TestSpellingsThatReadAlike(t *testing.T) {
 		"isl: 8192":        "isl: 8_192",
 		"multinode: false": "multinode: Off\n  disagg: no",
 	} {
-		testutil.Equal(t, replacement, marshal(t, expand(t, testutil.Sample(t).Replace(testutil.AMD, old, replacement), matrix.Selection{})), want)
+		testutil.Equal(t, replacement, testutil.JSON(t, expand(t, testutil.Sample(t).Replace(testutil.AMD, old, replacement), matrix.Selection{})), want)
 	}
 }
 
@@ -141,7 +133,7 @@ func TestAprilLayoutGivesTodaysRows(t *testing.T) {
 		want[i].KVP2PTransfer = ""
 	}
 	testutil.Equal(t, "rows", len(want), 5)
-	testutil.Equal(t, "JSON", marshal(t, expand(t, april, sel)), marshal(t, want))
+	testutil.Equal(t, "JSON", testutil.JSON(t, expand(t, april, sel)), testutil.JSON(t, want))
 }
 
 func TestSchemaAddsFieldsValuesAndLengths(t *testing.T) {
@@ -158,8 +150,8 @@ func TestSchemaAddsFieldsValuesAndLengths(t *testing.T) {
 	testutil.NoError(t, err)
 	rows, err := catalog.Expand(matrix.Selection{})
 	testutil.NoError(t, err)
-	testutil.Contains(t, marshal(t, rows[0]), `"ratio":1e-07`, `"num-nodes":{"a":"x","b":[1,true]}`, `"exp-name":"heron_1k8k"`, `"spec-decoding":"dspark"`)
-	testutil.Contains(t, marshal(t, rows[5]), `"ratio":1.0`)
+	testutil.Contains(t, testutil.JSON(t, rows[0]), `"ratio":1e-07`, `"num-nodes":{"a":"x","b":[1,true]}`, `"exp-name":"heron_1k8k"`, `"spec-decoding":"dspark"`)
+	testutil.Contains(t, testutil.JSON(t, rows[5]), `"ratio":1.0`)
 
 	bare := rows[5]
 	bare.Extra = nil
@@ -183,9 +175,9 @@ func TestEveryStyleReadsTheSame(t *testing.T) {
 	testutil.Property(t, func(t *rapid.T) {
 		project := testutil.Projects().Draw(t, "project")
 		sel := matrix.Selection{NodeFilter: "east"}
-		want := marshal(t, expand(t, project.Files(testutil.Block), sel))
-		testutil.Equal(t, "flow style", marshal(t, expand(t, project.Files(testutil.Flow), sel)), want)
-		testutil.Equal(t, "CRLF", marshal(t, expand(t, project.Files(testutil.CRLF), sel)), want)
+		want := testutil.JSON(t, expand(t, project.Files(testutil.Block), sel))
+		testutil.Equal(t, "flow style", testutil.JSON(t, expand(t, project.Files(testutil.Flow), sel)), want)
+		testutil.Equal(t, "CRLF", testutil.JSON(t, expand(t, project.Files(testutil.CRLF), sel)), want)
 	})
 }
 
@@ -201,7 +193,7 @@ func FuzzParse(f *testing.F) {
 			rows, err = catalog.Expand(matrix.Selection{})
 		}
 		if err == nil {
-			marshal(t, rows)
+			testutil.JSON(t, rows)
 			return
 		}
 		for _, d := range testutil.Diagnostics(t, err) {

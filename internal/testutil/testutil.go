@@ -3,6 +3,7 @@
 package testutil
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -83,6 +84,14 @@ func Equal(t T, what string, got, want any) {
 	if g, w := fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", want); g != w {
 		t.Fatalf("%s:\n got %s\nwant %s", what, g, w)
 	}
+}
+
+// JSON returns v marshalled.
+func JSON(t T, v any) string {
+	t.Helper()
+	text, err := json.Marshal(v)
+	NoError(t, err)
+	return string(text)
 }
 
 // Contains stops the test if text lacks one of parts.
