@@ -27,7 +27,7 @@ func (p *Project) checkAppendScope(entries []PlannedEntry, base *Project) (errs 
 		for _, key := range e.Configs {
 			named[key] = true
 			for _, s := range allScenarios() {
-				covered[claim{config: key, scenario: s}] = covered[claim{config: key, scenario: s}] || e.covers(s)
+				covered[claim{config: key, scenario: s}] = covered[claim{config: key, scenario: s}] || covers(e.Entry, s)
 			}
 		}
 	}

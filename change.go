@@ -1,6 +1,7 @@
 package sweepplan
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -37,7 +38,8 @@ func (c Change) Plan(opts Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d := l.delta; l.changelogErrs == nil && len(d.Added)+len(d.Relinked)+len(d.Removed) == 0 {
+	removes := slices.ContainsFunc(l.delta.Warnings, func(d diag.Diagnostic) bool { return d.Code == diag.RemovedEntry })
+	if l.changelogErrs == nil && len(l.delta.Added)+len(l.delta.Relinked) == 0 && !removes {
 		l.changelogErrs = diag.List{problem.New(diag.Pos{File: l.head.settings.Changelog}, diag.NoNewEntry,
 			"the change adds no changelog entry", "add one that names the configs to run, or compare with another base")}
 	}
@@ -71,24 +73,45 @@ func (c Change) load() (*loaded, error) {
 		return nil, err
 	}
 	name := l.head.settings.Changelog
-	version := func(fsys fs.FS, optional bool) []byte {
-		data, err := layout.ReadFile(fsys, name)
-		if err != nil && !(optional && errors.Is(err, fs.ErrNotExist)) {
-			l.changelogErrs = layout.Unreadable(name, err)
-		}
-		return append([]byte{}, data...)
-	}
-	v := changelog.Versions{Name: name, Base: version(c.Base, true), Head: version(c.Head, false), AllowRemoved: c.AllowRemoved}
+	v := changelog.Versions{Name: name, AllowRemoved: c.AllowRemoved}
+	var baseErr, forkErr error
+	v.Head, err = layout.ReadFile(c.Head, name)
+	v.Base, baseErr = l.readEarlierChangelog(c.Base)
 	if c.Fork != nil {
-		v.Fork = version(c.Fork, true)
+		v.Fork, forkErr = l.readEarlierChangelog(c.Fork)
 	}
-	if l.changelogErrs == nil {
-		l.changelog = v.Head
-		l.delta, err = changelog.Compare(v)
-		l.changelogErrs = problem.From(err)
+	for _, earlier := range []error{baseErr, forkErr} {
+		if !errors.Is(earlier, fs.ErrNotExist) {
+			err = cmp.Or(err, earlier)
+		}
+	}
+	if err != nil {
+		l.changelogErrs = layout.Unreadable(name, err)
+		return l, nil
+	}
+	l.changelog = v.Head
+	l.delta, err = changelog.Compare(v)
+	l.changelogErrs = problem.From(err)
+	if baseErr != nil && len(l.delta.Added) > 0 {
+		l.delta.Warnings = append(l.delta.Warnings, diag.Diagnostic{Pos: diag.Pos{File: name}, Severity: diag.Note, Code: diag.NoBaseChangelog,
+			Message: "the base has no changelog, so every entry here is new", Hint: "if the changelog has only moved, compare with a base that has it here"})
 	}
 	return l, nil
 }
+
+// readEarlierChangelog looks where the head has it and then, in case the change
+// moves it, where that revision's own settings say. Its text is never nil.
+func (l *loaded) readEarlierChangelog(fsys fs.FS) ([]byte, error) {
+	data, err := layout.ReadFile(fsys, l.head.settings.Changelog)
+	if errors.Is(err, fs.ErrNotExist) {
+		if own, settingsErr := resolveSettings(fsys, l.Settings); settingsErr == nil {
+			data, err = layout.ReadFile(fsys, own.Changelog)
+		}
+	}
+	return append([]byte{}, data...), err
+}
+
+func (l *loaded) warnings() diag.List { return slices.Concat(l.head.warnings, l.delta.Warnings) }
 
 // readBase follows the base's own settings, or the head's if it needs them.
 func (l *loaded) readBase() *Project {
@@ -125,6 +148,6 @@ func (l *loaded) plan(opts Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan.Warnings = l.delta.Removed
+	plan.Warnings = l.warnings().Sorted()
 	return plan, nil
 }

@@ -36,9 +36,10 @@ func (c Change) Check(opts CheckOptions) diag.List {
 		Repository:  l.head.settings.Repository,
 		PRNumber:    opts.PRNumber,
 		MinEvalConc: l.head.policy.MinConc,
+		Links:       l.delta.Relinked,
 	}
 	plan, err := l.plan(opts.Plan)
-	findings := slices.Concat(problem.From(err), l.delta.Removed)
+	findings := slices.Concat(problem.From(err), l.warnings())
 	if err == nil {
 		in.Entries, in.Plan = lintEntries(plan), plan
 	} else {
@@ -70,11 +71,16 @@ func lintEntries(plan *Plan) (entries []lint.Entry) {
 }
 
 func (l *loaded) coverConfigs(in *lint.Input, all bool) (findings diag.List) {
-	keys, named := l.head.catalog.Keys(), map[string]bool{}
+	keys, named, benchmarked := l.head.catalog.Keys(), map[string]bool{}, map[claim]bool{}
 	for _, e := range l.delta.Added {
 		configs, _ := configsOf(e, keys, nil)
 		for _, key := range configs {
 			named[key] = true
+			for _, s := range allScenarios() {
+				if covers(e, s) && !e.EvalsOnly && !e.AllEvals {
+					benchmarked[claim{config: key, scenario: s}] = true
+				}
+			}
 		}
 	}
 	var diffs []ConfigDiff
@@ -99,20 +105,25 @@ func (l *loaded) coverConfigs(in *lint.Input, all bool) (findings diag.List) {
 		if all {
 			findings = append(findings, problem.From(err)...)
 		}
-		if i >= 0 && !named[key] && allNamesKnown {
-			d := diffs[i]
-			config.Unlisted = lint.Unlisted{New: !d.InBase, Added: countPoints(d.Added), Changed: countPoints(d.Changed), Removed: countPoints(d.Removed)}
+		if i >= 0 && allNamesKnown {
+			config.Unlisted = unlisted(diffs[i], benchmarked)
+			config.Unlisted.Named = named[key]
 		}
 		in.Configs = append(in.Configs, config)
 	}
 	return findings
 }
 
-func countPoints(diffs []RecipeDiff) (n int) {
-	for _, d := range diffs {
-		n += len(d.Conc)
+func unlisted(d ConfigDiff, benchmarked map[claim]bool) lint.Unlisted {
+	count := func(recipes []RecipeDiff) (n int) {
+		for _, r := range recipes {
+			if !benchmarked[claim{config: d.Config, scenario: r.Row.Kind.Scenario()}] {
+				n += len(r.Conc)
+			}
+		}
+		return n
 	}
-	return n
+	return lint.Unlisted{New: !d.InBase, Added: count(d.Added), Changed: count(d.Changed), Removed: count(d.Removed)}
 }
 
 func (l *loaded) coverHistory(in *lint.Input) (findings diag.List) {

@@ -1,6 +1,6 @@
 // Package sweepplan decides which GPU benchmark jobs and accuracy-eval jobs a
-// CI run starts. No job is dropped or added silently: whatever is left out of
-// a result is listed in it with the reason, and bad input is an error.
+// CI run starts. No job is dropped or added silently: what a filter, an earlier
+// entry or trimming leaves out is listed with the reason, and bad input is an error.
 //
 // [Open] reads a [Project] from an [io/fs.FS]. [Project.Sweep] gives the jobs
 // for a selection of its configs, and [Project.Plan] those for changelog entries:

@@ -21,7 +21,7 @@ func ExampleProject_Sweep() {
 		log.Fatal(err)
 	}
 	fmt.Println(len(sweep.Jobs.In(jobsplit.Single)), "benchmarks")
-	fmt.Println(len(sweep.Jobs.In(jobsplit.Evals)), "evals")
+	fmt.Println(len(sweep.Jobs.In(jobsplit.SingleEvals)), "evals")
 	// Output:
 	// 24 benchmarks
 	// 6 evals
@@ -46,6 +46,7 @@ func ExampleProject_Plan() {
 	// single-node-config wren-fp4-mi355x-vllm [64]
 	// single-node-config wren-bf16-mi355x-vllm [1]
 	// eval-config wren-fp4-mi355x-vllm [64]
+	// not-selected 4 points of wren-bf16-mi355x-vllm
 	// trimmed 3 points of wren-bf16-mi355x-vllm
 }
 
@@ -54,7 +55,7 @@ func ExampleProject_Explain() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	explanations, err := project.Explain("heron-fp8-mi355x-sglang")
+	explanations, err := project.Explain([]string{"heron-fp8-mi355x-sglang"}, sweepplan.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -34,8 +34,8 @@ type Explanation struct {
 // An ExplainedItem is one item of a search space: a recipe, and its points.
 type ExplainedItem struct {
 	Pos    diag.Pos         `json:"pos"`
-	Row    matrix.Row       `json:"row"` // the item's first
-	Points []ExplainedPoint `json:"points"`
+	Row    matrix.Row       `json:"row"`    // the item's first
+	Points []ExplainedPoint `json:"points"` // each concurrency once
 }
 
 // An ExplainedPoint is what becomes of a recipe at one concurrency.
@@ -51,25 +51,25 @@ type ExplainedPoint struct {
 
 // Explain says what one plain changelog entry that named these keys would run.
 // They may be patterns, as in [matrix.Selection].
-func (p *Project) Explain(keys ...string) ([]Explanation, error) {
-	return p.explain(keys, &Plan{})
+func (p *Project) Explain(keys []string, opts Options) ([]Explanation, error) {
+	return p.explain(keys, &Plan{}, opts)
 }
 
 // Explain is [Project.Explain] for the head, except that a config which the
 // change's new entries name is explained as those entries will run it.
-func (c Change) Explain(keys ...string) ([]Explanation, error) {
+func (c Change) Explain(keys []string, opts Options) ([]Explanation, error) {
 	l, err := c.load()
 	if err != nil {
 		return nil, err
 	}
-	plan, err := l.plan(Options{})
+	plan, err := l.plan(opts)
 	if err != nil {
 		return nil, err
 	}
-	return l.head.explain(keys, plan)
+	return l.head.explain(keys, plan, opts)
 }
 
-func (p *Project) explain(patterns []string, plan *Plan) ([]Explanation, error) {
+func (p *Project) explain(patterns []string, plan *Plan, opts Options) ([]Explanation, error) {
 	rows, err := p.catalog.Expand(matrix.Selection{Keys: append([]string{}, patterns...)})
 	if err != nil {
 		return nil, err
@@ -93,7 +93,7 @@ func (p *Project) explain(patterns []string, plan *Plan) ([]Explanation, error) 
 		explanations[i] = x
 		byKey[key] = &explanations[i]
 	}
-	supposed, err := p.plan([]PlannedEntry{{Configs: unnamed}}, Options{})
+	supposed, err := p.plan([]PlannedEntry{{Configs: unnamed}}, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -145,6 +145,9 @@ func (x *Explanation) add(row matrix.Row, fates map[place]ExplainedPoint) {
 	}
 	item := &x.Items[len(x.Items)-1]
 	for _, at.conc = range row.Conc {
+		if slices.ContainsFunc(item.Points, func(p ExplainedPoint) bool { return p.Conc == at.conc }) {
+			continue
+		}
 		fate := fates[at]
 		if fate.Conc = at.conc; fate.Reason == "" {
 			fate.Reason = NotRequested

@@ -1,20 +1,25 @@
 package sweepplan
 
-import "github.com/sweepplan/sweepplan/diag"
+import (
+	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/keymatch"
+	"github.com/sweepplan/sweepplan/matrix"
+)
 
 // An Omission is a part of a config that was asked for and is not run, or not
-// run on this entry's account.
+// run on this entry's account. What a mode never runs, such as benchmarks under
+// evals-only, was not asked for.
 type Omission struct {
-	Config string
-	Cause  Cause
-	Evals  bool // evals were left out, not benchmarks
+	Config string `json:"config"`
+	Cause  Cause  `json:"cause"`
+	Evals  bool   `json:"evals"` // evals were left out, not benchmarks
 
-	// Points counts what was left out. It is 0 for a whole scenario of an entry,
-	// which is not expanded.
-	Points int
+	// What was left out is a whole Scenario, or else a number of Points.
+	Scenario matrix.Scenario `json:"scenario,omitempty"`
+	Points   int             `json:"points,omitempty"`
 
-	Filter string   // if Filtered: the flag or entry field, such as "max-tp"
-	By     diag.Pos // if Taken: the entry that runs it
+	Filter string `json:"filter,omitempty"` // if Filtered: the flag or entry field, such as "max-tp"
+	By     int    `json:"by"`               // if Taken: the index in [Plan.Entries] of the entry that runs it
 }
 
 // A Cause is the reason for an [Omission].
@@ -22,10 +27,11 @@ type Cause string
 
 // The causes.
 const (
-	Filtered Cause = "filtered" // a filter of the selection or entry excludes it
-	Taken    Cause = "taken"    // an earlier entry runs it
-	Trimmed  Cause = "trimmed"  // [Options.TrimConc] keeps a lower concurrency of its recipe
-	InBase   Cause = "in-base"  // the entry is append-only, and the base has it
+	Filtered    Cause = "filtered"     // a filter of the selection or entry excludes it
+	Taken       Cause = "taken"        // an earlier entry runs it
+	Trimmed     Cause = "trimmed"      // [Options.TrimConc] keeps a lower concurrency of its recipe
+	InBase      Cause = "in-base"      // the entry is append-only, and the base has it
+	NotSelected Cause = "not-selected" // no point of the config is selected for an eval; see [Project.Explain]
 )
 
 // omit adds o to list, or its points to the last omission if that is the same.
@@ -38,4 +44,25 @@ func omit(list []Omission, o Omission) []Omission {
 		}
 	}
 	return append(list, o)
+}
+
+// unselected lists the configs that get no eval. Rows of a length that is never
+// evaluated count only where evals are all that runs.
+func unselected(rows []matrix.Row, decisions []evalselect.Decision, onlyEvals bool) (omitted []Omission) {
+	var configs []string
+	evaluated, points := map[string]bool{}, map[string]int{}
+	for i, d := range decisions {
+		key := rows[i].Config
+		if d.Reason.Chosen() || d.Reason == evalselect.Merged {
+			evaluated[key] = true
+		} else if onlyEvals || d.Reason != evalselect.OtherSeqLen {
+			configs, points[key] = append(configs, key), points[key]+len(rows[i].Conc)
+		}
+	}
+	for _, key := range keymatch.Distinct(configs) {
+		if !evaluated[key] {
+			omitted = append(omitted, Omission{Config: key, Cause: NotSelected, Evals: true, Points: points[key]})
+		}
+	}
+	return omitted
 }

@@ -29,7 +29,8 @@ type Plan struct {
 	Jobs    jobsplit.Jobs  // of all entries
 	Entries []PlannedEntry // in the order given
 
-	// Warnings are the removals that [Change.AllowRemoved] let through.
+	// Warnings are to be shown with the plan: removals that were allowed, a base
+	// with no changelog, and the like. [Change.Check] finds many more.
 	Warnings diag.List
 
 	// BaseRef and HeadRef are for the caller to set. They only label the JSON.
@@ -43,6 +44,7 @@ type PlannedEntry struct {
 	Jobs    jobsplit.Jobs
 	Omitted []Omission
 
+	index    int // in the plan
 	verdicts []verdict
 }
 
@@ -60,7 +62,8 @@ func (p *Project) Plan(entries []changelog.Entry, opts Options) (*Plan, error) {
 	return p.plan(planned, opts)
 }
 
-// MarshalJSON writes the object that the plan command prints.
+// MarshalJSON writes the object that the plan command prints. It cannot be read
+// back into a Plan.
 func (p Plan) MarshalJSON() ([]byte, error) {
 	groups := map[string]map[string]canonjson.Array{"single_node": {}, "multi_node": {}}
 	evals := map[jobsplit.Bucket]canonjson.Array{}
@@ -95,7 +98,7 @@ func (p Plan) MarshalJSON() ([]byte, error) {
 		}
 		o.Add(key, byName)
 	}
-	o.Add("evals", evals[jobsplit.Evals])
+	o.Add("evals", evals[jobsplit.SingleEvals])
 	o.Add("agentic_evals", evals[jobsplit.AgenticEvals])
 	o.Add("multinode_evals", evals[jobsplit.MultiEvals])
 	o.Add("multinode_agentic_evals", evals[jobsplit.MultiAgenticEvals])

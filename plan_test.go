@@ -37,12 +37,12 @@ func fromSample(t testutil.T, head testutil.Files) sweepplan.Change {
 
 func entry(keys string, fields ...string) string { return testutil.Entry(keys, "Tune it", fields...) }
 
-func describe(plan *sweepplan.Plan) string {
+func describe(t *testing.T, plan *sweepplan.Plan) string {
 	var b strings.Builder
 	for _, e := range plan.Entries {
 		fmt.Fprintf(&b, "# entry at line %d\n%s", e.Entry.Pos.Line, testutil.Table(e.Jobs))
 		for _, o := range e.Omitted {
-			fmt.Fprintf(&b, "left out: %s %s%s: %s, evals %t, %d points\n", o.Cause, o.Filter, o.By, o.Config, o.Evals, o.Points)
+			fmt.Fprintf(&b, "left out: %s\n", testutil.JSON(t, o))
 		}
 	}
 	return b.String()
@@ -73,7 +73,7 @@ func TestPlans(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			plan, err := fromSample(t, c.head).Plan(c.opts)
 			testutil.NoError(t, err)
-			testutil.Golden(t, "plan/"+c.name, describe(plan))
+			testutil.Golden(t, "plan/"+c.name, describe(t, plan))
 		})
 	}
 }

@@ -3,8 +3,8 @@ package sweepplan
 import (
 	"slices"
 
+	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
@@ -15,8 +15,8 @@ func allScenarios() []matrix.Scenario {
 	return []matrix.Scenario{matrix.FixedSeqLen, matrix.AgenticCoding}
 }
 
-func (e *PlannedEntry) covers(s matrix.Scenario) bool {
-	return len(e.Entry.Scenarios) == 0 || slices.Contains(e.Entry.Scenarios, s)
+func covers(e changelog.Entry, s matrix.Scenario) bool {
+	return len(e.Scenarios) == 0 || slices.Contains(e.Scenarios, s)
 }
 
 // A claim is one scenario of one config, to benchmark or to evaluate.
@@ -29,14 +29,14 @@ type claim struct {
 type planner struct {
 	*Project
 	opts   Options
-	taken  map[claim]diag.Pos // by which entry
-	points int                // in the jobs so far
+	taken  map[claim]int // by which entry
+	points int           // in the jobs so far
 	errs   diag.List
 }
 
 // plan fills in entries, which are resolved and valid.
 func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
-	pl := planner{Project: p, opts: opts, taken: map[claim]diag.Pos{}}
+	pl := planner{Project: p, opts: opts, taken: map[claim]int{}}
 	if len(entries) > 0 && entries[0].Entry.AppendOnly {
 		if err := p.checkAppendScope(entries, opts.Base).Err(); err != nil {
 			return nil, err
@@ -44,6 +44,7 @@ func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
 	}
 	var first, rest []*PlannedEntry
 	for i := range entries {
+		entries[i].index = i
 		if e := &entries[i]; e.Entry.AllEvals {
 			first = append(first, e)
 		} else {
@@ -52,7 +53,7 @@ func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
 	}
 	order := append(first, rest...)
 	for _, e := range order {
-		if !e.Entry.EvalsOnly && !e.Entry.AllEvals && !opts.EvalsOnly {
+		if pl.benchmarks(e) {
 			pl.addBenchmarks(e)
 		}
 		if !e.Entry.AppendOnly && !e.Entry.NoEvals {
@@ -68,11 +69,15 @@ func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
 	if opts.TrimConc {
 		trim(order)
 	}
-	plan := &Plan{Entries: entries}
+	plan := &Plan{Entries: entries, Warnings: slices.Clone(p.warnings)}
 	for _, e := range order {
 		plan.Jobs = append(plan.Jobs, e.Jobs...)
 	}
 	return plan, nil
+}
+
+func (pl *planner) benchmarks(e *PlannedEntry) bool {
+	return !e.Entry.EvalsOnly && !e.Entry.AllEvals && !pl.opts.EvalsOnly
 }
 
 // take claims what is left of the entry's configs, and returns it in batches:
@@ -85,14 +90,14 @@ func (pl *planner) take(e *PlannedEntry, evals bool) (batches []matrix.Selection
 			c := claim{key, s, evals}
 			by, taken := pl.taken[c]
 			switch {
-			case e.covers(s) && !taken:
-				pl.taken[c] = e.Entry.Pos
+			case covers(e.Entry, s) && !taken:
+				pl.taken[c] = e.index
 				scenarios = append(scenarios, s)
 			case !config.Has(s):
-			case e.covers(s):
-				e.Omitted = omit(e.Omitted, Omission{Config: key, Cause: Taken, By: by, Evals: evals})
+			case covers(e.Entry, s):
+				e.Omitted = omit(e.Omitted, Omission{Config: key, Scenario: s, Cause: Taken, By: by, Evals: evals})
 			default:
-				e.Omitted = omit(e.Omitted, Omission{Config: key, Cause: Filtered, Filter: "scenario-type", Evals: evals})
+				e.Omitted = omit(e.Omitted, Omission{Config: key, Scenario: s, Cause: Filtered, Filter: "scenario-type", Evals: evals})
 			}
 		}
 		if len(scenarios) == 0 {
@@ -118,9 +123,9 @@ func (pl *planner) addBenchmarks(e *PlannedEntry) {
 }
 
 func (pl *planner) addEvals(e *PlannedEntry) {
-	mode, choose := jobsplit.EvalsOnly, evalselect.Select
+	mode := jobsplit.EvalsOnly
 	if e.Entry.AllEvals || pl.opts.AllEvals {
-		mode, choose = jobsplit.AllEvals, evalselect.SelectAll
+		mode = jobsplit.AllEvals
 	}
 	for _, batch := range pl.take(e, true) {
 		rows, _ := pl.expand(batch)
@@ -131,7 +136,9 @@ func (pl *planner) addEvals(e *PlannedEntry) {
 				e.Jobs = append(e.Jobs, job)
 			}
 		}
-		e.record(rows, choose(rows, pl.policy))
+		decisions := pl.decide(rows, mode)
+		e.record(rows, decisions)
+		e.Omitted = append(e.Omitted, unselected(rows, decisions, !pl.benchmarks(e))...)
 	}
 }
 

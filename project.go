@@ -13,11 +13,12 @@ import (
 )
 
 // A Project is the configs, runners and settings of one revision. It keeps no
-// reference to the files that it was read from.
+// reference to the files that it was read from. Only [Open] and [OpenWith] make one.
 type Project struct {
 	settings Settings
 	catalog  *matrix.Catalog
 	policy   evalselect.Policy
+	warnings diag.List
 	errs     diag.List // empty in any project that a caller holds
 }
 
@@ -79,12 +80,19 @@ func read(fsys fs.FS, s Settings, earlier bool) *Project {
 		return files
 	}
 	var masters []matrix.File
-	for _, pattern := range either(s.Masters, []string{layout.Masters(fsys)}) {
+	patterns := either(s.Masters, []string{layout.Masters(fsys)})
+	for _, pattern := range patterns {
 		for _, f := range load(pattern) {
 			// Patterns may overlap. A path given twice is left for the parser to refuse.
 			if f.Name == pattern || !slices.ContainsFunc(masters, func(m matrix.File) bool { return m.Name == f.Name }) {
 				masters = append(masters, f)
 			}
+		}
+	}
+	for _, name := range layout.NearMisses(fsys, append(patterns, layout.Settings)) {
+		if !slices.ContainsFunc(masters, func(m matrix.File) bool { return m.Name == name }) {
+			p.warnings = append(p.warnings, diag.Diagnostic{Pos: diag.Pos{File: name}, Severity: diag.Warning, Code: diag.IgnoredFile,
+				Message: "this file is not read, because its name ends in .yml", Hint: "rename it to end in .yaml"})
 		}
 	}
 	runners := matrix.File{Data: []byte("{}")}

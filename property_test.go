@@ -76,7 +76,9 @@ func TestTrimmingKeepsTheLowestPointOfEachRecipe(t *testing.T) {
 		accounted := len(got)
 		for _, e := range trimmed.Entries {
 			for _, o := range e.Omitted {
-				accounted += o.Points
+				if o.Cause == sweepplan.Trimmed {
+					accounted += o.Points
+				}
 			}
 		}
 		testutil.Equal(t, "points kept or listed as trimmed", accounted, len(points(full.Jobs.Benchmarks())))
@@ -123,9 +125,10 @@ func TestExplanationsAgreeWithThePlan(t *testing.T) {
 		files := testutil.Projects().Draw(t, "project").Files(testutil.Block)
 		field := rapid.SampledFrom([]string{"", "all-evals: true", "evals-only: true", "no-evals: true", "eval-min-prefill-ep: 2", "scenario-type: [agentic-coding]"}).Draw(t, "field")
 		change := sweepplan.Change{Base: files.FS(), Head: files.Adding(entry("*", field)).FS()}
-		plan, err := change.Plan(sweepplan.Options{})
+		opts := sweepplan.Options{TrimConc: rapid.Bool().Draw(t, "trim")}
+		plan, err := change.Plan(opts)
 		testutil.NoError(t, err)
-		explanations, err := change.Explain("*")
+		explanations, err := change.Explain([]string{"*"}, opts)
 		testutil.NoError(t, err)
 
 		var benchmarked, evaluated jobsplit.Jobs
@@ -147,7 +150,7 @@ func TestExplanationsAgreeWithThePlan(t *testing.T) {
 				evals[i].Row.Conc = []int{job.EvalConc}
 			}
 		}
-		testutil.Equal(t, "benchmarked", points(benchmarked), points(plan.Jobs.Benchmarks()))
+		testutil.Equal(t, "benchmarked", slices.Compact(points(benchmarked)), slices.Compact(points(plan.Jobs.Benchmarks())))
 		testutil.Equal(t, "evaluated", slices.Compact(points(evaluated)), slices.Compact(points(evals)))
 	})
 }

@@ -1,6 +1,10 @@
 package sweepplan
 
 import (
+	"slices"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -9,27 +13,51 @@ import (
 type Sweep struct {
 	Mode    jobsplit.Mode
 	Jobs    jobsplit.Jobs
-	Omitted []Omission // what the selection's filters removed
+	Omitted []Omission
+
+	// Adjusted are the effects of filters that made points no config lists, as
+	// [matrix.Selection.MaxConc] can.
+	Adjusted []matrix.Effect
+
+	// Warnings are to be shown to whoever asked for the sweep.
+	Warnings diag.List
 }
 
 // Sweep expands the selection and splits its rows, as one batch.
 func (p *Project) Sweep(sel matrix.Selection, mode jobsplit.Mode) (*Sweep, error) {
-	rows, filtered, err := p.catalog.Trace(sel)
+	trace, err := p.catalog.Trace(sel)
 	if err != nil {
 		return nil, err
 	}
-	s := &Sweep{Mode: mode}
-	if s.Jobs, err = jobsplit.Split(rows, mode, p.policy); err != nil {
+	s := &Sweep{Mode: mode, Warnings: slices.Concat(p.warnings, trace.Warnings)}
+	if s.Jobs, err = jobsplit.Split(trace.Rows, mode, p.policy); err != nil {
 		return nil, err
 	}
-	for _, f := range filtered {
-		s.Omitted = append(s.Omitted, Omission{Config: f.Config, Cause: Filtered, Filter: f.Filter, Points: f.Points, Evals: !mode.Benchmarks()})
+	for _, e := range trace.Effects {
+		if e.Removed > 0 {
+			s.Omitted = append(s.Omitted, Omission{Config: e.Config, Cause: Filtered, Filter: e.Filter, Points: e.Removed, Evals: !mode.Benchmarks()})
+		}
+		if e.Added > 0 {
+			s.Adjusted = append(s.Adjusted, e)
+		}
+	}
+	if !mode.Benchmarks() {
+		s.Omitted = append(s.Omitted, unselected(trace.Rows, p.decide(trace.Rows, mode), true)...)
 	}
 	return s, nil
 }
 
+// decide returns the decisions behind the jobs of EvalsOnly or AllEvals.
+func (p *Project) decide(rows []matrix.Row, mode jobsplit.Mode) []evalselect.Decision {
+	if mode == jobsplit.AllEvals {
+		return evalselect.SelectAll(rows, p.policy)
+	}
+	return evalselect.Select(rows, p.policy)
+}
+
 // MarshalJSON writes the array of rows that the full-sweep command prints. A
-// row that is both benchmarked and evaluated appears once.
+// row that is both benchmarked and evaluated appears once. It cannot be read back
+// into a Sweep.
 func (s Sweep) MarshalJSON() ([]byte, error) {
 	if s.Mode.Benchmarks() {
 		return s.Jobs.Benchmarks().MarshalJSON()

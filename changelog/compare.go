@@ -3,6 +3,7 @@ package changelog
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/problem"
@@ -27,9 +28,18 @@ type Versions struct {
 
 // A Delta is what a change does to a changelog. Positions are in the head.
 type Delta struct {
-	Added    []Entry    // in file order
-	Relinked []diag.Pos // old entries whose pr-link alone was corrected
-	Removed  diag.List  // a warning for each allowed edit, or run of removals
+	Added    []Entry // in file order
+	Relinked []Link  // of old entries in which nothing else changed
+
+	// Warnings name the edits and removals that were allowed, and the entries
+	// that are not new because the base gained them too.
+	Warnings diag.List
+}
+
+// A Link is the pr-link of an entry.
+type Link struct {
+	Pos diag.Pos
+	URL string // empty if the field is absent or not text
 }
 
 // Compare finds the entries that the head holds more often than the base,
@@ -65,9 +75,12 @@ func Compare(v Versions) (Delta, error) {
 	readable := true
 	for j, item := range head {
 		switch l := c.likeness[j]; {
-		case l <= sameValue || c.inBase[item]:
+		case l <= sameValue:
+		case c.inBase[item]:
+			delta.Warnings = append(delta.Warnings, diag.Diagnostic{Pos: item.Pos, Severity: diag.Note, Code: diag.AlreadyInBase,
+				Message: "the base has gained this same entry, so it is not planned again", Hint: "to run it once more, give it its own link or description"})
 		case l == relinked:
-			delta.Relinked = append(delta.Relinked, item.Pos)
+			delta.Relinked = append(delta.Relinked, linkOf(item))
 		case l == unmatched || v.AllowRemoved || c.inBase[fork[c.newer[j]]]:
 			delta.Added = append(delta.Added, decode(item))
 			_, ok := item.Peek()
@@ -81,12 +94,26 @@ func Compare(v Versions) (Delta, error) {
 	for _, d := range c.removals(v.Name) {
 		if v.AllowRemoved {
 			d.Severity, d.Hint = diag.Warning, "restore it unless this change is a revert"
-			delta.Removed = append(delta.Removed, d)
+			delta.Warnings = append(delta.Warnings, d)
 		} else {
 			errs = append(errs, d)
 		}
 	}
 	return delta, errs.Err()
+}
+
+// linkOf reports nothing, as the rest of an old entry need not be valid.
+func linkOf(item *yamldoc.Item) Link {
+	link := Link{Pos: item.Pos}
+	if v, ok := item.Peek(); ok {
+		v.AllowUnderscores("pr-link")
+		if field := v.Lookup("pr-link"); field.IsSet() && !field.IsList() && !field.IsMapping() {
+			link = Link{field.Pos(), field.Text()}
+		}
+	} else if m := linkLine.FindStringSubmatch(item.Text); m != nil {
+		link.URL = strings.Trim(m[1], `"'`)
+	}
+	return link
 }
 
 // history cuts an earlier version. If that cannot be done at all, every entry

@@ -52,10 +52,10 @@ func describe(d changelog.Delta) string {
 	for _, e := range d.Added {
 		words = append(words, fmt.Sprintf("+%s@%d", e.ConfigKeys[0], e.Pos.Line))
 	}
-	for _, pos := range d.Relinked {
-		words = append(words, fmt.Sprint("link@", pos.Line))
+	for _, link := range d.Relinked {
+		words = append(words, fmt.Sprint(link.URL, "@", link.Pos.Line))
 	}
-	for _, w := range d.Removed {
+	for _, w := range d.Warnings {
 		words = append(words, fmt.Sprint(w.Severity, "@", w.Line))
 	}
 	return strings.Join(words, " ")
@@ -82,14 +82,14 @@ func TestCompare(t *testing.T) {
 		{"a flag respelt and a default spelt out", compare(entry("a")+"  evals_only: yes\n", entry("a")+"  evals-only: true\n  all-evals: false\n"), ""},
 		{"indented as a whole", compare(file("a"), "  "+strings.ReplaceAll(file("a", "n"), "\n", "\n  ")), "+n@7"},
 		{"rewritten as JSON", compare(file("a"), asJSON), "+n@2"},
-		{"a link corrected", compare(file(relinked("a", "XXX")), file("a")), "link@1"},
+		{"a link corrected", compare(file(relinked("a", "XXX")), file("a")), "https://x/pull/a@5"},
 		{"the same words in another pull request", compare(file("a"), file("a", relinked("a", "2"))), "+a@7"},
 		{"broken history", compare(file(broken, "caf\xe9\n"), file(broken, "caf\xe9\n", "n")), "+n@6"},
-		{"a link corrected in broken history", compare(file(broken), file(strings.Replace(broken, "XXX", "1", 1))), "link@1"},
+		{"a link corrected in broken history", compare(file(broken), file(strings.Replace(broken, "XXX", "1", 1))), "1@1"},
 		{"an alias of history", compare("- config-keys: &k [a]\n", "- config-keys: &k [a]\n- {config-keys: *k, description: [n], pr-link: n}\n"), "+a@2"},
 		{"what the base gained is no removal", forked(file("a"), file("a", "b"), file("a", "n")), "+n@7"},
 		{"what the base lost is not new", forked(file("a", "b"), file("a"), file("a", "b", "n")), "+n@13"},
-		{"what both gained is not new", forked(file("a"), file("a", "m"), file("a", "m", "n")), "+n@13"},
+		{"what both gained is not new", forked(file("a"), file("a", "m"), file("a", "m", "n")), "+n@13 note@7"},
 		{"what both lost is no removal", forked(file("a", "b"), file("a"), file("a", "n")), "+n@7"},
 		{"a lookalike in the base hides nothing", forked(file("a"), file("a", relinked("n", "1")), file("a", "n")), "+n@7"},
 		{"there was no changelog at the fork", forked("", file("b"), file("n")), "+n@1"},
@@ -116,6 +116,7 @@ func TestEachMistakeGivesOneError(t *testing.T) {
 		{"edited", compare(file("a"), file(edited("a", "on")))},
 		{"a flag that slid into the old entry", compare(file("a"), entry("a")+"  evals-only: true\n")},
 		{"fused with the old entry", compare(file("a"), entry("a")+"  description: [second]\n")},
+		{"two fields fused with it", compare(file("a"), entry("a")+"  description: [second]\n  pr-link: x\n")},
 		{"conflict markers", adding("<<<<<<< a\n" + entry("m") + "=======\n" + entry("n") + ">>>>>>> b\n")},
 		{"indented too far", adding("  " + entry("n"))},
 		{"a misspelt flag", adding(entry("n") + "  eval-only: true\n")},

@@ -60,7 +60,7 @@ func match(older, newer []*yamldoc.Item, loosest likeness) matching {
 	return m
 }
 
-var linkLine = regexp.MustCompile(`(?m)^ *pr[-_]link: *\S*$`)
+var linkLine = regexp.MustCompile(`(?m)^ *pr[-_]link: *(\S*)$`)
 
 // identity returns a text that is equal for entries of that likeness, or ""
 // if the entry cannot be compared so.

@@ -35,5 +35,9 @@ const (
 	DuplicatePoint     Code = "duplicate-point"      // a point would run twice
 	UnknownRunner      Code = "unknown-runner"       // a label is not in the runners file
 	ExceedsNode        Code = "exceeds-node"         // a single-node item needs more GPUs than a node has
+	UnmatchedFilter    Code = "unmatched-filter"     // a value of a sweep's filter matches nothing
+	IgnoredFile        Code = "ignored-file"         // a file is not read, though its name nearly fits
+	NoBaseChangelog    Code = "no-base-changelog"    // the base has no changelog, so every entry is new
+	AlreadyInBase      Code = "already-in-base"      // the base gained the same entry, so it is not new
 	InvalidBase        Code = "invalid-base"         // the base revision's configs cannot be compared with
 )

@@ -13,7 +13,7 @@ type Bucket string
 // The eight buckets: benchmarks and evals of each kind of row.
 const (
 	Single            Bucket = "single-node-config"
-	Evals             Bucket = "eval-config"
+	SingleEvals       Bucket = "eval-config"
 	Multi             Bucket = "multi-node-config"
 	MultiEvals        Bucket = "multi-node-eval-config"
 	Agentic           Bucket = "agentic-config"
@@ -27,12 +27,12 @@ const Canary Bucket = "canary-config"
 
 // AllBuckets returns the eight buckets, each kind's benchmarks before its evals.
 func AllBuckets() []Bucket {
-	return []Bucket{Single, Evals, Multi, MultiEvals, Agentic, AgenticEvals, MultiAgentic, MultiAgenticEvals}
+	return []Bucket{Single, SingleEvals, Multi, MultiEvals, Agentic, AgenticEvals, MultiAgentic, MultiAgenticEvals}
 }
 
 // IsEval reports whether the bucket holds evals rather than benchmarks.
 func (b Bucket) IsEval() bool {
-	return b == Evals || b == MultiEvals || b == AgenticEvals || b == MultiAgenticEvals
+	return b == SingleEvals || b == MultiEvals || b == AgenticEvals || b == MultiAgenticEvals
 }
 
 func bucketsOf(k matrix.Kind) (benchmarks, evals Bucket) {
@@ -44,7 +44,7 @@ func bucketsOf(k matrix.Kind) (benchmarks, evals Bucket) {
 	case matrix.MultiNodeAgentic:
 		return MultiAgentic, MultiAgenticEvals
 	}
-	return Single, Evals
+	return Single, SingleEvals
 }
 
 // Buckets holds jobs by bucket. It marshals to a JSON object of arrays.

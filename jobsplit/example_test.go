@@ -17,7 +17,7 @@ func ExampleSplit() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Println(mode, len(jobs.In(jobsplit.Single)), len(jobs.In(jobsplit.Evals)))
+		fmt.Println(mode, len(jobs.In(jobsplit.Single)), len(jobs.In(jobsplit.SingleEvals)))
 	}
 	// Output:
 	// default 1 1

@@ -60,7 +60,7 @@ func TestSelectedRowsAreStillBenchmarked(t *testing.T) {
 	concs := []int{4, 8, 16, 32, 64, 128, 256, 512}
 	jobs := split(t, slices.Concat(each(matrix.SingleNode, 2, concs...), each(matrix.SingleNode, 4, concs...)), jobsplit.Default, evalselect.Policy{})
 	var evals []string
-	for _, job := range jobs.In(jobsplit.Evals) {
+	for _, job := range jobs.In(jobsplit.SingleEvals) {
 		evals = append(evals, fmt.Sprint(job.Row.TP, job.Row.Conc))
 	}
 	testutil.Equal(t, "benchmarks", len(jobs.In(jobsplit.Single)), 16)

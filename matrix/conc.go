@@ -26,12 +26,12 @@ func series(start, end, step int) []int {
 	return append(values, end)
 }
 
-// bounded returns the item's concurrencies under the selection. Dropped is told
-// how many each filter removes.
-func (it *item) bounded(sel *Selection, dropped func(filter string, points int)) []int {
+// bounded returns the item's concurrencies under the selection. Record is told
+// how many each filter removes and adds.
+func (it *item) bounded(sel *Selection, record func(filter string, removed, added int)) []int {
 	values := it.concs(sel.Step)
 	apply := func(filter string, next []int) {
-		dropped(filter, len(values)-len(next))
+		record(filter, countMissing(values, next), countMissing(next, values))
 		values = next
 	}
 	keeping := func(keep func(int) bool) []int {
@@ -58,8 +58,19 @@ func (it *item) bounded(sel *Selection, dropped func(filter string, points int))
 	default:
 		apply("max-conc", keeping(func(c int) bool { return c <= most }))
 	}
-	if len(sel.Concs) > 0 {
+	if sel.Concs != nil {
 		apply("conc", keeping(func(c int) bool { return slices.Contains(sel.Concs, c) }))
 	}
 	return values
+}
+
+// countMissing counts the values that are not among others.
+func countMissing(values, others []int) (n int) {
+	sorted := slices.Sorted(slices.Values(others))
+	for _, v := range values {
+		if _, found := slices.BinarySearch(sorted, v); !found {
+			n++
+		}
+	}
+	return n
 }

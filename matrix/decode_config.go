@@ -26,6 +26,9 @@ type rawBlock struct {
 }
 
 func (d *decoder) config(p yamldoc.Pair) Config {
+	if p.IsMapping() && !p.HasErrors() && !slices.ContainsFunc(d.configFields, func(name string) bool { return p.Lookup(name).IsSet() }) {
+		p.Report(p.KeyPos(), diag.MissingField, problem.Quote(p.Key)+" has none of the fields of a config", "indent it under its config, or check that this is a master file")
+	}
 	f := d.fields(p.Value, d.configFields...)
 	f.Require("image", "model", "model-prefix", "precision", "framework", "runner", "multinode")
 	runner := f.Get("runner")

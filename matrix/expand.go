@@ -10,11 +10,21 @@ import (
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
-// Filtered counts the points of one config that one filter removed.
-type Filtered struct {
-	Config string
-	Filter string // named as the command's flag is, such as "max-tp"
-	Points int
+// A Trace is the rows of a selection, and what its filters did.
+type Trace struct {
+	Rows    []Row
+	Effects []Effect
+
+	// Warnings name filter values that match nothing, and so may be typos.
+	Warnings diag.List
+}
+
+// An Effect is what one filter did to one config. A filter that moves a point,
+// to another concurrency or a lower ep, removes it and adds another.
+type Effect struct {
+	Config         string
+	Filter         string // named as the command's flag is, such as "max-tp"
+	Removed, Added int    // points
 }
 
 // Expand returns the rows that sel chooses: config by config, fixed blocks
@@ -24,22 +34,22 @@ type Filtered struct {
 // An item that offloads to DRAM is an error here, not in [Parse], if it does
 // not fit its runner's hardware record.
 func (c *Catalog) Expand(sel Selection) ([]Row, error) {
-	rows, _, err := c.Trace(sel)
-	return rows, err
+	trace, err := c.Trace(sel)
+	return trace.Rows, err
 }
 
-// Trace is [Catalog.Expand] that also says what the filters removed from the
-// configs of sel.Keys.
-func (c *Catalog) Trace(sel Selection) ([]Row, []Filtered, error) {
+// Trace is [Catalog.Expand] that also says what the filters did to the configs
+// of sel.Keys.
+func (c *Catalog) Trace(sel Selection) (Trace, error) {
 	if c.err != nil {
-		return nil, nil, c.err
+		return Trace{}, c.err
 	}
 	keys, errs := c.keys, diag.List(nil)
 	if sel.Keys != nil {
 		keys, errs = keymatch.Resolve(sel.Keys, c.keys)
 	}
 	if errs = append(errs, c.validate(sel)...); len(errs) > 0 {
-		return nil, nil, errs.Err()
+		return Trace{}, errs.Err()
 	}
 	e := expansion{catalog: c, sel: &sel}
 	for _, key := range keys {
@@ -48,19 +58,19 @@ func (c *Catalog) Trace(sel Selection) ([]Row, []Filtered, error) {
 		for _, b := range config.blocks {
 			for i := range b.items {
 				if err := e.choose(&b, &b.items[i], runners); err != nil {
-					return nil, nil, err
+					return Trace{}, err
 				}
 			}
 		}
 	}
 	if len(e.errs) > 0 {
-		return nil, nil, e.errs.Err()
+		return Trace{}, e.errs.Err()
 	}
 	rows := make([]Row, 0, e.rows)
 	for _, ch := range e.chosen {
 		rows = ch.appendRows(rows)
 	}
-	return rows, e.filtered, nil
+	return Trace{rows, e.effects, c.unmatched(sel, rows)}, nil
 }
 
 // An expansion counts its rows before it makes any, so that too many are
@@ -69,7 +79,7 @@ type expansion struct {
 	catalog            *Catalog
 	sel                *Selection
 	chosen             []choice
-	filtered           []Filtered
+	effects            []Effect
 	errs               diag.List
 	rows, points, size int64
 }
@@ -95,21 +105,22 @@ func (e *expansion) runners(label string) []string {
 
 func (e *expansion) choose(b *block, it *item, runners []string) error {
 	row := &it.row
-	dropped := func(filter string, points int) { e.drop(row.Config, filter, points) }
+	record := func(filter string, removed, added int) { e.record(Effect{row.Config, filter, removed, added}) }
 	filter := e.sel.excludes(row)
 	if filter == "" && len(runners) == 0 {
 		filter = "runner-node-filter"
 	}
 	if filter != "" {
-		dropped(filter, len(it.concs(e.sel.Step)))
+		record(filter, len(it.concs(e.sel.Step)), 0)
 		return nil
 	}
-	ch := choice{item: it, ep: row.EP, concs: it.bounded(e.sel, dropped), runners: runners}
+	ch := choice{item: it, ep: row.EP, concs: it.bounded(e.sel, record), runners: runners}
 	if len(ch.concs) == 0 {
 		return nil
 	}
-	if row.Kind == SingleNode && e.sel.MaxEP > 0 {
-		ch.ep = min(ch.ep, e.sel.MaxEP)
+	if row.Kind == SingleNode && e.sel.MaxEP > 0 && e.sel.MaxEP < ch.ep {
+		ch.ep = e.sel.MaxEP
+		record("max-ep", len(ch.concs), len(ch.concs))
 	}
 	if row.offloads() {
 		var errs diag.List
@@ -120,17 +131,17 @@ func (e *expansion) choose(b *block, it *item, runners []string) error {
 	return e.count(ch)
 }
 
-func (e *expansion) drop(config, filter string, points int) {
-	if points <= 0 {
+func (e *expansion) record(effect Effect) {
+	if effect.Removed+effect.Added == 0 {
 		return
 	}
-	for i := len(e.filtered) - 1; i >= 0 && e.filtered[i].Config == config; i-- {
-		if e.filtered[i].Filter == filter {
-			e.filtered[i].Points += points
+	for i := len(e.effects) - 1; i >= 0 && e.effects[i].Config == effect.Config; i-- {
+		if old := &e.effects[i]; old.Filter == effect.Filter {
+			old.Removed, old.Added = old.Removed+effect.Removed, old.Added+effect.Added
 			return
 		}
 	}
-	e.filtered = append(e.filtered, Filtered{config, filter, points})
+	e.effects = append(e.effects, effect)
 }
 
 func (e *expansion) count(ch choice) error {

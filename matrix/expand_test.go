@@ -107,17 +107,21 @@ func TestEveryFilteredPointIsAccountedFor(t *testing.T) {
 		{"seq-lens", matrix.Selection{SeqLens: []string{"1k1k"}}, 23},
 		{"runner-node-filter", matrix.Selection{NodeFilter: "cloud"}, 29},
 		{"max-tp", matrix.Selection{MaxTP: 4}, 48},
+		{"min-conc", matrix.Selection{MinConc: 5}, 48},
+		{"max-conc", matrix.Selection{MaxConc: 3}, 17},
+		{"max-ep", matrix.Selection{MaxEP: 2}, allPoints},
+		{"precision", matrix.Selection{Precisions: []string{}}, 0},
 		{"conc", matrix.Selection{Concs: []int{512}}, 3},
 	} {
-		rows, filtered, err := catalog.Trace(c.sel)
+		trace, err := catalog.Trace(c.sel)
 		testutil.NoError(t, err)
 		kept, left := 0, 0
-		for _, row := range rows {
+		for _, row := range trace.Rows {
 			kept += len(row.Conc)
 		}
-		for _, f := range filtered {
+		for _, f := range trace.Effects {
 			testutil.Equal(t, "filter", f.Filter, c.filter)
-			left += f.Points
+			left += f.Removed - f.Added
 		}
 		testutil.Equal(t, c.filter+": kept and left out", []int{kept, left}, []int{c.kept, allPoints - c.kept})
 	}
@@ -139,6 +143,22 @@ func TestOrderOfRunnersAndConcurrencies(t *testing.T) {
 func TestMaxEPLowersInsteadOfDropping(t *testing.T) {
 	rows := expand(t, testutil.Sample(t), matrix.Selection{MaxEP: 2, Concs: []int{96}})
 	testutil.Equal(t, "ep", rows[0].EP, 2)
+}
+
+func TestMovedPointsAndIdleFiltersAreReported(t *testing.T) {
+	catalog, err := parse(matrix.Schema{}, testutil.Sample(t))
+	testutil.NoError(t, err)
+	trace, err := catalog.Trace(matrix.Selection{Keys: []string{"wren-fp4-*"}, MaxConc: 5})
+	testutil.NoError(t, err)
+	testutil.Equal(t, "effects", trace.Effects, []matrix.Effect{{Config: "wren-fp4-mi355x-vllm", Filter: "max-conc", Removed: 1, Added: 1}})
+	testutil.Equal(t, "warnings", len(trace.Warnings), 0)
+
+	trace, err = catalog.Trace(matrix.Selection{
+		Precisions: []string{"fp8", "pf4"}, Frameworks: []string{"sglang", "vlm"}, KeyPrefixes: []string{"heron", "owl"}, Concs: []int{64, 46},
+	})
+	testutil.NoError(t, err)
+	testutil.Equal(t, "warnings", len(trace.Warnings), 4)
+	testutil.Contains(t, trace.Warnings.Error(), `did you mean "fp4"?`, `did you mean "vllm"?`, `starts with "owl"`, "concurrency 46")
 }
 
 func TestNoKeysIsNotAllKeys(t *testing.T) {

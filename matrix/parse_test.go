@@ -42,6 +42,8 @@ func TestEachMistakeGivesOneError(t *testing.T) {
 		{"a field with nothing like it", amd, "tp: 8,", "tp: 8, colour: red,"},
 		{"two missing fields", amd, "  image: registry.example/sglang:v1.4-rocm\n  model: example/Heron-70B\n", ""},
 		{"a field that lost its indentation", amd, "  precision: fp8", "precision: fp8"},
+		{"a key line that was deleted", amd, "wren-fp4-mi355x-vllm:\n", ""},
+		{"something that is no config", amd, "# Single-node configs.", "labels: {h100: [a], h200: [b]}"},
 		{"a null count", amd, "tp: 8,", "tp: ~,"},
 		{"an empty image", amd, "registry.example/sglang:v1.4-rocm", `""`},
 		{"zero", amd, "tp: 8,", "tp: 0,"},

@@ -9,19 +9,29 @@ import (
 // A SeqLen is an input and output sequence length, in tokens.
 type SeqLen struct {
 	ISL, OSL int
-	Name     string // empty if it has none
+	Name     string // if a [Schema] gives it one; 1k1k and 8k1k need none
 }
 
-// String returns the name, or else "<isl>_<osl>". The two built-in lengths,
-// 1k1k and 8k1k, are known by name even if Name is empty.
-func (s SeqLen) String() string {
-	if s.Name == "" {
-		s = Schema{}.name(s)
-	}
-	if s.Name == "" {
-		return fmt.Sprintf("%d_%d", s.ISL, s.OSL)
+func builtInSeqLens() [2]SeqLen { return [...]SeqLen{{1024, 1024, "1k1k"}, {8192, 1024, "8k1k"}} }
+
+func (s SeqLen) name() string {
+	for _, known := range builtInSeqLens() {
+		if known.ISL == s.ISL && known.OSL == s.OSL {
+			return known.Name
+		}
 	}
 	return s.Name
+}
+
+// HasName reports whether s is 1k1k or 8k1k, or has a Name.
+func (s SeqLen) HasName() bool { return s.name() != "" }
+
+// String returns "1k1k", "8k1k", the Name, or else "<isl>_<osl>".
+func (s SeqLen) String() string {
+	if !s.HasName() {
+		return fmt.Sprintf("%d_%d", s.ISL, s.OSL)
+	}
+	return s.name()
 }
 
 // A Schema is what a project adds to the built-in format. The zero value adds
@@ -37,7 +47,8 @@ type Schema struct {
 }
 
 func (s Schema) seqLens() []SeqLen {
-	return append([]SeqLen{{1024, 1024, "1k1k"}, {8192, 1024, "8k1k"}}, s.SeqLens...)
+	builtIn := builtInSeqLens()
+	return append(builtIn[:], s.SeqLens...)
 }
 
 // SeqLenNames returns the names of all sequence lengths, the built-in ones first.
@@ -50,7 +61,7 @@ func (s Schema) SeqLenNames() []string {
 }
 
 func (s Schema) name(l SeqLen) SeqLen {
-	for _, known := range s.seqLens() {
+	for _, known := range s.SeqLens {
 		if known.ISL == l.ISL && known.OSL == l.OSL {
 			return known
 		}

@@ -6,16 +6,17 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/keymatch"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
 // A Selection chooses rows. A row must pass every field that is set, so the
-// zero value selects everything.
+// zero value selects everything. A nil list is not set; an empty one passes nothing.
 type Selection struct {
 	// Keys are the configs to expand, in this order and each once. A key with
 	// * or ? is a shell-style pattern, and matches in catalog order. A key that
-	// matches nothing is an error. Nil means every config; an empty list, none.
+	// matches nothing is an error.
 	Keys []string
 
 	KeyPrefixes []string // the config's key starts with one of these
@@ -79,11 +80,48 @@ func (c *Catalog) validate(sel Selection) (errs diag.List) {
 	return errs
 }
 
+// unmatched warns of values that cannot have been meant, as nothing has them.
+func (c *Catalog) unmatched(sel Selection, rows []Row) (warnings diag.List) {
+	var precisions, frameworks, runners []string
+	if len(sel.Precisions)+len(sel.Frameworks)+len(sel.NodeFilter) > 0 {
+		for _, key := range c.keys {
+			row := c.configs[key].shared
+			precisions, frameworks, runners = append(precisions, row.Precision), append(frameworks, row.Framework), append(runners, row.Runner)
+		}
+	}
+	warn := func(message, hint string) {
+		warnings = append(warnings, diag.Diagnostic{Severity: diag.Warning, Code: diag.UnmatchedFilter, Message: message, Hint: hint})
+	}
+	check := func(what string, values, known []string, matches func(known, value string) bool) {
+		for _, v := range values {
+			if !slices.ContainsFunc(known, func(k string) bool { return matches(k, v) }) {
+				warn("no "+what+" "+problem.Quote(v), spell.Hint(v, keymatch.Distinct(known)))
+			}
+		}
+	}
+	equal := func(a, b string) bool { return a == b }
+	check("config has the precision", sel.Precisions, precisions, equal)
+	check("config has the framework", sel.Frameworks, frameworks, equal)
+	check("config key starts with", sel.KeyPrefixes, c.keys, strings.HasPrefix)
+	if sel.NodeFilter != "" {
+		for _, label := range c.Labels() {
+			runners = append(runners, c.labels[label]...)
+		}
+		check("runner's name contains", []string{sel.NodeFilter}, runners, strings.Contains)
+	}
+	for _, conc := range sel.Concs {
+		if !slices.ContainsFunc(rows, func(r Row) bool { return slices.Contains(r.Conc, conc) }) {
+			warn(fmt.Sprintf("no selected row has concurrency %d", conc), "this filter only keeps points; it adds none")
+		}
+	}
+	return warnings
+}
+
 // excludes names the first filter that no concurrency of row can pass, if any.
 func (sel *Selection) excludes(row *Row) string {
 	hasPrefix := func(prefix string) bool { return strings.HasPrefix(row.Config, prefix) }
 	switch {
-	case len(sel.KeyPrefixes) > 0 && !slices.ContainsFunc(sel.KeyPrefixes, hasPrefix):
+	case sel.KeyPrefixes != nil && !slices.ContainsFunc(sel.KeyPrefixes, hasPrefix):
 		return "model-prefix"
 	case !allows(sel.Precisions, row.Precision):
 		return "precision"
@@ -97,7 +135,7 @@ func (sel *Selection) excludes(row *Row) string {
 		return "multi-node"
 	case !allows(sel.Scenarios, row.Kind.Scenario()):
 		return "scenario-type"
-	case row.Kind.Scenario() == FixedSeqLen && !allows(sel.SeqLens, row.SeqLen.Name):
+	case row.Kind.Scenario() == FixedSeqLen && !allows(sel.SeqLens, row.SeqLen.String()):
 		return "seq-lens"
 	case row.Kind == SingleNode && sel.MaxTP != 0 && row.TP > sel.MaxTP:
 		return "max-tp"
@@ -108,5 +146,5 @@ func (sel *Selection) excludes(row *Row) string {
 }
 
 func allows[T comparable](choices []T, v T) bool {
-	return len(choices) == 0 || slices.Contains(choices, v)
+	return choices == nil || slices.Contains(choices, v)
 }

@@ -110,7 +110,7 @@ func (inv *invocation) explain(w *workspace) ([]sweepplan.Explanation, error) {
 	if _, err := fs.Stat(w.files, changelog); named || err == nil && !inv.hasNoChange(w) {
 		change, _, err := inv.change(w)
 		if err == nil {
-			return change.Explain(inv.operands...)
+			return change.Explain(inv.operands, inv.plan)
 		}
 		if named {
 			return nil, err
@@ -121,7 +121,7 @@ func (inv *invocation) explain(w *workspace) ([]sweepplan.Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return project.Explain(inv.operands...)
+	return project.Explain(inv.operands, inv.plan)
 }
 
 // runDiff reads both sides' configs from the very revisions that are named.
@@ -135,7 +135,7 @@ func (inv *invocation) runDiff() ([]byte, error) {
 		return nil, err
 	}
 	if inv.headRef != "" {
-		w.files = w.repo.Files(c.head)
+		w.files = w.repo.Files(c.head[0])
 	}
 	diff, err := sweepplan.Change{Base: w.repo.Files(c.base), Head: w.files, Settings: w.overrides}.Diff()
 	if err != nil {

@@ -89,6 +89,7 @@ func TestOutputs(t *testing.T) {
 		"help-full-sweep":  {sample, "full-sweep --help"},
 		"help-check":       {sample, "help check"},
 		"sweep-summary":    {sample, "full-sweep --max-tp 4 --max-conc 64 --model-prefix heron --canary --format summary"},
+		"sweep-adjusted":   {sample, "full-sweep --model-prefix wren --max-conc 5 --evals-only --format summary"},
 		"sweep-empty":      {sample, "full-sweep --precision fp16 --format summary"},
 		"sweep-json":       {sample, "test-config --config-keys wren-fp4-*"},
 		"sweep-jobs":       {sample, "test-config --config-keys wren-fp4-* --evals-only --format jobs"},
@@ -170,5 +171,6 @@ func TestPriorityInOneStepIsThePipeline(t *testing.T) {
 	testutil.Equal(t, "output", succeed(t, dir, "full-sweep --format jobs"+flags), piped.stdout)
 	testutil.Contains(t, piped.stdout, `"priority":"5.125"`, `"skip-queue-pr":7`)
 	testutil.Contains(t, refuse(t, exitBadInput, dir, "full-sweep --labels-json {}"), "must be a JSON list")
+	testutil.Contains(t, refuse(t, exitBadInput, dir, "full-sweep --policy none.yaml --format summary"), "none.yaml: error: no such file")
 	testutil.Contains(t, refuse(t, exitBadInput, dir, "priority --input configs/runners.yaml"), "configs/runners.yaml:1:1:")
 }

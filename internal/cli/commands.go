@@ -36,14 +36,14 @@ sweepplan check --strict --pr-number 12 --format github`,
 		summary:  "Show which points of a config run, and why",
 		examples: `sweepplan explain heron-fp8-mi355x-sglang
 sweepplan explain 'wren-*' --format json`,
-		flags: (*options).reportFlags,
+		flags: func(o *options) []flag { return append(o.planFlags(), o.reportFlags()...) },
 		run:   (*invocation).runExplain,
 	}, {
 		name:    "diff",
 		summary: "Show the points that a change adds, removes and alters",
 		examples: `sweepplan diff
 sweepplan diff --base-ref HEAD~1 --head-ref HEAD`,
-		flags: (*options).reportFlags,
+		flags: func(o *options) []flag { return append(o.changeFlags(), o.reportFlags()...) },
 		run:   (*invocation).runDiff,
 	}, {
 		name:    "full-sweep",

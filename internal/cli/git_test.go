@@ -50,6 +50,14 @@ func TestBaseAndHead(t *testing.T) {
 	testutil.Contains(t, succeed(t, repo.Dir, "diff --base-ref topic --head-ref main"), "24 changed")
 }
 
+func TestAHeadThatIsNotCheckedOutIsPointedOut(t *testing.T) {
+	repo := diverged(t, testutil.Sample(t).Adding(entry("wren-*")), testutil.Sample(t))
+	repo.Git("checkout", "-q", "main")
+	testutil.Contains(t, runIn(t, Env{Dir: repo.Dir}, "plan --head-ref topic").stderr, `does not contain "topic"`)
+	repo.Git("merge", "-q", "--no-ff", "topic")
+	testutil.Equal(t, "stderr on the merge result", runIn(t, Env{Dir: repo.Dir}, "plan --base-ref main~1 --head-ref topic").stderr, "")
+}
+
 func TestAppendOnlyOnAMergeResult(t *testing.T) {
 	sample := testutil.Sample(t)
 	branch := sample.Replace(testutil.AMD, "[256, 24, 96]", "[256, 24, 96, 384]").Adding(testutil.Entry("heron-fp8-*", "More", "append-only: true"))

@@ -39,6 +39,14 @@ func TestMergeDriverUnderGit(t *testing.T) {
 	}
 }
 
+func TestWhatAnUncommittedMergeBringsIsNotNew(t *testing.T) {
+	sample := testutil.Sample(t)
+	repo := withDriver(t, sample.Adding(entry("wren-fp4-*")), sample.Adding(entry("heron-*")).Replace(testutil.AMD, "v1.4", "v1.5"))
+	repo.Git("merge", "--no-commit", "main")
+	testutil.Equal(t, "new entries", planned(t, repo.Dir, ""), "wren-fp4-*")
+	testutil.Equal(t, "findings", succeed(t, repo.Dir, "check --base-ref main"), "No findings.\n")
+}
+
 func TestARealConflictLosesNothing(t *testing.T) {
 	side := func(number, key string) testutil.Files {
 		return testutil.Sample(t).Replace(testutil.Changelog, "XXX", number).Adding(entry(key))

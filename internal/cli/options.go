@@ -116,7 +116,7 @@ func (o *options) checkFlags() []flag {
 }
 
 func (o *options) reportFlags() []flag {
-	return append(o.changeFlags(), o.formatFlag("text (default), json", "text", "json"), o.chdirFlag())
+	return []flag{o.formatFlag("text (default), json", "text", "json"), o.chdirFlag()}
 }
 
 func (o *options) formatFlag(help string, choices ...string) flag {

@@ -32,16 +32,12 @@ func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summ
 		}
 		return jobs.Buckets()
 	}
-	var text []byte
+	text := []byte("[]") // a summary shows no priorities, but a bad policy still fails it
 	var err error
 	switch inv.format {
-	case "summary":
-		return []byte(summary(buckets()).Text()), nil
-	case "markdown":
-		return []byte(summary(buckets()).Markdown()), nil
 	case "json":
 		text, err = result.MarshalJSON()
-	default:
+	case "jobs", "github-output", "shards":
 		text, err = json.Marshal(buckets())
 	}
 	if err == nil && inv.priority {
@@ -51,6 +47,10 @@ func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summ
 		return nil, err
 	}
 	switch inv.format {
+	case "summary":
+		return []byte(summary(buckets()).Text()), nil
+	case "markdown":
+		return []byte(summary(buckets()).Markdown()), nil
 	case "github-output":
 		return actions.Outputs(text)
 	case "shards":

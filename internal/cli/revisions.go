@@ -4,21 +4,30 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/internal/gitrepo"
 	"github.com/sweepplan/sweepplan/internal/layout"
 )
 
-// commits are the ids of the two sides of a change. For the working tree, head
-// is the commit checked out.
-type commits struct{ base, head string }
+// commits are the ids of the two sides of a change.
+type commits struct {
+	base string
+	head []string // the one named, or those that the working tree builds on
+}
 
 func (inv *invocation) resolveRefs(w *workspace) (c commits, err error) {
 	if w.repo, err = gitrepo.Open(w.root); err != nil {
 		return c, err
 	}
-	if c.head, err = w.repo.Commit(cmp.Or(inv.headRef, "HEAD")); err != nil {
+	if inv.headRef == "" {
+		c.head, err = w.repo.Checkout()
+	} else {
+		c.head = []string{""}
+		c.head[0], err = w.repo.Commit(inv.headRef)
+	}
+	if err != nil {
 		return c, err
 	}
 	if inv.baseRef != "" {
@@ -26,7 +35,7 @@ func (inv *invocation) resolveRefs(w *workspace) (c commits, err error) {
 		return c, err
 	}
 	if c.base, err = w.repo.DefaultBase(c.head); c.base == "" && err == nil {
-		c.base = c.head
+		c.base = c.head[0]
 		fmt.Fprintln(inv.Stderr, "sweepplan: there is no main or master branch, so only uncommitted edits count; --base-ref names another base")
 	}
 	return c, err
@@ -51,13 +60,16 @@ func (inv *invocation) change(w *workspace) (change sweepplan.Change, base strin
 		return change, "", err
 	}
 	configBase := fork
-	if checkedOut, err := w.repo.Commit("HEAD"); err == nil && checkedOut != c.head {
-		if configBase, err = w.repo.Fork(checkedOut, c.base); err != nil {
+	if checkout, err := w.repo.Checkout(); err == nil && !slices.Equal(checkout, c.head) {
+		if configBase, err = w.repo.Fork(checkout, c.base); err != nil {
 			return change, "", err
+		}
+		if !slices.ContainsFunc(checkout, func(id string) bool { return w.repo.Contains(id, c.head[0]) }) {
+			fmt.Fprintf(inv.Stderr, "sweepplan: configs are read from the working tree, which does not contain %q; check that out or merge it first\n", inv.headRef)
 		}
 	}
 	if inv.headRef != "" {
-		w.files = overlay{w.files, changelog, w.repo.Files(c.head)}
+		w.files = overlay{w.files, changelog, w.repo.Files(c.head[0])}
 	}
 	return sweepplan.Change{
 		Base:         overlay{w.repo.Files(configBase), changelog, w.repo.Files(c.base)},

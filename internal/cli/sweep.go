@@ -77,5 +77,6 @@ func (inv *invocation) sweep() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	inv.tell(sweep.Warnings)
 	return inv.printJobs(sweep, sweep.Jobs, func(b jobsplit.Buckets) *report.Summary { return report.OfSweep(sweep, b) })
 }

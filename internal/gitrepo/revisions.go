@@ -42,9 +42,41 @@ func (r *Repo) isShallow() bool {
 	return err == nil && strings.TrimSpace(string(out)) == "true"
 }
 
-// Fork returns the latest commit that head shares with any of bases. If their
-// histories are unrelated, it is the first base.
-func (r *Repo) Fork(head string, bases ...string) (string, error) {
+// Checkout returns the commits that the working tree builds on: HEAD, and the
+// other side of a merge that is not committed yet.
+func (r *Repo) Checkout() ([]string, error) {
+	head, err := r.Commit("HEAD")
+	if err != nil {
+		return nil, err
+	}
+	merging, err := r.lookUp("MERGE_HEAD")
+	if merging == "" {
+		return []string{head}, err
+	}
+	return []string{head, merging}, nil
+}
+
+// Fork returns the latest commit that any of heads shares with any of bases. If
+// their histories are unrelated, it is the first base.
+func (r *Repo) Fork(heads []string, bases ...string) (latest string, err error) {
+	for _, head := range heads {
+		fork, err := r.fork(head, bases...)
+		if err != nil {
+			return "", err
+		}
+		if latest == "" || r.Contains(fork, latest) {
+			latest = fork
+		}
+	}
+	return latest, nil
+}
+
+// Contains reports whether commit is head or one of its ancestors.
+func (r *Repo) Contains(head, commit string) bool {
+	return head == commit || r.isParent(commit, head) || r.command("merge-base", "--is-ancestor", "--end-of-options", commit, head).Run() == nil
+}
+
+func (r *Repo) fork(head string, bases ...string) (string, error) {
 	if slices.Contains(bases, head) {
 		return head, nil
 	}
@@ -75,10 +107,10 @@ func (r *Repo) isParent(parent, child string) bool {
 	return strings.Contains(header, "\nparent "+parent+"\n")
 }
 
-// DefaultBase returns the commit where head left the default branch, or "" if
+// DefaultBase returns the commit where heads left the default branch, or "" if
 // there is no such branch. Remotes count first, so that commits made on a local
 // main are part of the change.
-func (r *Repo) DefaultBase(head string) (string, error) {
+func (r *Repo) DefaultBase(heads []string) (string, error) {
 	for _, places := range [][]string{{"refs/remotes/origin/", "refs/remotes/upstream/"}, {"refs/heads/"}} {
 		var tips []string
 		for _, place := range places {
@@ -94,7 +126,7 @@ func (r *Repo) DefaultBase(head string) (string, error) {
 			}
 		}
 		if len(tips) > 0 {
-			return r.Fork(head, tips...)
+			return r.Fork(heads, tips...)
 		}
 	}
 	if r.isShallow() {

@@ -49,6 +49,16 @@ func Glob(fsys fs.FS, pattern string) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return hidden(name) && !hidden(pattern) })
 }
 
+// NearMisses returns the files that patterns would match, but for ending in .yml.
+func NearMisses(fsys fs.FS, patterns []string) (names []string) {
+	for _, pattern := range patterns {
+		if stem, ok := strings.CutSuffix(pattern, ".yaml"); ok {
+			names = append(names, Glob(fsys, stem+".yml")...)
+		}
+	}
+	return names
+}
+
 // Clean returns a path as an [fs.FS] takes it, however it was typed.
 func Clean(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 

@@ -15,10 +15,11 @@ import (
 // Input is what the rules look at.
 type Input struct {
 	Catalog *matrix.Catalog
-	Configs []Config       // those covered
-	Entries []Entry        // the new ones
-	History []OldEntry     // if covered
-	Plan    json.Marshaler // nil if the change has errors
+	Configs []Config         // those covered
+	Entries []Entry          // the new ones
+	History []OldEntry       // if covered
+	Links   []changelog.Link // corrected in old entries
+	Plan    json.Marshaler   // nil if the change has errors
 
 	Repository  string
 	PRNumber    int
@@ -32,9 +33,10 @@ type Config struct {
 	Unlisted Unlisted
 }
 
-// Unlisted counts the points that differ in a config that no new entry names.
+// Unlisted counts the points of a config that differ and are not benchmarked.
 type Unlisted struct {
-	New                     bool
+	New                     bool // the whole config is
+	Named                   bool // by an entry, which does not benchmark these points
 	Added, Changed, Removed int
 }
 

@@ -9,6 +9,10 @@ func unlistedChange(in Input) (findings diag.List) {
 	const unmeasured, hint = ", and no new entry names it, so nothing will measure it", "add its key to a new changelog entry"
 	for _, c := range in.Configs {
 		switch key, u := problem.Quote(c.Key), c.Unlisted; {
+		case u.Named && u.Added+u.Changed > 0:
+			findings = append(findings, note(c.Pos, key+" has "+problem.Count(u.Added+u.Changed, "new or changed point")+" that its entry does not benchmark",
+				"if they should be measured, widen the entry's scenario-type or add an entry that is not evals-only"))
+		case u.Named:
 		case u.New:
 			findings = append(findings, warning(c.Pos, key+" is new"+unmeasured, hint))
 		case u.Added+u.Changed > 0:

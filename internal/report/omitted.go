@@ -18,6 +18,7 @@ type omitted struct {
 func (s *Summary) omit(omissions []sweepplan.Omission) {
 	for _, o := range omissions {
 		config, points := o.Config, o.Points
+		o.Scenario = ""
 		i := slices.IndexFunc(s.omitted, func(old omitted) bool {
 			o.Config, o.Points = old.Config, old.Points
 			return old.Omission == o
@@ -44,19 +45,47 @@ func (s *Summary) leftOut(most int, quote func(string) string) (sentences []stri
 			what, rest = "benchmarks and evals", rest[1:]
 		case o.Points == 0:
 			what += "s"
-		case s.title == "Sweep":
+		case s.title == "Sweep" || o.Cause == sweepplan.NotSelected:
 			what = problem.Count(o.Points, "point")
 		default:
 			what = problem.Count(o.Points, what+" point")
 		}
-		configs := keymatch.Distinct(o.configs)
-		whose := quote(configs[0])
-		if len(configs) > 1 {
-			whose += " and " + problem.Count(len(configs)-1, "other config")
-		}
-		sentences = append(sentences, fmt.Sprintf("%s: %s of %s", s.why(o.Omission), what, whose))
+		sentences = append(sentences, fmt.Sprintf("%s: %s of %s", s.why(o.Omission), what, whose(o.configs, quote)))
 	}
 	return sentences
+}
+
+// added returns a sentence for each filter that made points.
+func (s *Summary) added(quote func(string) string) (sentences []string) {
+	var filters []string
+	points, configs := map[string]int{}, map[string][]string{}
+	for _, e := range s.adjusted {
+		filters, configs[e.Filter] = append(filters, e.Filter), append(configs[e.Filter], e.Config)
+		points[e.Filter] += e.Added
+	}
+	for _, filter := range keymatch.Distinct(filters) {
+		sentences = append(sentences, fmt.Sprintf("made by --%s: %s of %s", filter, problem.Count(points[filter], "point"), whose(configs[filter], quote)))
+	}
+	return sentences
+}
+
+func whose(configs []string, quote func(string) string) string {
+	if configs = keymatch.Distinct(configs); len(configs) > 1 {
+		return quote(configs[0]) + " and " + problem.Count(len(configs)-1, "other config")
+	}
+	return quote(configs[0])
+}
+
+// A list is a heading and the sentences under it.
+type list struct {
+	heading   string
+	sentences []string
+}
+
+// departures returns how the jobs differ from what the configs say.
+func (s *Summary) departures(most int, quote func(string) string) []list {
+	lists := []list{{"Left out", s.leftOut(most, quote)}, {"Added, though no config lists them", s.added(quote)}}
+	return slices.DeleteFunc(lists, func(l list) bool { return len(l.sentences) == 0 })
 }
 
 func (o omitted) areEvalsOf(benchmarks omitted) bool {
@@ -67,9 +96,11 @@ func (o omitted) areEvalsOf(benchmarks omitted) bool {
 func (s *Summary) why(o sweepplan.Omission) string {
 	switch {
 	case o.Cause == sweepplan.Taken:
-		return fmt.Sprintf("taken by the entry at line %d", o.By.Line)
+		return fmt.Sprintf("taken by the entry at line %d", s.groups[o.By].line)
 	case o.Cause == sweepplan.Trimmed:
 		return "trimmed by --trim-conc"
+	case o.Cause == sweepplan.NotSelected:
+		return "none selected for an eval"
 	case o.Cause == sweepplan.InBase:
 		return "already in the base"
 	case s.title == "Sweep":

@@ -10,6 +10,7 @@ import (
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/matrix"
 )
 
 // A Summary is what a sweep or plan will run, counted.
@@ -19,12 +20,14 @@ type Summary struct {
 	groups           []group
 	buckets, runners []tally
 	omitted          []omitted
+	adjusted         []matrix.Effect
 	total            tally
 }
 
 // A group is an entry of a plan, or the whole of a sweep.
 type group struct {
 	tally
+	line        int
 	description string
 	configs     []tally
 }
@@ -40,6 +43,7 @@ func OfSweep(s *sweepplan.Sweep, buckets jobsplit.Buckets) *Summary {
 	out.context = func(func(string) string) string { return "Mode: " + s.Mode.String() }
 	out.groups = []group{{configs: tallyBy(s.Jobs, nil, configOf)}}
 	out.omit(s.Omitted)
+	out.adjusted = s.Adjusted
 	return out
 }
 
@@ -54,7 +58,7 @@ func OfPlan(p *sweepplan.Plan, buckets jobsplit.Buckets) *Summary {
 		return fmt.Sprintf("%s in %s, compared with %s", problem.Count(len(p.Entries), "new entry"), head, quote(shortRef(p.BaseRef)))
 	}
 	for _, e := range p.Entries {
-		g := group{tally: total(e.Jobs), configs: tallyBy(e.Jobs, e.Configs, configOf)}
+		g := group{tally: total(e.Jobs), line: e.Entry.Pos.Line, configs: tallyBy(e.Jobs, e.Configs, configOf)}
 		g.name = fmt.Sprintf("Entry at line %d%s", e.Entry.Pos.Line, flagsOf(e.Entry))
 		if len(e.Entry.Description) > 0 {
 			g.description = strings.Join(strings.Fields(e.Entry.Description[0]), " ")

@@ -37,8 +37,8 @@ func (s *Summary) markdown(most int) string {
 		runners, rest := head(s.runners, most, "runner")
 		table("Runner", runners, rest)
 	}
-	if len(s.omitted) > 0 {
-		p.line("\n### Left out\n\n- %s", strings.Join(s.leftOut(most, code), "\n- "))
+	for _, l := range s.departures(most, code) {
+		p.line("\n### %s\n\n- %s", l.heading, strings.Join(l.sentences, "\n- "))
 	}
 	groups, moreGroups := s.headGroups(most)
 	for _, g := range groups {

@@ -50,9 +50,9 @@ func (s *Summary) Text() string {
 		heading("Runners")
 		rows(head(s.runners, mostRunners, "runner"))
 	}
-	if len(s.omitted) > 0 {
-		p.line("\nLeft out")
-		for _, sentence := range s.leftOut(mostReasons, quote) {
+	for _, l := range s.departures(mostReasons, quote) {
+		p.line("\n%s", l.heading)
+		for _, sentence := range l.sentences {
 			p.wrap("  - ", sentence)
 		}
 	}

@@ -58,20 +58,27 @@ func (n *node) hasPlainKeys() bool {
 	return true
 }
 
-// resolveKeys refuses repeated keys and applies a "<<" key.
-func (f *File) resolveKeys(n *node) (errs diag.List) {
+// resolveKeys refuses repeated keys and applies a "<<" key. Below the top, a
+// run of repeats is one mistake: two mappings have run together.
+func (f *File) resolveKeys(n *node, top bool) (errs diag.List) {
 	if n.hasPlainKeys() {
 		return nil
 	}
 	own := make([]*node, 0, len(n.children))
 	var merge *node
 	first := map[string]*node{}
+	repeats := 0
 	for pair := range slices.Chunk(n.children, 2) {
 		key, value := pair[0], pair[1]
-		pos := f.pos(key.line, key.column)
-		switch earlier := first[key.text]; {
+		pos, earlier := f.pos(key.line, key.column), first[key.text]
+		if repeats++; earlier == nil || key.kind != scalar {
+			repeats = 0
+		}
+		switch {
 		case key.kind != scalar:
 			errs = append(errs, problem.New(pos, diag.Syntax, "a key must be text", quoteIt))
+		case repeats > 1 && !top:
+			errs[len(errs)-1].Hint = fmt.Sprintf("%d keys in a row are repeated; the line that starts a new config or entry may be missing above", repeats)
 		case earlier != nil:
 			message := fmt.Sprintf("%s is already defined at %s", problem.Quote(key.text), f.pos(earlier.line, earlier.column))
 			errs = append(errs, problem.New(pos, diag.DuplicateKey, message, "remove or rename one of the two"))

@@ -233,7 +233,7 @@ func (p *parser) close(n *node) *node {
 		if p.depth == 0 {
 			p.topPairs = n.children
 		}
-		p.errs = append(p.errs, p.file.resolveKeys(n)...)
+		p.errs = append(p.errs, p.file.resolveKeys(n, p.depth == 0)...)
 	}
 	return n
 }

@@ -123,6 +123,6 @@ func (f *File) parseSections(sections []section) *node {
 			root.children = append(root.children, key, &node{kind: broken, bad: true})
 		}
 	}
-	f.report(f.resolveKeys(root)...)
+	f.report(f.resolveKeys(root, true)...)
 	return root
 }
