@@ -60,31 +60,6 @@ func (p *Project) checkAppendScope(entries []PlannedEntry, base *Project) (errs 
 	return errs
 }
 
-// inBase restates the first error of the base revision without its position,
-// which would point at the wrong line of the head.
-func inBase(errs diag.List) diag.Diagnostic {
-	d := errs.Sorted()[0]
-	return problem.New(diag.Pos{File: d.File}, diag.InvalidBase,
-		fmt.Sprintf("the base revision cannot be compared with: line %d: %s", d.Line, d.Message), "fix that in a change of its own, or choose another base")
-}
-
-// A point is a recipe at one concurrency.
-type point struct {
-	recipe string
-	conc   int
-}
-
-func pointsOf(rows []matrix.Row) map[point]bool {
-	points := map[point]bool{}
-	for _, row := range rows {
-		recipe := row.Fingerprint()
-		for _, conc := range row.Conc {
-			points[point{recipe, conc}] = true
-		}
-	}
-	return points
-}
-
 // A series is one curve of the results dashboard. Its points share an image.
 type series struct {
 	model, modelPrefix, precision, framework, runner string

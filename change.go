@@ -3,6 +3,7 @@ package sweepplan
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 
@@ -125,6 +126,14 @@ func (l *loaded) readBase() *Project {
 		l.base = read(l.Base, l.head.settings, true)
 	}
 	return l.base
+}
+
+// inBase restates the first error of the base revision without its position,
+// which would point at the wrong line of the head.
+func inBase(errs diag.List) diag.Diagnostic {
+	d := errs.Sorted()[0]
+	return problem.New(diag.Pos{File: d.File}, diag.InvalidBase,
+		fmt.Sprintf("the base revision cannot be compared with: line %d: %s", d.Line, d.Message), "fix that in a change of its own, or choose another base")
 }
 
 func (l *loaded) plan(opts Options) (*Plan, error) {

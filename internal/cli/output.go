@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/sweepplan/sweepplan/actions"
+	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/report"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
@@ -61,4 +63,19 @@ func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summ
 		return index, replaceShards(resolve(inv.workspace.dir, inv.out), shards)
 	}
 	return append(text, '\n'), nil
+}
+
+// marshal writes indented JSON in plain ASCII, which is safe on any terminal.
+func marshal(v any) ([]byte, error) {
+	text, err := json.Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	value, err := canonjson.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = json.Indent(&out, append(value.Append(nil), '\n'), "", "  ")
+	return out.Bytes(), err
 }

@@ -80,6 +80,12 @@ func (inv *invocation) change(w *workspace) (change sweepplan.Change, base strin
 	}, c.base, nil
 }
 
+// hasNoChange reports whether there are no revisions to compare, and the user
+// named none.
+func (inv *invocation) hasNoChange(w *workspace) bool {
+	return inv.baseRef == "" && inv.headRef == "" && gitrepo.Top(w.root) == ""
+}
+
 func (w *workspace) changelogName() (string, error) {
 	settings, err := sweepplan.ReadSettings(w.files)
 	return cmp.Or(w.overrides.Changelog, settings.Changelog, layout.Changelog), err

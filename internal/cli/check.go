@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/problem"
+)
+
+func (inv *invocation) runCheck() ([]byte, error) {
+	w, err := inv.open()
+	if err != nil {
+		return nil, err
+	}
+	findings, err := inv.findings(w)
+	if err != nil {
+		return nil, err
+	}
+	var out []byte
+	switch r := inv.diagnostics(inv.StdoutIsTerminal); inv.format {
+	case "json":
+		for i := range findings {
+			findings[i].File = w.display(findings[i].File)
+		}
+		out, err = marshal(findings)
+	case "github":
+		r.Path = w.inRepository
+		out = []byte(r.GitHub(findings))
+	default:
+		out = []byte(r.Findings(findings))
+	}
+	if err == nil && (findings.Has(diag.Error) || inv.strict && findings.Has(diag.Warning)) {
+		err = errFindings
+	}
+	return out, err
+}
+
+func (inv *invocation) findings(w *workspace) (diag.List, error) {
+	if _, err := w.changelogName(); err != nil {
+		return problem.From(err), nil // a mistake in the settings file is a finding too
+	}
+	change := sweepplan.Change{Base: w.files, Head: w.files, Settings: w.overrides}
+	if !inv.all || !inv.hasNoChange(w) {
+		var err error
+		if change, _, err = inv.change(w); err != nil {
+			return nil, err
+		}
+	}
+	return change.Check(sweepplan.CheckOptions{Plan: inv.plan, All: inv.all, PRNumber: inv.prNumber}), nil
+}
