@@ -91,7 +91,7 @@ runs:
     - id: sweepplan
       shell: bash
       working-directory: ${{ inputs.working-directory }}
-      run: bash "$GITHUB_ACTION_PATH/action/run.sh"
+      run: bash "$GITHUB_ACTION_PATH/internal/action/run.sh"
       env:
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_ARGS: ${{ inputs.args }}

@@ -48,7 +48,7 @@ func run(t *testing.T, dir, temp string, inputs map[string]string) outcome {
 	if _, err := exec.LookPath("bash"); err != nil || runtime.GOOS == "windows" {
 		t.Skip("the script needs bash and POSIX paths")
 	}
-	action, _ := readYAML[metadata](t, "../action.yml")
+	action, _ := readYAML[metadata](t, "../../action.yml")
 	s := action.Runs.Steps[len(action.Runs.Steps)-1]
 	testutil.Files{"output": "", "summary": ""}.Write(t, temp)
 	cmd := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", s.Run)
@@ -147,7 +147,7 @@ type workflow struct {
 func TestWorkflowsReadEveryBucketAndNothingElse(t *testing.T) {
 	written := run(t, filepath.Join(testutil.Root(), "examples", "project"), t.TempDir(), map[string]string{"command": "sweep", "args": "full-sweep"}).outputs
 	for _, name := range []string{"changelog-sweep", "manual-sweep", "sharded-sweep"} {
-		w, text := readYAML[workflow](t, "../examples/workflows/"+name+".yml")
+		w, text := readYAML[workflow](t, "../../examples/workflows/"+name+".yml")
 		for _, m := range regexp.MustCompile(`\.plan\.outputs\.([\w-]+)`).FindAllStringSubmatch(text, -1) {
 			testutil.Equal(t, name+": "+m[1]+" is written", written[m[1]] != "", true)
 		}
@@ -166,9 +166,9 @@ func TestWorkflowsReadEveryBucketAndNothingElse(t *testing.T) {
 }
 
 func TestNoScriptHoldsAnExpression(t *testing.T) {
-	action, _ := readYAML[metadata](t, "../action.yml")
+	action, _ := readYAML[metadata](t, "../../action.yml")
 	steps := action.Runs.Steps
-	paths, _ := filepath.Glob("../examples/workflows/*.yml")
+	paths, _ := filepath.Glob("../../examples/workflows/*.yml")
 	for _, path := range paths {
 		w, _ := readYAML[workflow](t, path)
 		for _, job := range w.Jobs {
