@@ -94,8 +94,8 @@ func (c Change) load() (*loaded, error) {
 	l.delta, err = changelog.Compare(v)
 	l.changelogErrs = problem.From(err)
 	if baseErr != nil && len(l.delta.Added) > 0 {
-		l.delta.Warnings = append(l.delta.Warnings, diag.Diagnostic{Pos: diag.Pos{File: name}, Severity: diag.Note, Code: diag.NoBaseChangelog,
-			Message: "the base has no changelog, so every entry here is new", Hint: "if the changelog has only moved, compare with a base that has it here"})
+		l.delta.Warnings = append(l.delta.Warnings, problem.Note(diag.Pos{File: name}, diag.NoBaseChangelog,
+			"the base has no changelog, so every entry here is new", "if the changelog has only moved, compare with a base that has it here"))
 	}
 	return l, nil
 }

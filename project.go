@@ -91,8 +91,8 @@ func read(fsys fs.FS, s Settings, earlier bool) *Project {
 	}
 	for _, name := range layout.NearMisses(fsys, append(patterns, layout.Settings)) {
 		if !slices.ContainsFunc(masters, func(m matrix.File) bool { return m.Name == name }) {
-			p.warnings = append(p.warnings, diag.Diagnostic{Pos: diag.Pos{File: name}, Severity: diag.Warning, Code: diag.IgnoredFile,
-				Message: "this file is not read, because its name ends in .yml", Hint: "rename it to end in .yaml"})
+			p.warnings = append(p.warnings, problem.Warning(diag.Pos{File: name}, diag.IgnoredFile,
+				"this file is not read, because its name ends in .yml", "rename it to end in .yaml"))
 		}
 	}
 	runners := matrix.File{Data: []byte("{}")}

@@ -77,8 +77,8 @@ func Compare(v Versions) (Delta, error) {
 		switch l := c.likeness[j]; {
 		case l <= sameValue:
 		case c.inBase[item]:
-			delta.Warnings = append(delta.Warnings, diag.Diagnostic{Pos: item.Pos, Severity: diag.Note, Code: diag.AlreadyInBase,
-				Message: "the base has gained this same entry, so it is not planned again", Hint: "to run it once more, give it its own link or description"})
+			delta.Warnings = append(delta.Warnings, problem.Note(item.Pos, diag.AlreadyInBase,
+				"the base has gained this same entry, so it is not planned again", "to run it once more, give it its own link or description"))
 		case l == relinked:
 			delta.Relinked = append(delta.Relinked, linkOf(item))
 		case l == unmatched || v.AllowRemoved || c.inBase[fork[c.newer[j]]]:

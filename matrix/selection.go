@@ -90,7 +90,7 @@ func (c *Catalog) unmatched(sel Selection, rows []Row) (warnings diag.List) {
 		}
 	}
 	warn := func(message, hint string) {
-		warnings = append(warnings, diag.Diagnostic{Severity: diag.Warning, Code: diag.UnmatchedFilter, Message: message, Hint: hint})
+		warnings = append(warnings, problem.Warning(diag.Pos{}, diag.UnmatchedFilter, message, hint))
 	}
 	check := func(what string, values, known []string, matches func(known, value string) bool) {
 		for _, v := range values {

@@ -8,6 +8,7 @@ import (
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -102,10 +103,11 @@ func Ignorable() (codes []string) {
 	return codes
 }
 
+// warning and note leave the code for Run to fill in.
 func warning(pos diag.Pos, message, hint string) diag.Diagnostic {
-	return diag.Diagnostic{Pos: pos, Severity: diag.Warning, Message: message, Hint: hint}
+	return problem.Warning(pos, "", message, hint)
 }
 
 func note(pos diag.Pos, message, hint string) diag.Diagnostic {
-	return diag.Diagnostic{Pos: pos, Severity: diag.Note, Message: message, Hint: hint}
+	return problem.Note(pos, "", message, hint)
 }

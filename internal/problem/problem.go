@@ -16,6 +16,16 @@ func New(pos diag.Pos, code diag.Code, message, hint string) diag.Diagnostic {
 	return diag.Diagnostic{Pos: pos, Severity: diag.Error, Code: code, Message: message, Hint: hint}
 }
 
+// Warning is [New] for a warning.
+func Warning(pos diag.Pos, code diag.Code, message, hint string) diag.Diagnostic {
+	return diag.Diagnostic{Pos: pos, Severity: diag.Warning, Code: code, Message: message, Hint: hint}
+}
+
+// Note is [New] for a note.
+func Note(pos diag.Pos, code diag.Code, message, hint string) diag.Diagnostic {
+	return diag.Diagnostic{Pos: pos, Severity: diag.Note, Code: code, Message: message, Hint: hint}
+}
+
 // From returns the diagnostics in err. Any other error becomes one, so that
 // collecting errors as diagnostics never loses one.
 func From(err error) diag.List {
