@@ -22,15 +22,7 @@ func (p *Project) checkAppendScope(entries []PlannedEntry, base *Project) (errs 
 	if len(base.errs) > 0 {
 		return diag.List{inBase(base.errs)}
 	}
-	named, covered := map[string]bool{}, map[claim]bool{}
-	for _, e := range entries {
-		for _, key := range e.Configs {
-			named[key] = true
-			for _, s := range allScenarios() {
-				covered[claim{config: key, scenario: s}] = covered[claim{config: key, scenario: s}] || covers(e.Entry, s)
-			}
-		}
-	}
+	named, covered := scopeOf(entries)
 	for _, key := range base.catalog.Keys() {
 		if _, ok := p.catalog.Config(key); !ok {
 			errs = append(errs, notAppendOnly(at, problem.Quote(key)+" was deleted"))

@@ -71,18 +71,8 @@ func lintEntries(plan *Plan) (entries []lint.Entry) {
 }
 
 func (l *loaded) coverConfigs(in *lint.Input, all bool) (findings diag.List) {
-	keys, named, benchmarked := l.head.catalog.Keys(), map[string]bool{}, map[claim]bool{}
-	for _, e := range l.delta.Added {
-		configs, _ := configsOf(e, keys, nil)
-		for _, key := range configs {
-			named[key] = true
-			for _, s := range allScenarios() {
-				if covers(e, s) && !e.EvalsOnly && !e.AllEvals {
-					benchmarked[claim{config: key, scenario: s}] = true
-				}
-			}
-		}
-	}
+	entries, _ := l.head.resolve(l.delta.Added, Options{}) // planning has reported its errors
+	named, benchmarked := scopeOf(entries)
 	var diffs []ConfigDiff
 	if base := l.readBase(); len(base.errs) == 0 {
 		diffs, findings = l.head.diffConfigs(base)
@@ -93,7 +83,7 @@ func (l *loaded) coverConfigs(in *lint.Input, all bool) (findings diag.List) {
 	}
 	// An entry that cannot be read may well name the config.
 	allNamesKnown := l.changelogErrs == nil && (in.Plan != nil || len(l.delta.Added) == 0)
-	for _, key := range keys {
+	for _, key := range l.head.catalog.Keys() {
 		i := slices.IndexFunc(diffs, func(d ConfigDiff) bool { return d.Config == key })
 		if !all && !named[key] && i < 0 {
 			continue
@@ -123,7 +113,7 @@ func unlisted(d ConfigDiff, benchmarked map[claim]bool) lint.Unlisted {
 		}
 		return n
 	}
-	return lint.Unlisted{New: !d.InBase, Added: count(d.Added), Changed: count(d.Changed), Removed: count(d.Removed)}
+	return lint.Unlisted{New: !d.InBase, Unmeasured: count(d.Added) + count(d.Changed), Removed: count(d.Removed)}
 }
 
 func (l *loaded) coverHistory(in *lint.Input) (findings diag.List) {

@@ -80,19 +80,19 @@ func (c Change) Diff() (*Diff, error) {
 func (p *Project) diffConfigs(base *Project) (diffs []ConfigDiff, errs diag.List) {
 	diffs = []ConfigDiff{}
 	for _, key := range keymatch.Distinct(append(p.catalog.Keys(), base.catalog.Keys()...)) {
-		config, inHead := p.catalog.Config(key)
-		old, inBase := base.catalog.Config(key)
+		config, exists := p.catalog.Config(key)
+		old, existed := base.catalog.Config(key)
 		// A config that cannot be expanded has never run, and so has no points.
 		oldRows, oldErr := base.rowsOf(key)
 		rows, err := p.rowsOf(key)
-		if err != nil && inHead {
-			if oldErr == nil || len(changedScenarios(config, old)) > 0 {
+		if err != nil {
+			if oldErr == nil || differs(config, old) {
 				errs = append(errs, problem.From(err)...)
 			}
 			continue
 		}
 		d := diffRows(oldRows, rows)
-		d.Config, d.InBase, d.InHead = key, inBase, inHead
+		d.Config, d.InBase, d.InHead = key, existed, exists
 		if len(d.Added)+len(d.Removed)+len(d.Changed) > 0 {
 			diffs = append(diffs, d)
 		}
@@ -108,8 +108,8 @@ func (p *Project) rowsOf(key string) ([]matrix.Row, error) {
 	return p.catalog.Expand(matrix.Selection{Keys: []string{key}})
 }
 
-func changedScenarios(config, old matrix.Config) []matrix.Scenario {
-	return slices.DeleteFunc(allScenarios(), func(s matrix.Scenario) bool { return config.SameIn(s, old) })
+func differs(config, old matrix.Config) bool {
+	return slices.ContainsFunc(allScenarios(), func(s matrix.Scenario) bool { return !config.SameIn(s, old) })
 }
 
 // appendOnlyEntries returns one entry that names every config that differs.
@@ -118,7 +118,7 @@ func (p *Project) appendOnlyEntries(base *Project, diffs []ConfigDiff) []Planned
 	for _, key := range p.catalog.Keys() {
 		config, _ := p.catalog.Config(key)
 		old, _ := base.catalog.Config(key)
-		if len(changedScenarios(config, old)) > 0 || slices.ContainsFunc(diffs, func(d ConfigDiff) bool { return d.Config == key }) {
+		if differs(config, old) || slices.ContainsFunc(diffs, func(d ConfigDiff) bool { return d.Config == key }) {
 			e.Configs = append(e.Configs, key)
 		}
 	}

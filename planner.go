@@ -19,11 +19,30 @@ func covers(e changelog.Entry, s matrix.Scenario) bool {
 	return len(e.Scenarios) == 0 || slices.Contains(e.Scenarios, s)
 }
 
+func asksForBenchmarks(e changelog.Entry) bool { return !e.EvalsOnly && !e.AllEvals }
+
 // A claim is one scenario of one config, to benchmark or to evaluate.
 type claim struct {
 	config   string
 	scenario matrix.Scenario
 	evals    bool
+}
+
+// scopeOf returns the configs that the entries name, and the scenarios of those
+// that they ask benchmarks for.
+func scopeOf(entries []PlannedEntry) (named map[string]bool, benchmarked map[claim]bool) {
+	named, benchmarked = map[string]bool{}, map[claim]bool{}
+	for _, e := range entries {
+		for _, key := range e.Configs {
+			named[key] = true
+			for _, s := range allScenarios() {
+				if asksForBenchmarks(e.Entry) && covers(e.Entry, s) {
+					benchmarked[claim{config: key, scenario: s}] = true
+				}
+			}
+		}
+	}
+	return named, benchmarked
 }
 
 type planner struct {
@@ -77,7 +96,7 @@ func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
 }
 
 func (pl *planner) benchmarks(e *PlannedEntry) bool {
-	return !e.Entry.EvalsOnly && !e.Entry.AllEvals && !pl.opts.EvalsOnly
+	return asksForBenchmarks(e.Entry) && !pl.opts.EvalsOnly
 }
 
 // take claims what is left of the entry's configs, and returns it in batches:

@@ -16,7 +16,7 @@ func (p *Project) resolve(entries []changelog.Entry, opts Options) (planned []Pl
 	for _, e := range entries {
 		configs, unknown := configsOf(e, keys, opts.Base)
 		planned = append(planned, PlannedEntry{Entry: e, Configs: configs})
-		errs = slices.Concat(errs, unknown, problem.From(e.Validate()), clashes(e, opts))
+		errs = append(errs, slices.Concat(unknown, problem.From(e.Validate()), clashes(e, opts))...)
 	}
 	appends := slices.IndexFunc(entries, isAppendOnly)
 	if appends >= 0 && slices.ContainsFunc(entries, func(e changelog.Entry) bool { return !e.AppendOnly }) {

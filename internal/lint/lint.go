@@ -36,9 +36,10 @@ type Config struct {
 
 // Unlisted counts the points of a config that differ and are not benchmarked.
 type Unlisted struct {
-	New                     bool // the whole config is
-	Named                   bool // by an entry, which does not benchmark these points
-	Added, Changed, Removed int
+	New        bool // the whole config is
+	Named      bool // by an entry, which does not benchmark these points
+	Unmeasured int  // added or changed
+	Removed    int
 }
 
 // An Entry is a changelog entry and, if Planned, what came of it.

@@ -9,14 +9,14 @@ func unlistedChange(in Input) (findings diag.List) {
 	const unmeasured, hint = ", and no new entry names it, so nothing will measure it", "add its key to a new changelog entry"
 	for _, c := range in.Configs {
 		switch key, u := problem.Quote(c.Key), c.Unlisted; {
-		case u.Named && u.Added+u.Changed > 0:
-			findings = append(findings, note(c.Pos, key+" has "+problem.Count(u.Added+u.Changed, "new or changed point")+" that its entry does not benchmark",
+		case u.Named && u.Unmeasured > 0:
+			findings = append(findings, note(c.Pos, key+" has "+problem.Count(u.Unmeasured, "new or changed point")+" that its entry does not benchmark",
 				"if they should be measured, widen the entry's scenario-type or add an entry that is not evals-only"))
 		case u.Named:
 		case u.New:
 			findings = append(findings, warning(c.Pos, key+" is new"+unmeasured, hint))
-		case u.Added+u.Changed > 0:
-			findings = append(findings, warning(c.Pos, key+" has "+problem.Count(u.Added+u.Changed, "new or changed point")+unmeasured, hint))
+		case u.Unmeasured > 0:
+			findings = append(findings, warning(c.Pos, key+" has "+problem.Count(u.Unmeasured, "new or changed point")+unmeasured, hint))
 		case u.Removed > 0:
 			findings = append(findings, note(c.Pos, key+" lost "+problem.Count(u.Removed, "point")+", and no new entry names it", "that leaves nothing new to measure; name it in an entry to run the rest again"))
 		}
