@@ -40,7 +40,8 @@ type Settings struct {
 	// MinEvalConc is the eval floor. The default is 16, and 1 turns it off.
 	MinEvalConc int
 
-	// Ignore lists codes that [Change.Check] leaves out. Errors cannot be ignored.
+	// Ignore lists codes that [Change.Check] leaves out. Only the warnings of its
+	// rules can be ignored, not errors or what [Plan.Warnings] holds.
 	Ignore []diag.Code
 }
 

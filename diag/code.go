@@ -4,7 +4,8 @@ package diag
 // releases may add new ones.
 type Code string
 
-// Codes of errors.
+// Codes of errors. Where one blocks nothing, as in an old entry or an allowed
+// removal, it comes as a warning or note.
 const (
 	Unreadable        Code = "unreadable"         // a file is missing or cannot be read
 	Unwritable        Code = "unwritable"         // an output file cannot be written
@@ -20,6 +21,7 @@ const (
 	RemovedEntry      Code = "removed-entry"      // an old changelog entry was removed or edited
 	NoNewEntry        Code = "no-new-entry"       // a change leaves the changelog as it was
 	NotAppendOnly     Code = "not-append-only"    // an append-only change does more than add points
+	InvalidBase       Code = "invalid-base"       // the base revision's configs cannot be compared with
 )
 
 // Codes of warnings and notes.
@@ -39,5 +41,4 @@ const (
 	IgnoredFile        Code = "ignored-file"         // a file is not read, though its name nearly fits
 	NoBaseChangelog    Code = "no-base-changelog"    // the base has no changelog, so every entry is new
 	AlreadyInBase      Code = "already-in-base"      // the base gained the same entry, so it is not new
-	InvalidBase        Code = "invalid-base"         // the base revision's configs cannot be compared with
 )
