@@ -22,6 +22,7 @@ const (
 	NoNewEntry        Code = "no-new-entry"       // a change leaves the changelog as it was
 	NotAppendOnly     Code = "not-append-only"    // an append-only change does more than add points
 	InvalidBase       Code = "invalid-base"       // the base revision's configs cannot be compared with
+	Bug               Code = "bug"                // sweepplan itself is at fault, not the input
 )
 
 // Codes of warnings and notes.
