@@ -31,7 +31,7 @@ func (p *Project) checkAppendScope(entries []PlannedEntry, base *Project) (errs 
 	for _, key := range p.catalog.Keys() {
 		config, _ := p.catalog.Config(key)
 		old, existed := base.catalog.Config(key)
-		for _, s := range allScenarios() {
+		for _, s := range matrix.Scenarios() {
 			var fault string
 			switch {
 			case !existed:

@@ -5,7 +5,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/keymatch"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -79,7 +79,7 @@ func (c Change) Diff() (*Diff, error) {
 // diffConfigs also returns the errors of configs that the change breaks.
 func (p *Project) diffConfigs(base *Project) (diffs []ConfigDiff, errs diag.List) {
 	diffs = []ConfigDiff{}
-	for _, key := range keymatch.Distinct(append(p.catalog.Keys(), base.catalog.Keys()...)) {
+	for _, key := range list.Distinct(append(p.catalog.Keys(), base.catalog.Keys()...)) {
 		config, exists := p.catalog.Config(key)
 		old, existed := base.catalog.Config(key)
 		// A config that cannot be expanded has never run, and so has no points.
@@ -109,7 +109,7 @@ func (p *Project) rowsOf(key string) ([]matrix.Row, error) {
 }
 
 func differs(config, old matrix.Config) bool {
-	return slices.ContainsFunc(allScenarios(), func(s matrix.Scenario) bool { return !config.SameIn(s, old) })
+	return slices.ContainsFunc(matrix.Scenarios(), func(s matrix.Scenario) bool { return !config.SameIn(s, old) })
 }
 
 // appendOnlyEntries returns one entry that names every config that differs.

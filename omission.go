@@ -2,7 +2,7 @@ package sweepplan
 
 import (
 	"github.com/sweepplan/sweepplan/evalselect"
-	"github.com/sweepplan/sweepplan/internal/keymatch"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -59,7 +59,7 @@ func unselected(rows []matrix.Row, decisions []evalselect.Decision, onlyEvals bo
 			configs, points[key] = append(configs, key), points[key]+len(rows[i].Conc)
 		}
 	}
-	for _, key := range keymatch.Distinct(configs) {
+	for _, key := range list.Distinct(configs) {
 		if !evaluated[key] {
 			omitted = append(omitted, Omission{Config: key, Cause: NotSelected, Evals: true, Points: points[key]})
 		}

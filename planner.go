@@ -11,10 +11,6 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-func allScenarios() []matrix.Scenario {
-	return []matrix.Scenario{matrix.FixedSeqLen, matrix.AgenticCoding}
-}
-
 func covers(e changelog.Entry, s matrix.Scenario) bool {
 	return len(e.Scenarios) == 0 || slices.Contains(e.Scenarios, s)
 }
@@ -35,7 +31,7 @@ func scopeOf(entries []PlannedEntry) (named map[string]bool, benchmarked map[cla
 	for _, e := range entries {
 		for _, key := range e.Configs {
 			named[key] = true
-			for _, s := range allScenarios() {
+			for _, s := range matrix.Scenarios() {
 				if asksForBenchmarks(e.Entry) && covers(e.Entry, s) {
 					benchmarked[claim{config: key, scenario: s}] = true
 				}
@@ -105,7 +101,7 @@ func (pl *planner) take(e *PlannedEntry, evals bool) (batches []matrix.Selection
 	for _, key := range e.Configs {
 		config, _ := pl.catalog.Config(key)
 		var scenarios []matrix.Scenario
-		for _, s := range allScenarios() {
+		for _, s := range matrix.Scenarios() {
 			c := claim{key, s, evals}
 			by, taken := pl.taken[c]
 			switch {

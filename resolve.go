@@ -6,6 +6,7 @@ import (
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/keymatch"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
@@ -46,7 +47,7 @@ func configsOf(e changelog.Entry, keys []string, base *Project) (configs []strin
 		}
 		errs = append(errs, d)
 	}
-	return keymatch.Distinct(configs), errs
+	return list.Distinct(configs), errs
 }
 
 func clashes(e changelog.Entry, opts Options) diag.List {

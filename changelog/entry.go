@@ -16,8 +16,11 @@ package changelog
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -79,7 +82,7 @@ func decode(item *yamldoc.Item) Entry {
 		NoEvals:          f.Get("no-evals").Bool(),
 		EvalMinPrefillEP: f.Get("eval-min-prefill-ep").Int(1),
 		Scenarios: yamldoc.Each(f.Get("scenario-type").NonEmptyList(), func(v yamldoc.Value) matrix.Scenario {
-			return matrix.Scenario(v.OneOf(string(matrix.FixedSeqLen), string(matrix.AgenticCoding)))
+			return matrix.Scenario(v.OneOf(list.Strings(matrix.Scenarios())...))
 		}),
 		Pos:     item.Pos,
 		KeyPos:  yamldoc.Each(keys, yamldoc.Value.Pos),
@@ -132,8 +135,8 @@ func (e Entry) Validate() error {
 		invalid("eval-min-prefill-ep is negative", "use 1 or more")
 	}
 	for _, s := range e.Scenarios {
-		if s != matrix.FixedSeqLen && s != matrix.AgenticCoding {
-			invalid(fmt.Sprintf("unknown scenario %q", s), "use fixed-seq-len or agentic-coding")
+		if !slices.Contains(matrix.Scenarios(), s) {
+			invalid(fmt.Sprintf("unknown scenario %q", s), "use "+strings.Join(list.Strings(matrix.Scenarios()), " or "))
 		}
 	}
 	return errs.Err()

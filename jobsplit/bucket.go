@@ -25,26 +25,44 @@ const (
 // Canary is the ninth bucket, which only [Buckets.WithCanary] makes.
 const Canary Bucket = "canary-config"
 
+// A route is where the jobs of one kind of row go.
+type route struct {
+	kind              matrix.Kind
+	benchmarks, evals Bucket
+}
+
+// routes is the one table of buckets.
+func routes() [4]route {
+	return [...]route{
+		{matrix.SingleNode, Single, SingleEvals},
+		{matrix.MultiNode, Multi, MultiEvals},
+		{matrix.SingleNodeAgentic, Agentic, AgenticEvals},
+		{matrix.MultiNodeAgentic, MultiAgentic, MultiAgenticEvals},
+	}
+}
+
 // AllBuckets returns the eight buckets, each kind's benchmarks before its evals.
-func AllBuckets() []Bucket {
-	return []Bucket{Single, SingleEvals, Multi, MultiEvals, Agentic, AgenticEvals, MultiAgentic, MultiAgenticEvals}
+func AllBuckets() (all []Bucket) {
+	for _, r := range routes() {
+		all = append(all, r.benchmarks, r.evals)
+	}
+	return all
 }
 
 // IsEval reports whether the bucket holds evals rather than benchmarks.
 func (b Bucket) IsEval() bool {
-	return b == SingleEvals || b == MultiEvals || b == AgenticEvals || b == MultiAgenticEvals
+	all := routes()
+	return slices.ContainsFunc(all[:], func(r route) bool { return r.evals == b })
 }
 
-func bucketsOf(k matrix.Kind) (benchmarks, evals Bucket) {
-	switch k {
-	case matrix.MultiNode:
-		return Multi, MultiEvals
-	case matrix.SingleNodeAgentic:
-		return Agentic, AgenticEvals
-	case matrix.MultiNodeAgentic:
-		return MultiAgentic, MultiAgenticEvals
+// routeOf returns the zero route for an invalid kind.
+func routeOf(k matrix.Kind) route {
+	for _, r := range routes() {
+		if r.kind == k {
+			return r
+		}
 	}
-	return Single, SingleEvals
+	return route{}
 }
 
 // Buckets holds jobs by bucket. It marshals to a JSON object of arrays.

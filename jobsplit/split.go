@@ -42,13 +42,13 @@ func Split(rows []matrix.Row, mode Mode, policy evalselect.Policy) (Jobs, error)
 		if d.Reason.Chosen() {
 			job.EvalReason, job.EvalConc = d.Reason, d.EvalConc
 		}
-		benchmarks, evals := bucketsOf(row.Kind)
+		route := routeOf(row.Kind)
 		if mode.Benchmarks() {
-			job.Row, job.Bucket = row.WithConc(row.Conc...), benchmarks
+			job.Row, job.Bucket = row.WithConc(row.Conc...), route.benchmarks
 			jobs = append(jobs, job)
 		}
 		if d.Reason.Chosen() {
-			job.Row, job.Bucket = row.WithConc(d.Conc...), evals
+			job.Row, job.Bucket = row.WithConc(d.Conc...), route.evals
 			if row.Kind == matrix.MultiNodeAgentic && row.NameConc == 0 && d.Conc[0] != row.Conc[0] {
 				job.Row.NameConc = row.Conc[0]
 			}

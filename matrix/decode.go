@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
@@ -14,6 +15,7 @@ import (
 // rule between fields unchecked when one of them is already reported.
 type decoder struct {
 	schema       Schema
+	scenarios    []string
 	specDecoding []string
 	configFields []string
 	itemFields   map[Kind][]string
@@ -23,11 +25,12 @@ type decoder struct {
 func newDecoder(s Schema) *decoder {
 	d := &decoder{
 		schema:       s,
+		scenarios:    list.Strings(Scenarios()),
 		specDecoding: append([]string{none, "mtp", "draft_model"}, s.SpecDecoding...),
 		configFields: append(configFields(), s.ExtraFields...),
 		itemFields:   map[Kind][]string{},
 	}
-	for k := SingleNode; k <= MultiNodeAgentic; k++ {
+	for k := SingleNode; k.valid(); k++ {
 		d.itemFields[k] = append(itemFields(k), s.ExtraFields...)
 	}
 	return d

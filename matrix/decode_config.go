@@ -70,46 +70,48 @@ func (d *decoder) config(p yamldoc.Pair) Config {
 
 func (d *decoder) blocks(config yamldoc.Fields) []rawBlock {
 	scenarios, april := config.Get("scenarios"), config.Get("seq-len-configs")
-	fixed, agentic := april, yamldoc.Value{}
+	var blocks []rawBlock
 	if scenarios.IsSet() {
 		refuse(april, "seq-len-configs and scenarios cannot stand together", "move these blocks under scenarios, as fixed-seq-len")
-		f := scenarios.Fields(string(FixedSeqLen), string(AgenticCoding))
-		fixed, agentic = f.Get(string(FixedSeqLen)), f.Get(string(AgenticCoding))
-	}
-
-	var blocks []rawBlock
-	for _, v := range fixed.List() {
-		f := d.fields(v.Named("a fixed-seq-len block"), "isl", "osl", "search-space")
-		f.Require("isl", "osl", "search-space")
-		seqLen := d.schema.name(SeqLen{ISL: count(f.Get("isl")), OSL: count(f.Get("osl"))})
-		b := block{Block: Block{FixedSeqLen, seqLen, f.Get("isl").Pos()}}
-		blocks = append(blocks, rawBlock{b, f, f.Get("search-space").List()})
-	}
-	for _, v := range agentic.List() {
-		f := d.fields(v.Named("an agentic-coding block"), "search-space", "dram-utilization")
-		f.Require("search-space")
-		share := f.Get("dram-utilization")
-		b := block{Block: Block{Scenario: AgenticCoding, Pos: v.Pos()}, dramUtilization: share.Decimal()}
-		if u := b.dramUtilization; u != nil && (u.Sign() <= 0 || u.Cmp(big.NewRat(1, 1)) > 0) {
-			share.Invalid("dram-utilization must be above 0 and at most 1", "write 80% as 0.8")
+		f := scenarios.Fields(d.scenarios...)
+		for _, s := range Scenarios() {
+			blocks = append(blocks, d.blocksOf(s, f.Get(string(s)))...)
 		}
-		blocks = append(blocks, rawBlock{b, f, f.Get("search-space").List()})
+	} else {
+		blocks = d.blocksOf(FixedSeqLen, april)
 	}
 	if len(blocks) == 0 && !scenarios.HasErrors() && !april.Bad() {
-		config.Missing("scenarios with at least one block", "add a fixed-seq-len or agentic-coding block under scenarios")
+		config.Missing("scenarios with at least one block", "add a "+strings.Join(d.scenarios, " or ")+" block under scenarios")
 	}
 	return blocks
 }
 
+func (d *decoder) blocksOf(s Scenario, v yamldoc.Value) []rawBlock {
+	decode := map[Scenario]func(yamldoc.Value) rawBlock{FixedSeqLen: d.fixedBlock, AgenticCoding: d.agenticBlock}
+	return yamldoc.Each(v.List(), decode[s])
+}
+
+func (d *decoder) fixedBlock(v yamldoc.Value) rawBlock {
+	f := d.fields(v.Named("a fixed-seq-len block"), "isl", "osl", "search-space")
+	f.Require("isl", "osl", "search-space")
+	seqLen := d.schema.name(SeqLen{ISL: count(f.Get("isl")), OSL: count(f.Get("osl"))})
+	b := block{Block: Block{FixedSeqLen, seqLen, f.Get("isl").Pos()}}
+	return rawBlock{b, f, f.Get("search-space").List()}
+}
+
+func (d *decoder) agenticBlock(v yamldoc.Value) rawBlock {
+	f := d.fields(v.Named("an agentic-coding block"), "search-space", "dram-utilization")
+	f.Require("search-space")
+	share := f.Get("dram-utilization")
+	b := block{Block: Block{Scenario: AgenticCoding, Pos: v.Pos()}, dramUtilization: share.Decimal()}
+	if u := b.dramUtilization; u != nil && (u.Sign() <= 0 || u.Cmp(big.NewRat(1, 1)) > 0) {
+		share.Invalid("dram-utilization must be above 0 and at most 1", "write 80% as 0.8")
+	}
+	return rawBlock{b, f, f.Get("search-space").List()}
+}
+
 func (d *decoder) fill(b rawBlock, shared Row, multi bool) block {
-	shared.SeqLen = b.SeqLen
-	shared.Kind = SingleNode
-	if b.Scenario == AgenticCoding {
-		shared.Kind = SingleNodeAgentic
-	}
-	if multi {
-		shared.Kind++
-	}
+	shared.SeqLen, shared.Kind = b.SeqLen, kindOf(b.Scenario, multi)
 	b.items = yamldoc.Each(b.space, func(v yamldoc.Value) item { return d.item(v.Named("a search-space item"), shared) })
 	if !b.fields.Get("dram-utilization").IsSet() && slices.ContainsFunc(b.items, func(it item) bool { return it.row.offloads() }) {
 		b.fields.Missing("dram-utilization, which an item that offloads to dram needs", "add the share of the node's memory to use, such as dram-utilization: 0.8")

@@ -7,6 +7,7 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/keymatch"
 	"github.com/sweepplan/sweepplan/internal/limit"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
@@ -98,7 +99,7 @@ func (e *expansion) runners(label string) []string {
 	}
 	candidates := slices.Clone(e.catalog.labels[label])
 	if e.sel.MatchLabel {
-		candidates = keymatch.Distinct(append([]string{label}, candidates...))
+		candidates = list.Distinct(append([]string{label}, candidates...))
 	}
 	return slices.DeleteFunc(candidates, func(name string) bool { return !strings.Contains(name, e.sel.NodeFilter) })
 }

@@ -12,46 +12,6 @@ import (
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 )
 
-// A Scenario is a kind of workload.
-type Scenario string
-
-// The scenarios, in the order that their rows come.
-const (
-	FixedSeqLen   Scenario = "fixed-seq-len"
-	AgenticCoding Scenario = "agentic-coding"
-)
-
-// A Kind says which fields of a [Row] count. The zero Kind is invalid.
-type Kind int
-
-// The kinds of row. The first two belong to [FixedSeqLen], the others to
-// [AgenticCoding].
-const (
-	SingleNode Kind = iota + 1
-	MultiNode
-	SingleNodeAgentic
-	MultiNodeAgentic
-)
-
-// IsMultiNode reports whether rows of this kind have prefill and decode workers.
-func (k Kind) IsMultiNode() bool { return k == MultiNode || k == MultiNodeAgentic }
-
-// Scenario returns the scenario that rows of this kind belong to.
-func (k Kind) Scenario() Scenario {
-	if k == SingleNodeAgentic || k == MultiNodeAgentic {
-		return AgenticCoding
-	}
-	return FixedSeqLen
-}
-
-// String returns a name for people, such as "multi-node agentic".
-func (k Kind) String() string {
-	if k < SingleNode || k > MultiNodeAgentic {
-		return fmt.Sprintf("Kind(%d)", int(k))
-	}
-	return [...]string{"single-node", "multi-node", "single-node agentic", "multi-node agentic"}[k-1]
-}
-
 // A Row is one recipe and the concurrencies that one job runs it at. It says
 // nothing about evals, so nothing can be inferred from it about a mode.
 //
@@ -137,7 +97,7 @@ func saturate(n float64) int { return int(min(n, math.MaxInt32)) }
 // suit it, and extra fields that can be written. Expanded rows are valid.
 func (r Row) Validate() error {
 	switch {
-	case r.Kind < SingleNode || r.Kind > MultiNodeAgentic:
+	case !r.Kind.valid():
 		return fmt.Errorf("matrix: row has invalid kind %d", int(r.Kind))
 	case len(r.Conc) == 0 || slices.Min(r.Conc) < 1:
 		return errors.New("matrix: row needs a concurrency, and each must be at least 1")

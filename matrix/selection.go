@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/keymatch"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
@@ -68,9 +68,7 @@ func (c *Catalog) validate(sel Selection) (errs diag.List) {
 		known("runner label", sel.Runners, c.Labels())
 	}
 	known("sequence length", sel.SeqLens, c.schema.SeqLenNames())
-	for _, s := range sel.Scenarios {
-		known("scenario", []string{string(s)}, []string{string(FixedSeqLen), string(AgenticCoding)})
-	}
+	known("scenario", list.Strings(sel.Scenarios), list.Strings(Scenarios()))
 	if sel.Step < 0 || sel.Step == 1 {
 		invalid(fmt.Sprintf("a step of %d never reaches the end of a range", sel.Step), "use 2 or more")
 	}
@@ -95,7 +93,7 @@ func (c *Catalog) unmatched(sel Selection, rows []Row) (warnings diag.List) {
 	check := func(what string, values, known []string, matches func(known, value string) bool) {
 		for _, v := range values {
 			if !slices.ContainsFunc(known, func(k string) bool { return matches(k, v) }) {
-				warn("no "+what+" "+problem.Quote(v), spell.Hint(v, keymatch.Distinct(known)))
+				warn("no "+what+" "+problem.Quote(v), spell.Hint(v, list.Distinct(known)))
 			}
 		}
 	}

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -50,9 +52,9 @@ func (o *options) floorFlag() flag {
 
 // sweepFlags are those that full-sweep and test-config share.
 func (o *options) sweepFlags() []flag {
-	scenario := oneOf[matrix.Scenario](string(matrix.FixedSeqLen), string(matrix.AgenticCoding))
+	scenarios := list.Strings(matrix.Scenarios())
 	return append(abbreviable(append([]flag{
-		listFlag("--scenario-type", "NAME", &o.selection.Scenarios, scenario, "fixed-seq-len, agentic-coding"),
+		listFlag("--scenario-type", "NAME", &o.selection.Scenarios, oneOf[matrix.Scenario](scenarios...), strings.Join(scenarios, ", ")),
 		listFlag("--seq-lens", "NAME", &o.selection.SeqLens, anyText, "such as 1k1k, 8k1k; agentic rows stay"),
 		valueFlag("--runner-node-filter", "TEXT", &o.selection.NodeFilter, anyText, "run on each node whose name has this text"),
 		switchFlag("--no-evals", &o.noEvals, "benchmarks only"),

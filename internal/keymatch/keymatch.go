@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
@@ -34,7 +35,7 @@ func Resolve(patterns, keys []string) (resolved []string, errs diag.List) {
 		}
 		resolved = append(resolved, matches...)
 	}
-	return Distinct(resolved), errs
+	return list.Distinct(resolved), errs
 }
 
 // An atom matches one character. A nil atom matches any run of them.
@@ -120,19 +121,6 @@ func match(atoms []atom, text []rune) bool {
 		}
 	}
 	return !slices.ContainsFunc(atoms[a:], func(a atom) bool { return a != nil })
-}
-
-// Distinct returns the first occurrence of each value.
-func Distinct[T comparable](values []T) []T {
-	seen := make(map[T]bool, len(values))
-	distinct := make([]T, 0, len(values))
-	for _, v := range values {
-		if !seen[v] {
-			seen[v] = true
-			distinct = append(distinct, v)
-		}
-	}
-	return distinct
 }
 
 // Unknown returns the error for a pattern that matches none of keys.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/evalselect"
-	"github.com/sweepplan/sweepplan/internal/keymatch"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
@@ -32,7 +32,7 @@ func Explain(explanations []sweepplan.Explanation, path func(string) string) str
 		for _, item := range x.Items {
 			workloads = append(workloads, workload(item.Row))
 		}
-		for _, name := range keymatch.Distinct(workloads) {
+		for _, name := range list.Distinct(workloads) {
 			g.draw(name, slices.DeleteFunc(slices.Clone(x.Items), func(item sweepplan.ExplainedItem) bool { return workload(item.Row) != name }))
 		}
 		g.drawLegend()
@@ -110,7 +110,7 @@ func (g *grid) mark(pt sweepplan.ExplainedPoint) string {
 	default:
 		mark, meaning = ".o", "no eval: another point of its group is chosen"
 		if pt.TakenBy != "" {
-			g.siblings = keymatch.Distinct(append(g.siblings, pt.TakenBy))
+			g.siblings = list.Distinct(append(g.siblings, pt.TakenBy))
 			mark, meaning = ".s", "no eval: taken by "+strings.Join(g.siblings, ", ")+", in the same group"
 		}
 	}

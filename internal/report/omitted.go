@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan"
-	"github.com/sweepplan/sweepplan/internal/keymatch"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
@@ -63,29 +63,29 @@ func (s *Summary) added(quote func(string) string) (sentences []string) {
 		filters, configs[e.Filter] = append(filters, e.Filter), append(configs[e.Filter], e.Config)
 		points[e.Filter] += e.Added
 	}
-	for _, filter := range keymatch.Distinct(filters) {
+	for _, filter := range list.Distinct(filters) {
 		sentences = append(sentences, fmt.Sprintf("made by --%s: %s of %s", filter, problem.Count(points[filter], "point"), whose(configs[filter], quote)))
 	}
 	return sentences
 }
 
 func whose(configs []string, quote func(string) string) string {
-	if configs = keymatch.Distinct(configs); len(configs) > 1 {
+	if configs = list.Distinct(configs); len(configs) > 1 {
 		return quote(configs[0]) + " and " + problem.Count(len(configs)-1, "other config")
 	}
 	return quote(configs[0])
 }
 
-// A list is a heading and the sentences under it.
-type list struct {
+// A section is a heading and the sentences under it.
+type section struct {
 	heading   string
 	sentences []string
 }
 
 // departures returns how the jobs differ from what the configs say.
-func (s *Summary) departures(most int, quote func(string) string) []list {
-	lists := []list{{"Left out", s.leftOut(most, quote)}, {"Added, though no config lists them", s.added(quote)}}
-	return slices.DeleteFunc(lists, func(l list) bool { return len(l.sentences) == 0 })
+func (s *Summary) departures(most int, quote func(string) string) []section {
+	lists := []section{{"Left out", s.leftOut(most, quote)}, {"Added, though no config lists them", s.added(quote)}}
+	return slices.DeleteFunc(lists, func(l section) bool { return len(l.sentences) == 0 })
 }
 
 func (o omitted) areEvalsOf(benchmarks omitted) bool {

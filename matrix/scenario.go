@@ -1,0 +1,81 @@
+package matrix
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+)
+
+// A Scenario is a kind of workload.
+type Scenario string
+
+// The scenarios, in the order that their rows come.
+const (
+	FixedSeqLen   Scenario = "fixed-seq-len"
+	AgenticCoding Scenario = "agentic-coding"
+)
+
+// A Kind says which fields of a [Row] count. The zero Kind is invalid.
+type Kind int
+
+// The kinds of row. The first two belong to [FixedSeqLen], the others to
+// [AgenticCoding].
+const (
+	SingleNode Kind = iota + 1
+	MultiNode
+	SingleNodeAgentic
+	MultiNodeAgentic
+)
+
+type kindInfo struct {
+	name      string
+	scenario  Scenario
+	multiNode bool
+}
+
+// kinds is the one table of kinds and scenarios, indexed by Kind.
+var kinds = sync.OnceValue(func() []kindInfo {
+	return []kindInfo{
+		0:                 {scenario: FixedSeqLen}, // stands for every invalid kind
+		SingleNode:        {"single-node", FixedSeqLen, false},
+		MultiNode:         {"multi-node", FixedSeqLen, true},
+		SingleNodeAgentic: {"single-node agentic", AgenticCoding, false},
+		MultiNodeAgentic:  {"multi-node agentic", AgenticCoding, true},
+	}
+})
+
+// Scenarios returns every scenario, in the order that their rows come. Later
+// releases may add more.
+func Scenarios() (all []Scenario) {
+	for _, k := range kinds() {
+		all = append(all, k.scenario)
+	}
+	return slices.Compact(all)
+}
+
+func kindOf(s Scenario, multiNode bool) Kind {
+	return 1 + Kind(slices.IndexFunc(kinds()[1:], func(k kindInfo) bool { return k.scenario == s && k.multiNode == multiNode }))
+}
+
+func (k Kind) valid() bool { return k > 0 && int(k) < len(kinds()) }
+
+func (k Kind) info() *kindInfo {
+	if !k.valid() {
+		k = 0
+	}
+	return &kinds()[k]
+}
+
+// IsMultiNode reports whether rows of this kind have prefill and decode workers.
+func (k Kind) IsMultiNode() bool { return k.info().multiNode }
+
+// Scenario returns the scenario that rows of this kind belong to.
+func (k Kind) Scenario() Scenario { return k.info().scenario }
+
+// String returns a name for people, such as "multi-node agentic".
+func (k Kind) String() string {
+	if !k.valid() {
+		return fmt.Sprintf("Kind(%d)", int(k))
+	}
+	return k.info().name
+}
