@@ -3,6 +3,7 @@ package sweepplan
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/problem"
@@ -57,7 +58,7 @@ type series struct {
 	model, modelPrefix, precision, framework, runner string
 	disagg, offloads                                 bool
 	scenario                                         matrix.Scenario
-	prefillHardware, decodeHardware                  string
+	hardware                                         string // of every worker
 	isl, osl                                         int
 	specDecoding                                     string
 }
@@ -66,7 +67,11 @@ func seriesOf(r *matrix.Row) series {
 	s := series{
 		model: r.Model, modelPrefix: r.ModelPrefix, precision: r.Precision, framework: r.Framework, runner: r.Runner,
 		disagg: r.Disagg, offloads: r.KVOffloadBackend != matrix.Component{}, scenario: r.Kind.Scenario(),
-		prefillHardware: r.Prefill.Hardware, decodeHardware: r.Decode.Hardware,
+	}
+	for role, w := range r.Workers() {
+		if w.Hardware != "" {
+			s.hardware += role + strconv.Quote(w.Hardware)
+		}
 	}
 	if s.scenario == matrix.FixedSeqLen {
 		s.isl, s.osl, s.specDecoding = r.SeqLen.ISL, r.SeqLen.OSL, r.SpecDecoding

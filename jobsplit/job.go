@@ -36,7 +36,7 @@ func (j Job) MarshalJSON() ([]byte, error) {
 		return nil, j.Mode.invalid()
 	}
 	row := j.Row
-	for _, w := range []*matrix.Worker{&row.Prefill, &row.Decode} {
+	for _, w := range row.Workers() {
 		if j.Planned && w.AdditionalSettings == nil {
 			w.AdditionalSettings = []string{}
 		}

@@ -35,7 +35,7 @@ func (d *decoder) item(v yamldoc.Value, row Row) item {
 	row.Extra = d.extra(f, row.Extra)
 	if multi {
 		f.Require("prefill", "decode")
-		row.Prefill, row.Decode = d.workers(f)
+		d.workers(f, &row)
 		row.KVP2PTransfer = cmp.Or(f.Get("kv-p2p-transfer").Name(), row.KVP2PTransfer)
 		count(f.Get("ep")) // ignored, but not whatever it holds
 		f.Get("dp-attn").Bool()
@@ -84,26 +84,29 @@ func parallelism(f yamldoc.Fields) Parallelism {
 	return p
 }
 
-func (d *decoder) workers(item yamldoc.Fields) (prefill, decode Worker) {
-	read := func(name string) (Worker, yamldoc.Fields) {
-		f := d.fields(item.Get(name), "num-worker", "tp", "ep", "dp-attn", "pp", "dcp-size", "pcp-size", "hardware", "additional-settings")
+func (d *decoder) workers(item yamldoc.Fields, row *Row) {
+	var lacking []yamldoc.Fields
+	hasHardware := false
+	for role, w := range row.Workers() {
+		f := d.fields(item.Get(role), "num-worker", "tp", "ep", "dp-attn", "pp", "dcp-size", "pcp-size", "hardware", "additional-settings")
 		f.Require("num-worker", "tp", "ep", "dp-attn")
-		return Worker{
+		*w = Worker{
 			NumWorker:          f.Get("num-worker").Int(0),
 			Parallelism:        parallelism(f),
 			Hardware:           f.Get("hardware").Name(),
 			AdditionalSettings: yamldoc.Each(f.Get("additional-settings").List(), yamldoc.Value.Text),
-		}, f
+		}
+		if f.Get("hardware").IsSet() {
+			hasHardware = true
+		} else {
+			lacking = append(lacking, f)
+		}
 	}
-	prefill, p := read("prefill")
-	decode, q := read("decode")
-	if q.Get("hardware").IsSet() {
-		p, q = q, p
+	for _, f := range lacking {
+		if hasHardware {
+			f.Missing("hardware, which the other worker has", "set hardware on both workers or on neither")
+		}
 	}
-	if p.Get("hardware").IsSet() && !q.Get("hardware").IsSet() {
-		q.Missing("hardware, which the other worker has", "set hardware on both workers or on neither")
-	}
-	return prefill, decode
 }
 
 func offloadBackend(f yamldoc.Fields, multi bool) Component {

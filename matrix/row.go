@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -78,12 +79,24 @@ type Worker struct {
 	AdditionalSettings []string
 }
 
+// Workers yields the workers of a multi-node row, each with the name that it has
+// in JSON. A single-node row has none.
+func (r *Row) Workers() iter.Seq2[string, *Worker] {
+	return func(yield func(string, *Worker) bool) {
+		_ = r.Kind.IsMultiNode() && yield("prefill", &r.Prefill) && yield("decode", &r.Decode)
+	}
+}
+
 // GPUs returns how many GPUs a job of this row occupies, up to 2^31-1.
 func (r Row) GPUs() int {
 	if !r.Kind.IsMultiNode() {
 		return saturate(r.gpus())
 	}
-	return saturate(float64(r.Prefill.NumWorker)*r.Prefill.gpus() + float64(r.Decode.NumWorker)*r.Decode.gpus())
+	var sum float64
+	for _, w := range r.Workers() {
+		sum += float64(w.NumWorker) * w.gpus()
+	}
+	return saturate(sum)
 }
 
 // gpus is a float because a product of counts can overflow an int.
@@ -118,8 +131,9 @@ func (r Row) Validate() error {
 // WithConc returns a copy of r at other concurrencies. It shares no memory with r.
 func (r Row) WithConc(conc ...int) Row {
 	r.Conc = slices.Clone(conc)
-	r.Prefill.AdditionalSettings = slices.Clone(r.Prefill.AdditionalSettings)
-	r.Decode.AdditionalSettings = slices.Clone(r.Decode.AdditionalSettings)
+	for _, w := range r.Workers() {
+		w.AdditionalSettings = slices.Clone(w.AdditionalSettings)
+	}
 	r.Extra = maps.Clone(r.Extra)
 	for name, value := range r.Extra {
 		r.Extra[name] = slices.Clone(value)

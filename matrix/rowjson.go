@@ -62,8 +62,9 @@ func (r Row) recipe() canonjson.Object {
 		o.Add("disagg", canonjson.Bool(r.Disagg))
 	}
 	if r.Kind.IsMultiNode() {
-		o.Add("prefill", r.Prefill.object())
-		o.Add("decode", r.Decode.object())
+		for role, w := range r.Workers() {
+			o.Add(role, w.object())
+		}
 	} else {
 		r.Parallelism.addTo(&o)
 	}
@@ -99,12 +100,13 @@ func (r Row) size() int {
 	size := keysAndNumbers
 	for _, s := range [...]string{
 		r.Image, r.Model, r.ModelPrefix, r.Precision, r.Framework, r.KVP2PTransfer, r.Router.Name, r.Router.Version,
-		r.KVOffloadBackend.Name, r.KVOffloadBackend.Version, r.Prefill.Hardware, r.Decode.Hardware,
+		r.KVOffloadBackend.Name, r.KVOffloadBackend.Version,
 	} {
 		size += len(s)
 	}
-	for _, settings := range [...][]string{r.Prefill.AdditionalSettings, r.Decode.AdditionalSettings} {
-		for _, s := range settings {
+	for _, w := range r.Workers() {
+		size += len(w.Hardware)
+		for _, s := range w.AdditionalSettings {
 			size += perSetting + len(s)
 		}
 	}
@@ -164,7 +166,11 @@ func (r Row) ExpName() string {
 		kv = "_kvdram-" + r.KVOffloadBackend.Name
 	}
 	if r.Kind.IsMultiNode() {
-		return fmt.Sprintf("%s_p%s_d%s_conc%d%s", r.ModelPrefix, r.Prefill.tag(), r.Decode.tag(), conc, kv)
+		name := r.ModelPrefix
+		for role, w := range r.Workers() {
+			name += "_" + role[:1] + w.tag()
+		}
+		return fmt.Sprintf("%s_conc%d%s", name, conc, kv)
 	}
 	name := fmt.Sprintf("%s_tp%d_conc%d%s", r.ModelPrefix, r.TP, conc, cmp.Or(kv, "_kvnone"))
 	if cmp.Or(r.SpecDecoding, none) != none {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -18,7 +19,11 @@ func workload(r matrix.Row) string {
 func shape(r matrix.Row) string {
 	s := parallelism(r.Parallelism)
 	if r.Kind.IsMultiNode() {
-		s = fmt.Sprintf("%d×%s → %d×%s", r.Prefill.NumWorker, parallelism(r.Prefill.Parallelism), r.Decode.NumWorker, parallelism(r.Decode.Parallelism))
+		var workers []string
+		for _, w := range r.Workers() {
+			workers = append(workers, fmt.Sprintf("%d×%s", w.NumWorker, parallelism(w.Parallelism)))
+		}
+		s = strings.Join(workers, " → ")
 	}
 	if r.SpecDecoding != "" && r.SpecDecoding != "none" {
 		s += " " + r.SpecDecoding
