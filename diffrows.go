@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -26,33 +25,13 @@ func surplusOf(rows, others []matrix.Row) (all []*surplus) {
 			}
 			known[point{recipe, conc}] = true
 			if byRecipe[recipe] == nil {
-				byRecipe[recipe] = &surplus{row: row, fields: fieldsOf(row)}
+				byRecipe[recipe] = &surplus{row: row, fields: row.Fields()}
 				all = append(all, byRecipe[recipe])
 			}
 			byRecipe[recipe].concs = append(byRecipe[recipe].concs, conc)
 		}
 	}
 	return all
-}
-
-// fieldsOf flattens a row's JSON, so that a field added later is compared too.
-func fieldsOf(row matrix.Row) map[string]string {
-	fields := map[string]string{}
-	var flatten func(prefix string, v canonjson.Value)
-	flatten = func(prefix string, v canonjson.Value) {
-		o, _ := v.(canonjson.Object)
-		for _, m := range o {
-			if inner, ok := m.Value.(canonjson.Object); ok && len(inner) > 0 {
-				flatten(prefix+m.Key+".", inner)
-			} else if name := prefix + m.Key; name != "conc" && name != "exp-name" {
-				fields[name] = string(m.Value.Append(nil))
-			}
-		}
-	}
-	text, _ := row.MarshalJSON() // an expanded row is valid
-	v, _ := canonjson.Parse(text)
-	flatten("", v)
-	return fields
 }
 
 func diffFields(old, now map[string]string) (diffs []FieldDiff) {

@@ -140,3 +140,5 @@ func (r Row) WithConc(conc ...int) Row {
 	}
 	return r
 }
+
+func (r Row) offloads() bool { return r.KVOffloadBackend != Component{} }

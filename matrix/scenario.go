@@ -59,12 +59,15 @@ func kindOf(s Scenario, multiNode bool) Kind {
 
 func (k Kind) valid() bool { return k > 0 && int(k) < len(kinds()) }
 
-func (k Kind) info() *kindInfo {
+// index is the kind's place in a table.
+func (k Kind) index() Kind {
 	if !k.valid() {
-		k = 0
+		return 0
 	}
-	return &kinds()[k]
+	return k
 }
+
+func (k Kind) info() *kindInfo { return &kinds()[k.index()] }
 
 // IsMultiNode reports whether rows of this kind have prefill and decode workers.
 func (k Kind) IsMultiNode() bool { return k.info().multiNode }

@@ -1,0 +1,134 @@
+package matrix
+
+import (
+	"sync"
+
+	"github.com/sweepplan/sweepplan/internal/canonjson"
+	j "github.com/sweepplan/sweepplan/internal/jsonfield"
+)
+
+const (
+	modelLenMargin = 256  // tokens that max-model-len allows beyond isl + osl
+	agenticSeconds = 3600 // the duration of every agentic job
+	none           = "none"
+	dram           = "dram"
+)
+
+// rowFields is the one description of a row's JSON, indexed by Kind.
+var rowFields = sync.OnceValue(func() []j.Table[Row] {
+	tables := make([]j.Table[Row], len(kinds()))
+	for k := range tables {
+		tables[k] = fieldsOfKind(Kind(k)).Sorted()
+	}
+	return tables
+})
+
+func fieldsOfKind(k Kind) j.Table[Row] {
+	t := j.Table[Row]{
+		j.Text("image", func(r *Row) *string { return &r.Image }),
+		j.Text("model", func(r *Row) *string { return &r.Model }),
+		j.Text("model-prefix", func(r *Row) *string { return &r.ModelPrefix }),
+		j.Text("precision", func(r *Row) *string { return &r.Precision }),
+		j.Text("framework", func(r *Row) *string { return &r.Framework }),
+		j.Text("runner", func(r *Row) *string { return &r.Runner }),
+		j.Text("spec-decoding", func(r *Row) *string { return &r.SpecDecoding }).Or(canonjson.String(none)),
+		j.Text("kv-p2p-transfer", func(r *Row) *string { return &r.KVP2PTransfer }).Or(nil),
+		componentField("router", func(r *Row) *Component { return &r.Router }),
+		j.Derived("exp-name", func(r *Row) canonjson.Value { return canonjson.String(r.ExpName()) }).If(hasConc),
+		concField(k).If(hasConc),
+	}
+	if k != SingleNodeAgentic {
+		t = append(t, j.Bool("disagg", func(r *Row) *bool { return &r.Disagg }))
+	}
+	if k.IsMultiNode() {
+		t = append(t,
+			workerField("prefill", func(r *Row) *Worker { return &r.Prefill }),
+			workerField("decode", func(r *Row) *Worker { return &r.Decode }),
+		)
+	} else {
+		t = append(t, parallelismFields(func(r *Row) *Parallelism { return &r.Parallelism })...)
+	}
+	return append(t, map[Scenario]j.Table[Row]{
+		FixedSeqLen: {
+			j.Int("isl", func(r *Row) *int { return &r.SeqLen.ISL }),
+			j.Int("osl", func(r *Row) *int { return &r.SeqLen.OSL }),
+			j.Derived("max-model-len", func(r *Row) canonjson.Value {
+				return canonjson.Int(r.SeqLen.ISL) + canonjson.Int(r.SeqLen.OSL) + modelLenMargin
+			}),
+		},
+		AgenticCoding: {
+			j.Derived("scenario-type", func(*Row) canonjson.Value { return canonjson.String(AgenticCoding) }),
+			j.Derived("duration", func(*Row) canonjson.Value { return canonjson.Int(agenticSeconds) }),
+			j.Derived("kv-offloading", offloading),
+			j.Int("total-cpu-dram-gb", func(r *Row) *int { return &r.CPUDRAMGB }),
+			componentField("kv-offload-backend", func(r *Row) *Component { return &r.KVOffloadBackend }),
+		},
+	}[k.Scenario()]...)
+}
+
+// hasConc is false of a recipe, which is a row less its concurrency.
+func hasConc(r *Row) bool { return len(r.Conc) > 0 }
+
+func offloading(r *Row) canonjson.Value {
+	if r.offloads() {
+		return canonjson.String(dram)
+	}
+	return canonjson.String(none)
+}
+
+func concField(k Kind) j.Field[Row] {
+	return j.Field[Row]{
+		Name: "conc",
+		Write: func(r *Row) canonjson.Value {
+			if k.IsMultiNode() {
+				return canonjson.Ints(r.Conc)
+			}
+			return canonjson.Int(r.Conc[0])
+		},
+	}
+}
+
+func parallelismFields[T any](of func(*T) *Parallelism) j.Table[T] {
+	const one = canonjson.Int(1)
+	return j.Table[T]{
+		j.Int("tp", func(v *T) *int { return &of(v).TP }),
+		j.Int("pp", func(v *T) *int { return &of(v).PP }).Or(one),
+		j.Int("dcp-size", func(v *T) *int { return &of(v).DCPSize }).Or(one),
+		j.Int("pcp-size", func(v *T) *int { return &of(v).PCPSize }).Or(one),
+		j.Int("ep", func(v *T) *int { return &of(v).EP }).Or(one),
+		j.Bool("dp-attn", func(v *T) *bool { return &of(v).DPAttn }),
+	}
+}
+
+var workerFields = sync.OnceValue(func() j.Table[Worker] {
+	return append(parallelismFields(func(w *Worker) *Parallelism { return &w.Parallelism }),
+		j.Int("num-worker", func(w *Worker) *int { return &w.NumWorker }),
+		j.Text("hardware", func(w *Worker) *string { return &w.Hardware }).Or(nil),
+		j.Field[Worker]{Name: "additional-settings", Write: writeSettings},
+	).Sorted()
+})
+
+func writeSettings(w *Worker) canonjson.Value {
+	if w.AdditionalSettings == nil {
+		return nil
+	}
+	return canonjson.Strings(w.AdditionalSettings)
+}
+
+func workerField(role string, at func(*Row) *Worker) j.Field[Row] {
+	return j.Field[Row]{
+		Name:  role,
+		Write: func(r *Row) canonjson.Value { return workerFields().Write(at(r)) },
+	}
+}
+
+func componentField(name string, at func(*Row) *Component) j.Field[Row] {
+	fields := j.Table[Component]{
+		j.Text("name", func(c *Component) *string { return &c.Name }),
+		j.Text("version", func(c *Component) *string { return &c.Version }).Or(nil),
+	}
+	return j.Field[Row]{
+		Name:  name,
+		Write: func(r *Row) canonjson.Value { return fields.Write(at(r)) },
+	}.If(func(r *Row) bool { return *at(r) != Component{} })
+}
