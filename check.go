@@ -62,8 +62,8 @@ func lintEntries(plan *Plan) (entries []lint.Entry) {
 	for _, e := range plan.Entries {
 		entry := lint.Entry{Entry: e.Entry, Jobs: e.Jobs, Planned: true}
 		entry.Yielded = slices.ContainsFunc(e.Omitted, func(o Omission) bool { return o.Cause == Taken || o.Cause == Trimmed })
-		for _, v := range e.verdicts {
-			entry.Verdicts = append(entry.Verdicts, lint.Verdict{Config: v.row.Config, Reason: v.Reason, TakenBy: v.TakenBy})
+		for _, v := range e.verdicts() {
+			entry.Verdicts = append(entry.Verdicts, lint.Verdict{Config: v.row.Config, Reason: v.reason, TakenBy: v.takenBy()})
 		}
 		entries = append(entries, entry)
 	}

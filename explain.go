@@ -104,30 +104,18 @@ func (p *Project) explain(patterns []string, plan *Plan, opts Options) ([]Explan
 	return explanations, nil
 }
 
-// A place is a point of one item of one config.
-type place struct {
-	config string
-	item   diag.Pos
-	point
-}
-
-func placeOf(row *matrix.Row) place {
-	return place{config: row.Config, item: row.Pos, point: point{recipe: row.Fingerprint()}}
-}
-
 func fatesOf(entries []PlannedEntry) map[place]ExplainedPoint {
-	fates := map[place]ExplainedPoint{}
+	fates, items := map[place]ExplainedPoint{}, memo(itemOf)
 	for _, e := range entries {
-		for _, v := range e.verdicts {
-			at := placeOf(v.row)
-			if at.conc = v.Conc; !fates[at].Evaluated { // of a repeated point, one may be chosen
-				fates[at] = v.ExplainedPoint
+		for _, v := range e.verdicts() {
+			if at := (place{items(v.row), v.conc}); !fates[at].Evaluated { // of a repeated point, one may be chosen
+				fates[at] = ExplainedPoint{Evaluated: v.reason.Chosen(), Reason: v.reason, TakenBy: v.takenBy()}
 			}
 		}
 	}
 	for _, e := range entries {
 		for _, job := range e.Jobs.Benchmarks() {
-			at := placeOf(&job.Row)
+			at := place{item: itemOf(&job.Row)}
 			for _, at.conc = range job.Row.Conc {
 				fate := fates[at]
 				fate.Benchmarked = true
@@ -139,8 +127,8 @@ func fatesOf(entries []PlannedEntry) map[place]ExplainedPoint {
 }
 
 func (x *Explanation) add(row matrix.Row, fates map[place]ExplainedPoint) {
-	at := placeOf(&row)
-	if n := len(x.Items); n == 0 || placeOf(&x.Items[n-1].Row) != at {
+	at := place{item: itemOf(&row)}
+	if n := len(x.Items); n == 0 || itemOf(&x.Items[n-1].Row) != at.item {
 		x.Items = append(x.Items, ExplainedItem{Pos: row.Pos, Row: row})
 	}
 	item := &x.Items[len(x.Items)-1]

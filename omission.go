@@ -3,6 +3,7 @@ package sweepplan
 import (
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -46,21 +47,24 @@ func omit(list []Omission, o Omission) []Omission {
 	return append(list, o)
 }
 
-// unselected lists the configs that get no eval. Rows of a length that is never
-// evaluated count only where evals are all that runs.
-func unselected(rows []matrix.Row, decisions []evalselect.Decision, onlyEvals bool) (omitted []Omission) {
+// unselected lists the configs of which no point is selected. Rows of a length
+// that is never evaluated count only where evals are all that runs.
+func unselected(outcome jobsplit.Outcome, onlyEvals bool) (omitted []Omission) {
 	var configs []string
-	evaluated, points := map[string]bool{}, map[string]int{}
-	for i, d := range decisions {
-		key := rows[i].Config
-		if d.Reason.Chosen() || d.Reason == evalselect.Merged {
-			evaluated[key] = true
-		} else if onlyEvals || d.Reason != evalselect.OtherSeqLen {
-			configs, points[key] = append(configs, key), points[key]+len(rows[i].Conc)
+	selected, points := map[string]bool{}, map[string]int{}
+	for i := range outcome.Jobs {
+		selected[outcome.Jobs[i].Row.Config] = true
+	}
+	for _, s := range outcome.Skips {
+		key := s.Row.Config
+		if s.Reason == evalselect.Merged {
+			selected[key] = true
+		} else if onlyEvals || s.Reason != evalselect.OtherSeqLen {
+			configs, points[key] = append(configs, key), points[key]+len(s.Conc)
 		}
 	}
 	for _, key := range list.Distinct(configs) {
-		if !evaluated[key] {
+		if !selected[key] {
 			omitted = append(omitted, Omission{Config: key, Cause: NotSelected, Evals: true, Points: points[key]})
 		}
 	}

@@ -44,8 +44,8 @@ type PlannedEntry struct {
 	Jobs    jobsplit.Jobs
 	Omitted []Omission
 
-	index    int // in the plan
-	verdicts []verdict
+	index int             // in the plan
+	skips []jobsplit.Skip // of its evals
 }
 
 // Plan returns the jobs that the entries start.

@@ -133,7 +133,7 @@ func (pl *planner) addBenchmarks(e *PlannedEntry) {
 		if ok && e.Entry.AppendOnly {
 			rows = pl.appended(e, batch, rows)
 		}
-		e.Jobs = append(e.Jobs, pl.split(rows, jobsplit.NoEvals)...)
+		e.Jobs = append(e.Jobs, pl.split(rows, jobsplit.NoEvals).Jobs...)
 	}
 }
 
@@ -144,16 +144,17 @@ func (pl *planner) addEvals(e *PlannedEntry) {
 	}
 	for _, batch := range pl.take(e, true) {
 		rows, _ := pl.expand(batch)
-		for _, job := range pl.split(rows, mode) {
+		outcome := pl.split(rows, mode)
+		e.skips = append(e.skips, outcome.Skips...)
+		for _, job := range outcome.Jobs {
 			if e.drops(&job.Row) {
+				e.skips = append(e.skips, jobsplit.Skip{Row: &job.Row, Conc: job.Points(), Reason: LowPrefillEP})
 				e.Omitted = omit(e.Omitted, Omission{Config: job.Row.Config, Cause: Filtered, Filter: "eval-min-prefill-ep", Evals: true, Points: 1})
 			} else {
 				e.Jobs = append(e.Jobs, job)
 			}
 		}
-		decisions := pl.decide(rows, mode)
-		e.record(rows, decisions)
-		e.Omitted = append(e.Omitted, unselected(rows, decisions, !pl.benchmarks(e))...)
+		e.Omitted = append(e.Omitted, unselected(outcome, !pl.benchmarks(e))...)
 	}
 }
 
@@ -167,12 +168,12 @@ func (pl *planner) expand(batch matrix.Selection) (rows []matrix.Row, ok bool) {
 	return rows, err == nil
 }
 
-func (pl *planner) split(rows []matrix.Row, mode jobsplit.Mode) jobsplit.Jobs {
-	jobs, err := jobsplit.Split(rows, mode, pl.policy)
+func (pl *planner) split(rows []matrix.Row, mode jobsplit.Mode) jobsplit.Outcome {
+	outcome, err := jobsplit.Splitter{Mode: mode, Policy: pl.policy}.Split(rows)
 	pl.errs = append(pl.errs, problem.From(err)...)
-	for i := range jobs {
-		jobs[i].Planned = true
-		pl.points += len(jobs[i].Row.Conc)
+	for i := range outcome.Jobs {
+		outcome.Jobs[i].Planned = true
+		pl.points += len(outcome.Jobs[i].Row.Conc)
 	}
-	return jobs
+	return outcome
 }

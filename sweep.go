@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -29,10 +28,11 @@ func (p *Project) Sweep(sel matrix.Selection, mode jobsplit.Mode) (*Sweep, error
 	if err != nil {
 		return nil, err
 	}
-	s := &Sweep{Mode: mode, Warnings: slices.Concat(p.warnings, trace.Warnings)}
-	if s.Jobs, err = jobsplit.Split(trace.Rows, mode, p.policy); err != nil {
+	outcome, err := jobsplit.Splitter{Mode: mode, Policy: p.policy}.Split(trace.Rows)
+	if err != nil {
 		return nil, err
 	}
+	s := &Sweep{Mode: mode, Jobs: outcome.Jobs, Warnings: slices.Concat(p.warnings, trace.Warnings)}
 	for _, e := range trace.Effects {
 		if e.Removed > 0 {
 			s.Omitted = append(s.Omitted, Omission{Config: e.Config, Cause: Filtered, Filter: e.Filter, Points: e.Removed, Evals: !mode.Benchmarks()})
@@ -42,17 +42,9 @@ func (p *Project) Sweep(sel matrix.Selection, mode jobsplit.Mode) (*Sweep, error
 		}
 	}
 	if !mode.Benchmarks() {
-		s.Omitted = append(s.Omitted, unselected(trace.Rows, p.decide(trace.Rows, mode), true)...)
+		s.Omitted = append(s.Omitted, unselected(outcome, true)...)
 	}
 	return s, nil
-}
-
-// decide returns the decisions behind the jobs of EvalsOnly or AllEvals.
-func (p *Project) decide(rows []matrix.Row, mode jobsplit.Mode) []evalselect.Decision {
-	if mode == jobsplit.AllEvals {
-		return evalselect.SelectAll(rows, p.policy)
-	}
-	return evalselect.Select(rows, p.policy)
 }
 
 // MarshalJSON writes the array of rows that the full-sweep command prints. A

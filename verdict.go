@@ -1,38 +1,93 @@
 package sweepplan
 
 import (
+	"cmp"
+
+	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// A verdict is what eval selection made of one point. The planner keeps them,
-// so that explanations and warnings never work a reason out again.
+// A verdict is what became of the eval of one point. Explanations and warnings
+// read these, and never work a reason out again.
 type verdict struct {
-	row *matrix.Row
-	ExplainedPoint
+	row    *matrix.Row
+	conc   int
+	reason evalselect.Reason
+	by     *matrix.Row // whose eval stands in its place, if another row's does
 }
 
-// record turns the decisions about a batch's rows into verdicts on its points.
-func (e *PlannedEntry) record(rows []matrix.Row, decisions []evalselect.Decision) {
-	for i := range rows {
-		row, d := &rows[i], decisions[i]
-		var takenBy string
-		if d.By >= 0 && rows[d.By].Config != row.Config {
-			takenBy = rows[d.By].Config
-		}
-		if d.Reason == evalselect.Merged {
-			d = decisions[d.By] // its points are evaluated in that row's job
-		}
-		for _, conc := range row.Conc {
-			reason := d.Reason
-			switch {
-			case !reason.Chosen():
-			case d.EvalConc != 0 && conc != d.EvalConc:
-				reason = evalselect.Outranked
-			case e.drops(row):
-				reason = LowPrefillEP
+// takenBy returns the other config whose row was chosen instead, if any.
+func (v verdict) takenBy() string {
+	if v.by == nil || v.by.Config == v.row.Config {
+		return ""
+	}
+	return v.by.Config
+}
+
+// An item is one item of one config. Through an alias, one place in a file can
+// be several.
+type item struct {
+	config string
+	pos    diag.Pos
+	recipe string
+}
+
+func itemOf(row *matrix.Row) item { return item{row.Config, row.Pos, row.Fingerprint()} }
+
+// A place is a point of an item.
+type place struct {
+	item
+	conc int
+}
+
+// verdicts puts the entry's evals and skips point by point.
+func (e *PlannedEntry) verdicts() (all []verdict) {
+	for i := range e.Jobs {
+		if job := &e.Jobs[i]; job.Bucket.IsEval() {
+			for _, conc := range job.Points() {
+				all = append(all, verdict{row: &job.Row, conc: conc, reason: job.EvalReason})
 			}
-			e.verdicts = append(e.verdicts, verdict{row, ExplainedPoint{Conc: conc, Evaluated: reason.Chosen(), Reason: reason, TakenBy: takenBy}})
 		}
+	}
+	var merged []verdict
+	for _, s := range e.skips {
+		for _, conc := range s.Conc {
+			if v := (verdict{s.Row, conc, s.Reason, s.By}); s.Reason == evalselect.Merged {
+				merged = append(merged, v)
+			} else {
+				all = append(all, v)
+			}
+		}
+	}
+	return append(all, follow(merged, all)...)
+}
+
+// follow gives each merged point the fate that it has in the row it merged into.
+func follow(merged, others []verdict) []verdict {
+	if len(merged) == 0 {
+		return nil
+	}
+	fates, items := map[place]verdict{}, memo(itemOf)
+	for _, v := range others {
+		fates[place{items(v.row), v.conc}] = v
+	}
+	for i, v := range merged {
+		fate := fates[place{items(v.by), v.conc}]
+		merged[i].reason, merged[i].by = fate.reason, cmp.Or(fate.by, v.by)
+	}
+	return merged
+}
+
+// memo returns a function that calls f once for each argument.
+func memo[K comparable, V any](f func(K) V) func(K) V {
+	known := map[K]V{}
+	return func(k K) V {
+		v, ok := known[k]
+		if !ok {
+			v = f(k)
+			known[k] = v
+		}
+		return v
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/parallel"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -28,6 +29,15 @@ type Job struct {
 	// Planned is set on the jobs of a plan. Their JSON spells out three defaults
 	// that a sweep's leaves out, and a benchmark's has recipe-fingerprint.
 	Planned bool
+}
+
+// Points returns the concurrencies that the job measures, each once: those of
+// its row, or for an eval that has one just EvalConc.
+func (j Job) Points() []int {
+	if j.Bucket.IsEval() && j.EvalConc > 0 {
+		return []int{j.EvalConc}
+	}
+	return list.Distinct(j.Row.Conc)
 }
 
 // MarshalJSON writes the job's row with its eval fields.

@@ -13,64 +13,49 @@ import (
 )
 
 // Split returns the jobs for one batch of rows, in row order. In [Default] mode
-// a selected row gives two: its benchmark, then its eval.
+// a selected row gives two: its benchmark, then its eval. [Splitter] also says
+// what was passed over.
 //
 // It fails on an invalid mode, or a row that [matrix.Row.Validate] refuses.
 func Split(rows []matrix.Row, mode Mode, policy evalselect.Policy) (Jobs, error) {
-	if !mode.valid() {
-		return nil, mode.invalid()
+	outcome, err := Splitter{Mode: mode, Policy: policy}.Split(rows)
+	return outcome.Jobs, err
+}
+
+// A Splitter says how rows become jobs.
+type Splitter struct {
+	Mode   Mode // required
+	Policy evalselect.Policy
+}
+
+// An Outcome is the jobs for some rows, and the reason for every point that the
+// mode could have run and does not.
+type Outcome struct {
+	Jobs  Jobs
+	Skips []Skip
+}
+
+// A Skip is some points of one row that get no job of their own. Its rows are
+// not copies, so do not change them.
+type Skip struct {
+	Row    *matrix.Row
+	Conc   []int
+	Reason evalselect.Reason
+
+	// By is the row whose job stands in their place, if another's does.
+	By *matrix.Row
+}
+
+// Split is the function [Split], with the reasons.
+func (s Splitter) Split(rows []matrix.Row) (Outcome, error) {
+	if !s.Mode.valid() {
+		return Outcome{}, s.Mode.invalid()
 	}
 	for i, row := range rows {
 		if err := row.Validate(); err != nil {
-			return nil, fmt.Errorf("jobsplit: row %d: %w", i, err)
+			return Outcome{}, fmt.Errorf("jobsplit: row %d: %w", i, err)
 		}
 	}
-	decisions := decide(rows, mode, policy)
-	count := 0
-	for _, d := range decisions {
-		if mode.Benchmarks() {
-			count++
-		}
-		if d.Reason.Chosen() {
-			count++
-		}
-	}
-	jobs := make(Jobs, 0, count)
-	for i, row := range rows {
-		d := decisions[i]
-		job := Job{Mode: mode}
-		if d.Reason.Chosen() {
-			job.EvalReason, job.EvalConc = d.Reason, d.EvalConc
-		}
-		route := routeOf(row.Kind)
-		if mode.Benchmarks() {
-			job.Row, job.Bucket = row.WithConc(row.Conc...), route.benchmarks
-			jobs = append(jobs, job)
-		}
-		if d.Reason.Chosen() {
-			job.Row, job.Bucket = row.WithConc(d.Conc...), route.evals
-			if row.Kind == matrix.MultiNodeAgentic && row.NameConc == 0 && d.Conc[0] != row.Conc[0] {
-				job.Row.NameConc = row.Conc[0]
-			}
-			jobs = append(jobs, job)
-		}
-	}
-	return jobs, nil
-}
-
-// decide returns a decision for each row. A zero one chooses nothing.
-func decide(rows []matrix.Row, mode Mode, policy evalselect.Policy) []evalselect.Decision {
-	switch mode {
-	case NoEvals:
-		return make([]evalselect.Decision, len(rows))
-	case AllEvals:
-		return evalselect.SelectAll(rows, policy)
-	}
-	decisions := evalselect.Select(rows, policy)
-	for i := range rows {
-		if mode == Default && rows[i].Kind.Scenario() == matrix.AgenticCoding {
-			decisions[i] = evalselect.Decision{}
-		}
-	}
-	return decisions
+	d := newDraft(rows, s.Mode, s.Policy)
+	return Outcome{d.jobs(s.Mode), d.skips}, nil
 }
