@@ -80,19 +80,16 @@ func seriesOf(r *matrix.Row) series {
 }
 
 // appended returns the points of a batch's rows that the base lacks, each once.
-func (pl *planner) appended(e *PlannedEntry, batch matrix.Selection, rows []matrix.Row) (added []matrix.Row) {
-	fail := func(d ...diag.Diagnostic) []matrix.Row {
-		pl.errs = append(pl.errs, d...)
-		return nil
-	}
-	oldRows, err := pl.opts.Base.catalog.Expand(batch)
+func (p *Project) appended(base *Project, e *PlannedEntry, batch matrix.Selection, rows []matrix.Row) (added []matrix.Row, errs diag.List) {
+	fail := func(d ...diag.Diagnostic) ([]matrix.Row, diag.List) { return nil, d }
+	oldRows, err := base.catalog.Expand(batch)
 	if err != nil {
 		return fail(inBase(problem.From(err)))
 	}
 	if len(oldRows) == 0 {
 		return fail(notAppendOnly(e.Entry.Pos, problem.Quote(batch.Keys[0])+" has no rows to append to in the base revision"))
 	}
-	if lost := pl.lostPoints(oldRows, pointsOf(rows)); len(lost) > 0 {
+	if lost := p.lostPoints(oldRows, pointsOf(rows)); len(lost) > 0 {
 		return fail(lost...)
 	}
 	old, seen := pointsOf(oldRows), map[point]bool{}
@@ -114,19 +111,18 @@ func (pl *planner) appended(e *PlannedEntry, batch matrix.Selection, rows []matr
 	if len(added) == 0 {
 		return fail(problem.New(e.Entry.Pos, diag.NotAppendOnly, "the change adds no point to "+problem.Quote(batch.Keys[0]), "add one, or remove append-only to run the old points again"))
 	}
-	pl.errs = append(pl.errs, strayPoints(oldRows, added)...)
-	return added
+	return added, strayPoints(oldRows, added)
 }
 
 // lostPoints reports the first lost point of each config.
-func (pl *planner) lostPoints(oldRows []matrix.Row, now map[point]bool) (errs diag.List) {
+func (p *Project) lostPoints(oldRows []matrix.Row, now map[point]bool) (errs diag.List) {
 	reported := map[string]bool{}
 	for _, row := range oldRows {
 		recipe := row.Fingerprint()
 		for _, conc := range row.Conc {
 			if !now[point{recipe, conc}] && !reported[row.Config] {
 				reported[row.Config] = true
-				config, _ := pl.catalog.Config(row.Config)
+				config, _ := p.catalog.Config(row.Config)
 				errs = append(errs, notAppendOnly(config.Pos, fmt.Sprintf("%s lost or changed a point: concurrency %d of the item at line %d of the base", problem.Quote(row.Config), conc, row.Pos.Line)))
 			}
 		}

@@ -3,7 +3,6 @@ package sweepplan
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 
@@ -27,24 +26,6 @@ type Change struct {
 
 	// AllowRemoved makes removing or editing an old entry a warning, for reverts.
 	AllowRemoved bool
-}
-
-// Plan returns the jobs that the change's new changelog entries start. The
-// error lists every problem in the head's configs and the new entries.
-//
-// A change that does not add an entry, correct a link, or remove an entry under
-// AllowRemoved is an error: it was probably compared with the wrong base.
-func (c Change) Plan(opts Options) (*Plan, error) {
-	l, err := c.load()
-	if err != nil {
-		return nil, err
-	}
-	removes := slices.ContainsFunc(l.delta.Warnings, func(d diag.Diagnostic) bool { return d.Code == diag.RemovedEntry })
-	if l.changelogErrs == nil && len(l.delta.Added)+len(l.delta.Relinked) == 0 && !removes {
-		l.changelogErrs = diag.List{problem.New(diag.Pos{File: l.head.settings.Changelog}, diag.NoNewEntry,
-			"the change adds no changelog entry", "add one that names the configs to run, or compare with another base")}
-	}
-	return l.plan(opts)
 }
 
 // loaded is a change whose head and changelog have been read, errors and all.
@@ -126,37 +107,4 @@ func (l *loaded) readBase() *Project {
 		l.base = read(l.Base, l.head.settings, true)
 	}
 	return l.base
-}
-
-// inBase restates the first error of the base revision without its position,
-// which would point at the wrong line of the head.
-func inBase(errs diag.List) diag.Diagnostic {
-	d := errs.Sorted()[0]
-	return problem.New(diag.Pos{File: d.File}, diag.InvalidBase,
-		fmt.Sprintf("the base revision cannot be compared with: line %d: %s", d.Line, d.Message), "fix that in a change of its own, or choose another base")
-}
-
-func (l *loaded) plan(opts Options) (*Plan, error) {
-	entries := l.delta.Added
-	planned, faults := l.head.resolve(entries, opts)
-	if opts.Base == nil && (len(faults) > 0 || slices.ContainsFunc(entries, isAppendOnly)) {
-		opts.Base = l.readBase()
-		planned, faults = l.head.resolve(entries, opts)
-	}
-	// What follows from an error that is reported already is not reported again.
-	faults = slices.DeleteFunc(faults, func(d diag.Diagnostic) bool {
-		if d.Code == diag.UnknownConfig {
-			return !l.head.knowsAllKeys() || slices.ContainsFunc(l.changelogErrs, func(e diag.Diagnostic) bool { return e.Pos == d.Pos })
-		}
-		return l.changelogErrs != nil
-	})
-	if err := slices.Concat(l.head.errs, l.changelogErrs, faults).Err(); err != nil {
-		return nil, err
-	}
-	plan, err := l.head.plan(planned, opts)
-	if err != nil {
-		return nil, err
-	}
-	plan.Warnings = l.warnings().Sorted()
-	return plan, nil
 }

@@ -10,47 +10,6 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// A Diff is how the points of two revisions differ.
-type Diff struct {
-	// Configs are those whose points differ: the head's in order, then deleted ones.
-	Configs []ConfigDiff `json:"configs"`
-
-	// AppendOnly reports whether append-only entries that named those configs
-	// would be accepted. If not, Obstacles says why, unless nothing differs.
-	AppendOnly bool      `json:"append-only"`
-	Obstacles  diag.List `json:"obstacles"`
-}
-
-// A ConfigDiff is how the points of one config differ.
-type ConfigDiff struct {
-	Config  string       `json:"config"`
-	InBase  bool         `json:"in-base"`
-	InHead  bool         `json:"in-head"`
-	Added   []RecipeDiff `json:"added"`
-	Removed []RecipeDiff `json:"removed"`
-	Changed []RecipeDiff `json:"changed"`
-}
-
-// A RecipeDiff is some points of one recipe. A point counts as changed if one
-// is removed and one added at the same concurrency, kind and sequence length;
-// the most alike are paired first.
-type RecipeDiff struct {
-	// Row is the recipe's first row, and Pos its item: in the head, or for
-	// removed points in the base.
-	Row  matrix.Row `json:"row"`
-	Pos  diag.Pos   `json:"pos"`
-	Conc []int      `json:"conc"`
-
-	Fields []FieldDiff `json:"fields,omitempty"` // of changed points
-}
-
-// A FieldDiff is one field of a row's JSON that differs.
-type FieldDiff struct {
-	Name string `json:"name"` // such as "image" or "prefill.tp"
-	Old  string `json:"old"`  // as JSON text; empty if the field is absent
-	New  string `json:"new"`
-}
-
 // Diff compares the configs of the two revisions. It reads no changelog.
 func (c Change) Diff() (*Diff, error) {
 	l, err := c.open()
@@ -98,14 +57,6 @@ func (p *Project) diffConfigs(base *Project) (diffs []ConfigDiff, errs diag.List
 		}
 	}
 	return diffs, errs
-}
-
-// rowsOf expands one config. If there is no such config, it has no rows.
-func (p *Project) rowsOf(key string) ([]matrix.Row, error) {
-	if _, ok := p.catalog.Config(key); !ok {
-		return nil, nil
-	}
-	return p.catalog.Expand(matrix.Selection{Keys: []string{key}})
 }
 
 func differs(config, old matrix.Config) bool {

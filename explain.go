@@ -4,69 +4,14 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/keymatch"
 	"github.com/sweepplan/sweepplan/matrix"
 )
-
-// Reasons why a plan does not evaluate a point, besides those of [evalselect].
-const (
-	NotRequested evalselect.Reason = "not-requested"  // no entry asks for evals of its scenario
-	LowPrefillEP evalselect.Reason = "low-prefill-ep" // the entry's eval-min-prefill-ep drops it
-)
-
-// An Explanation says what becomes of each point of one config.
-type Explanation struct {
-	Config string   `json:"config"`
-	Pos    diag.Pos `json:"pos"`
-
-	// Entries are the new changelog entries that name the config. If there are
-	// none, the explanation is of what a plain entry would run.
-	Entries []diag.Pos `json:"entries"`
-
-	// MinEvalConc and EvalSeqLens are the policy that applied.
-	MinEvalConc int      `json:"min-eval-conc"`
-	EvalSeqLens []string `json:"eval-seq-lens"`
-
-	Items []ExplainedItem `json:"items"`
-}
-
-// An ExplainedItem is one item of a search space: a recipe, and its points.
-type ExplainedItem struct {
-	Pos    diag.Pos         `json:"pos"`
-	Row    matrix.Row       `json:"row"`    // the item's first
-	Points []ExplainedPoint `json:"points"` // each concurrency once
-}
-
-// An ExplainedPoint is what becomes of a recipe at one concurrency.
-type ExplainedPoint struct {
-	Conc        int               `json:"conc"`
-	Benchmarked bool              `json:"benchmarked"`
-	Evaluated   bool              `json:"evaluated"`
-	Reason      evalselect.Reason `json:"reason"` // why it is evaluated, or why not
-
-	// TakenBy is the other config whose row was chosen instead, if any.
-	TakenBy string `json:"taken-by,omitempty"`
-}
 
 // Explain says what one plain changelog entry that named these keys would run.
 // They may be patterns, as in [matrix.Selection].
 func (p *Project) Explain(keys []string, opts Options) ([]Explanation, error) {
 	return p.explain(keys, &Plan{}, opts)
-}
-
-// Explain is [Project.Explain] for the head, except that a config which the
-// change's new entries name is explained as those entries will run it.
-func (c Change) Explain(keys []string, opts Options) ([]Explanation, error) {
-	l, err := c.load()
-	if err != nil {
-		return nil, err
-	}
-	plan, err := l.plan(opts)
-	if err != nil {
-		return nil, err
-	}
-	return l.head.explain(keys, plan, opts)
 }
 
 func (p *Project) explain(patterns []string, plan *Plan, opts Options) ([]Explanation, error) {

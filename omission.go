@@ -70,3 +70,9 @@ func unselected(outcome jobsplit.Outcome, onlyEvals bool) (omitted []Omission) {
 	}
 	return omitted
 }
+
+// Reasons why a plan does not evaluate a point, besides those of [evalselect].
+const (
+	NotRequested evalselect.Reason = "not-requested"  // no entry asks for evals of its scenario
+	LowPrefillEP evalselect.Reason = "low-prefill-ep" // the entry's eval-min-prefill-ep drops it
+)

@@ -11,34 +11,18 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-func covers(e changelog.Entry, s matrix.Scenario) bool {
-	return len(e.Scenarios) == 0 || slices.Contains(e.Scenarios, s)
-}
-
-func asksForBenchmarks(e changelog.Entry) bool { return !e.EvalsOnly && !e.AllEvals }
-
-// A claim is one scenario of one config, to benchmark or to evaluate.
-type claim struct {
-	config   string
-	scenario matrix.Scenario
-	evals    bool
-}
-
-// scopeOf returns the configs that the entries name, and the scenarios of those
-// that they ask benchmarks for.
-func scopeOf(entries []PlannedEntry) (named map[string]bool, benchmarked map[claim]bool) {
-	named, benchmarked = map[string]bool{}, map[claim]bool{}
-	for _, e := range entries {
-		for _, key := range e.Configs {
-			named[key] = true
-			for _, s := range matrix.Scenarios() {
-				if asksForBenchmarks(e.Entry) && covers(e.Entry, s) {
-					benchmarked[claim{config: key, scenario: s}] = true
-				}
-			}
-		}
+// Plan returns the jobs that the entries start.
+//
+// Entries with all-evals go first, and otherwise they keep their order. Each
+// takes the scenarios of its configs that no earlier entry took, benchmarks and
+// evals separately, so that nothing runs twice. Evals are selected among the
+// configs that one entry takes the same scenarios of.
+func (p *Project) Plan(entries []changelog.Entry, opts Options) (*Plan, error) {
+	planned, errs := p.resolve(entries, opts)
+	if err := errs.Err(); err != nil {
+		return nil, err
 	}
-	return named, benchmarked
+	return p.plan(planned, opts)
 }
 
 type planner struct {
@@ -131,7 +115,9 @@ func (pl *planner) addBenchmarks(e *PlannedEntry) {
 	for _, batch := range pl.take(e, false) {
 		rows, ok := pl.expand(batch)
 		if ok && e.Entry.AppendOnly {
-			rows = pl.appended(e, batch, rows)
+			var errs diag.List
+			rows, errs = pl.appended(pl.opts.Base, e, batch, rows)
+			pl.errs = append(pl.errs, errs...)
 		}
 		e.Jobs = append(e.Jobs, pl.split(rows, jobsplit.NoEvals).Jobs...)
 	}

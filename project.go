@@ -2,6 +2,7 @@ package sweepplan
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"slices"
 
@@ -113,4 +114,20 @@ func (p *Project) knowsAllKeys() bool {
 	return !slices.ContainsFunc(p.errs, func(d diag.Diagnostic) bool {
 		return d.Code == diag.Unreadable || d.Code == diag.Syntax || d.Code == diag.Limit
 	})
+}
+
+// inBase restates the first error of the base revision without its position,
+// which would point at the wrong line of the head.
+func inBase(errs diag.List) diag.Diagnostic {
+	d := errs.Sorted()[0]
+	return problem.New(diag.Pos{File: d.File}, diag.InvalidBase,
+		fmt.Sprintf("the base revision cannot be compared with: line %d: %s", d.Line, d.Message), "fix that in a change of its own, or choose another base")
+}
+
+// rowsOf expands one config. If there is no such config, it has no rows.
+func (p *Project) rowsOf(key string) ([]matrix.Row, error) {
+	if _, ok := p.catalog.Config(key); !ok {
+		return nil, nil
+	}
+	return p.catalog.Expand(matrix.Selection{Keys: []string{key}})
 }

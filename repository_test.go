@@ -153,3 +153,33 @@ func TestDocsLinkToWhatExistsAndListEveryCode(t *testing.T) {
 		testutil.Contains(t, readFile(t, "docs/findings.md"), code[1])
 	}
 }
+
+// The files of the root package, lowest first. A file may use only those before it.
+var storeys = strings.Fields(`doc
+	settings settingsfile project
+	omission plan planjson scope resolve point appendonly trim planner sweep verdict explanation explain
+	change changeplan difference diffrows diff check`)
+
+func TestTheRootPackageFlowsOneWay(t *testing.T) {
+	paths, _ := filepath.Glob("*.go")
+	fset := token.NewFileSet()
+	var files []*ast.File
+	for _, path := range slices.DeleteFunc(paths, func(p string) bool { return strings.HasSuffix(p, "_test.go") }) {
+		file, err := parser.ParseFile(fset, path, nil, 0)
+		testutil.NoError(t, err)
+		files = append(files, file)
+	}
+	testutil.Equal(t, "files with a storey", len(storeys), len(files))
+
+	// Imports fail without an importer, but the package's own names still resolve.
+	info := types.Info{Uses: map[*ast.Ident]types.Object{}}
+	pkg, _ := (&types.Config{Error: func(error) {}}).Check(module, fset, files, &info)
+	storey := func(pos token.Pos) int {
+		return slices.Index(storeys, strings.TrimSuffix(fset.Position(pos).Filename, ".go"))
+	}
+	for name, object := range info.Uses {
+		if object.Pkg() == pkg && (storey(name.Pos()) < 0 || storey(object.Pos()) > storey(name.Pos())) {
+			t.Errorf("%s uses %s from %s, which stands above it", fset.Position(name.Pos()), name, fset.Position(object.Pos()).Filename)
+		}
+	}
+}

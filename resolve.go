@@ -27,8 +27,6 @@ func (p *Project) resolve(entries []changelog.Entry, opts Options) (planned []Pl
 	return planned, errs
 }
 
-func isAppendOnly(e changelog.Entry) bool { return e.AppendOnly }
-
 // configsOf resolves an entry's patterns among keys. Base may be nil.
 func configsOf(e changelog.Entry, keys []string, base *Project) (configs []string, errs diag.List) {
 	for i, pattern := range e.ConfigKeys {

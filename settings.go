@@ -2,17 +2,11 @@ package sweepplan
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"regexp"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/layout"
 	"github.com/sweepplan/sweepplan/internal/lint"
-	"github.com/sweepplan/sweepplan/internal/problem"
-	"github.com/sweepplan/sweepplan/internal/yamldoc"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -43,93 +37,6 @@ type Settings struct {
 	// Ignore lists codes that [Change.Check] leaves out. Only the warnings of its
 	// rules can be ignored, not errors or what [Plan.Warnings] holds.
 	Ignore []diag.Code
-}
-
-// ReadSettings returns what .sweepplan.yaml in the root of fsys says, or the
-// zero Settings if there is no such file.
-func ReadSettings(fsys fs.FS) (Settings, error) {
-	data, err := layout.ReadFile(fsys, layout.Settings)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Settings{}, nil
-	}
-	if err != nil {
-		return Settings{}, layout.Unreadable(layout.Settings, err)
-	}
-	f := yamldoc.Open(layout.Settings, data)
-	s := decodeSettings(f.Root().Named("the settings"))
-	if err := f.Errors().Err(); err != nil {
-		return Settings{}, err
-	}
-	return s, nil
-}
-
-var ownerAndName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
-
-func decodeSettings(root yamldoc.Value) Settings {
-	f := root.Fields("masters", "runners", "changelog", "repository", "seq-lens", "evals", "spec-decoding", "extra-fields", "ignore")
-	schema := decodeSchema(f)
-	evals := f.Get("evals").Fields("seq-lens", "min-conc")
-	s := Settings{
-		Masters:    yamldoc.Each(f.Get("masters").NonEmptyList(), decodePath),
-		Runners:    decodePath(f.Get("runners")),
-		Changelog:  decodePath(f.Get("changelog")),
-		Repository: f.Get("repository").Name(),
-		Schema:     schema,
-		EvalSeqLens: yamldoc.Each(evals.Get("seq-lens").NonEmptyList(), func(v yamldoc.Value) string {
-			if f.Get("seq-lens").HasErrors() {
-				return v.Name()
-			}
-			return v.OneOf(schema.SeqLenNames()...)
-		}),
-		MinEvalConc: evals.Get("min-conc").Int(1),
-		Ignore: yamldoc.Each(f.Get("ignore").List(), func(v yamldoc.Value) diag.Code {
-			return diag.Code(v.OneOf(lint.Ignorable()...))
-		}),
-	}
-	if s.Repository != "" && !ownerAndName.MatchString(s.Repository) {
-		f.Get("repository").Invalid("repository must be owner/name, not "+problem.Quote(s.Repository), "leave out the host and any further path")
-	}
-	return s
-}
-
-func decodePath(v yamldoc.Value) string {
-	name := v.Name()
-	if name == "" {
-		return ""
-	}
-	clean := layout.Clean(name)
-	if !fs.ValidPath(clean) {
-		v.Invalid(problem.Quote(name)+" is outside the project", "give a path from the folder of this file, without ..")
-	}
-	return clean
-}
-
-// decodeSchema validates one addition at a time, to know which line is at fault.
-func decodeSchema(f yamldoc.Fields) (schema matrix.Schema) {
-	accept := func(v yamldoc.Value, grown matrix.Schema) bool {
-		if err := grown.Validate(); err != nil && !v.HasErrors() {
-			v.Invalid(err.Error(), "rename or remove it")
-		}
-		return !v.HasErrors()
-	}
-	for _, p := range f.Get("seq-lens").Pairs() {
-		lengths := yamldoc.Each(p.List(), func(v yamldoc.Value) int { return v.Int(1) })
-		if len(lengths) != 2 {
-			p.Invalid("a sequence length is two numbers", "write it as [isl, osl]")
-			continue
-		}
-		grown := append(slices.Clip(schema.SeqLens), matrix.SeqLen{Name: p.Key, ISL: lengths[0], OSL: lengths[1]})
-		if accept(p.Value, matrix.Schema{SeqLens: grown}) {
-			schema.SeqLens = grown
-		}
-	}
-	schema.SpecDecoding = yamldoc.Each(f.Get("spec-decoding").List(), yamldoc.Value.Name)
-	for _, v := range f.Get("extra-fields").List() {
-		if name := v.Name(); accept(v, matrix.Schema{ExtraFields: []string{name}}) {
-			schema.ExtraFields = append(schema.ExtraFields, name)
-		}
-	}
-	return schema
 }
 
 // over returns s with its zero fields taken from under. It shares no memory with either.
