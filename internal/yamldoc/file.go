@@ -23,7 +23,9 @@ type File struct {
 	name      string
 	text      string // with LF line ends, and spaces for document markers
 	refused   bool   // nothing in it can be read
+	foreign   bool   // see OpenForeign
 	errs      diag.List
+	repeats   []Repeat
 	aliasSize int
 }
 
@@ -106,6 +108,13 @@ func (f *File) blankMarkers() {
 
 func (f *File) pos(line, column int) diag.Pos {
 	return diag.Pos{File: f.name, Line: line, Column: column}
+}
+
+func (f *File) posOf(n *node) diag.Pos { return f.pos(n.line, n.column) }
+
+func (f *File) accept(found findings) {
+	f.report(found.errs...)
+	f.repeats = append(f.repeats, found.repeats...)
 }
 
 // Errors returns what has been found so far.

@@ -35,9 +35,17 @@ type parsed struct {
 	node     *node   // nil after a syntax error
 	topPairs []*node // keys and values of an outermost mapping, as written
 	anchors  map[string]*node
-	errs     diag.List
+	findings
 	unclosed bool // the text ended inside quotes or brackets
 }
+
+// findings are kept apart from the file's until the section's turn comes.
+type findings struct {
+	errs    diag.List
+	repeats []Repeat
+}
+
+func (found *findings) add(d diag.Diagnostic) { found.errs = append(found.errs, d) }
 
 func (f *File) parse(s section, defined *anchors) (result parsed) {
 	p := &parser{file: f, src: s.text, firstLine: s.line, line: s.line, column: 1, defined: defined}
@@ -233,7 +241,7 @@ func (p *parser) close(n *node) *node {
 		if p.depth == 0 {
 			p.topPairs = n.children
 		}
-		p.errs = append(p.errs, p.file.resolveKeys(n, p.depth == 0)...)
+		p.file.resolveKeys(n, p.depth == 0, &p.findings)
 	}
 	return n
 }

@@ -29,7 +29,7 @@ func (f *File) Root() Value {
 		root.node = f.parseSections(sections)
 	} else {
 		result := f.parse(section{f.text, 1}, &anchors{})
-		f.report(result.errs...)
+		f.accept(result.findings)
 		if result.node != nil {
 			root.node = result.node
 		}
@@ -96,13 +96,14 @@ func (f *File) parseSections(sections []section) *node {
 		if result.unclosed && !triedWhole {
 			// The cut may have gone through quoted text or brackets.
 			triedWhole = true
-			fresh := &File{name: f.name}
+			fresh := &File{name: f.name, foreign: f.foreign}
 			if whole := fresh.parse(section{f.text, 1}, &anchors{}); whole.node != nil {
-				f.report(whole.errs...)
+				f.repeats = nil
+				f.accept(whole.findings)
 				return whole.node
 			}
 		}
-		f.report(result.errs...)
+		f.accept(result.findings)
 		if result.node != nil && result.node.kind == mapping {
 			root.children = append(root.children, result.topPairs...)
 			continue
@@ -123,6 +124,8 @@ func (f *File) parseSections(sections []section) *node {
 			root.children = append(root.children, key, &node{kind: broken, bad: true})
 		}
 	}
-	f.report(f.resolveKeys(root, true)...)
+	var found findings
+	f.resolveKeys(root, true, &found)
+	f.accept(found)
 	return root
 }

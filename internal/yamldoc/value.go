@@ -19,12 +19,20 @@ type Value struct {
 	name     string // what messages call it
 	node     *node
 	key      *node // nil unless it is the value of a mapping
+	quoted   bool  // name is the user's text, which messages put in quotes
 	item     bool  // of the list that name stands for
 	required bool  // as items are, and the values of the user's own keys
 }
 
 // IsSet reports whether v is present and not null.
 func (v Value) IsSet() bool { return v.node != nil && !v.node.isNull() }
+
+// IsNull reports whether v is present and null.
+func (v Value) IsNull() bool { return v.node != nil && v.node.isNull() }
+
+// Same reports whether two values are written alike, apart from positions,
+// comments and layout.
+func (v Value) Same(other Value) bool { return v.node.same(other.node) }
 
 // Bad reports whether an error about v has been reported.
 func (v Value) Bad() bool { return v.node != nil && v.node.bad }
@@ -42,7 +50,7 @@ func (v Value) IsList() bool { return v.node != nil && v.node.kind == list }
 
 // Named returns v with another name in messages.
 func (v Value) Named(name string) Value {
-	v.name, v.item = name, false
+	v.name, v.quoted, v.item = name, false, false
 	return v
 }
 
@@ -65,10 +73,14 @@ func (v Value) posOf(n *node) diag.Pos {
 }
 
 func (v Value) label() string {
-	if v.item {
-		return "an item of " + v.name
+	name := v.name
+	if v.quoted {
+		name = problem.Quote(name)
 	}
-	return v.name
+	if v.item {
+		return "an item of " + name
+	}
+	return name
 }
 
 // Invalid reports that v is wrong, unless it is absent or already reported.
@@ -112,7 +124,7 @@ func (v Value) List() []Value {
 	}
 	items := make([]Value, len(v.node.children))
 	for i, n := range v.node.children {
-		items[i] = Value{file: v.file, name: v.name, node: n, item: true, required: true}
+		items[i] = Value{file: v.file, name: v.name, quoted: v.quoted, node: n, item: true, required: true}
 	}
 	return items
 }
@@ -141,7 +153,7 @@ func (v Value) Pairs() []Pair {
 	}
 	pairs := make([]Pair, 0, len(v.node.children)/2)
 	for pair := range slices.Chunk(v.node.children, 2) {
-		pairs = append(pairs, Pair{pair[0].text, Value{file: v.file, name: problem.Quote(pair[0].text), key: pair[0], node: pair[1], required: true}})
+		pairs = append(pairs, Pair{pair[0].text, Value{file: v.file, name: pair[0].text, quoted: true, key: pair[0], node: pair[1], required: true}})
 	}
 	return pairs
 }
