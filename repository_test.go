@@ -35,7 +35,7 @@ func imports(t *testing.T) map[string][]string {
 // The library, lowest first. A package may import only those before it.
 var layers = []string{
 	"./diag", "./internal/limit", "./internal/list", "./internal/parallel", "./internal/problem", "./internal/spell", "./internal/keymatch",
-	"./internal/canonjson", "./internal/jsonfield", "./internal/layout", "./internal/yamldoc",
+	"./internal/canonjson", "./internal/jsonfield", "./internal/layout", "./internal/yamldoc", "./internal/recipe",
 	"./matrix", "./evalselect", "./jobsplit", "./changelog", "./priority", "./actions", "./internal/lint", ".",
 }
 

@@ -46,10 +46,8 @@ func (j Job) MarshalJSON() ([]byte, error) {
 		return nil, j.Mode.invalid()
 	}
 	row := j.Row
-	for _, w := range row.Workers() {
-		if j.Planned && w.AdditionalSettings == nil {
-			w.AdditionalSettings = []string{}
-		}
+	if j.Planned {
+		row = row.Explicit()
 	}
 	b, err := row.MarshalJSON()
 	if err != nil {

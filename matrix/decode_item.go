@@ -7,35 +7,21 @@ import (
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
-func itemFields(k Kind) []string {
-	names := []string{"tp", "pp", "dcp-size", "pcp-size", "ep", "dp-attn"}
-	if k.IsMultiNode() {
-		names = []string{"prefill", "decode", "kv-p2p-transfer"}
-	}
-	names = append(names, "conc-list", "conc-start", "conc-end", "spec-decoding", "router")
-	if k.Scenario() == AgenticCoding {
-		names = append(names, "kv-offloading", "kv-offload-backend")
-	}
-	if k == MultiNodeAgentic {
-		names = append(names, "ep", "dp-attn") // real configs have them; the workers' own count
-	}
-	return names
-}
-
-// item decodes an item of the kind of row, and adds its fields to row's.
-func (d *decoder) item(v yamldoc.Value, row Row) item {
+// decodeItem decodes an item of the kind of row, and adds its fields to row's.
+func (d *decoder) decodeItem(v yamldoc.Value, row Row, recipes recipeFolder) item {
 	multi := row.Kind.IsMultiNode()
-	if hasShape(v, !multi) {
+	if d.hasShape(v, !multi) {
 		v.Invalid(fmt.Sprintf("this item does not fit its config, whose multinode is %t", multi), "a single-node item has tp, and a multi-node item has prefill and decode")
 	}
-	f := d.fields(v, d.itemFields[row.Kind]...)
+	f := d.fields(v, d.item[row.Kind])
 	row.Pos = v.Pos()
 	row.SpecDecoding = cmp.Or(f.Get("spec-decoding").OneOf(d.specDecoding...), none)
 	row.Router = cmp.Or(component(f.Get("router"), "name", "version"), row.Router)
-	row.Extra = d.extra(f, row.Extra)
+	row.Extra = extraFields(f, d.rowExtras, row.Extra)
+	row.RequirePower = d.recipeField(f, "require-power").Bool() || row.RequirePower
 	if multi {
-		f.Require("prefill", "decode")
-		d.workers(f, &row)
+		d.workers(f, &row, recipes.field.IsSet())
+		row.Power = d.recipeField(f, "power").Bool()
 		row.KVP2PTransfer = cmp.Or(f.Get("kv-p2p-transfer").Name(), row.KVP2PTransfer)
 		count(f.Get("ep")) // ignored, but not whatever it holds
 		f.Get("dp-attn").Bool()
@@ -47,7 +33,8 @@ func (d *decoder) item(v yamldoc.Value, row Row) item {
 		row.KVOffloadBackend = offloadBackend(f, multi)
 	}
 	it := concurrencies(f)
-	it.row = row
+	it.row, it.source = row, v
+	d.nameRecipes(f, &it, recipes)
 	return it
 }
 
@@ -82,31 +69,6 @@ func parallelism(f yamldoc.Fields) Parallelism {
 		f.Get("dcp-size").Invalid(fmt.Sprintf("dcp-size %d does not divide tp %d", p.DCPSize, p.TP), "choose a divisor of tp")
 	}
 	return p
-}
-
-func (d *decoder) workers(item yamldoc.Fields, row *Row) {
-	var lacking []yamldoc.Fields
-	hasHardware := false
-	for role, w := range row.Workers() {
-		f := d.fields(item.Get(role), "num-worker", "tp", "ep", "dp-attn", "pp", "dcp-size", "pcp-size", "hardware", "additional-settings")
-		f.Require("num-worker", "tp", "ep", "dp-attn")
-		*w = Worker{
-			NumWorker:          f.Get("num-worker").Int(0),
-			Parallelism:        parallelism(f),
-			Hardware:           f.Get("hardware").Name(),
-			AdditionalSettings: yamldoc.Each(f.Get("additional-settings").List(), yamldoc.Value.Text),
-		}
-		if f.Get("hardware").IsSet() {
-			hasHardware = true
-		} else {
-			lacking = append(lacking, f)
-		}
-	}
-	for _, f := range lacking {
-		if hasHardware {
-			f.Missing("hardware, which the other worker has", "set hardware on both workers or on neither")
-		}
-	}
 }
 
 func offloadBackend(f yamldoc.Fields, multi bool) Component {

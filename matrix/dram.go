@@ -17,14 +17,18 @@ func (c *Catalog) dramShare(row *Row, utilization *big.Rat) (int, diag.List) {
 		return 0, diag.List{problem.New(pos, diag.InvalidValue, message, hint)}
 	}
 	label := problem.Quote(row.Runner)
-	node, ok := c.hardware[row.Runner]
-	if !ok {
+	node := c.hardware[row.Runner]
+	if node.dramMiB == 0 {
+		section := "hardware"
+		if c.schema.Layout == RecipeLayout {
+			section = "clusters"
+		}
 		return fail(c.configs[row.Config].RunnerPos, "offloading to dram needs a hardware record for "+label,
-			"add available-cpu-dram-mib and gpus-per-node for it under hardware in the runners file")
+			"add available-cpu-dram-mib and gpus-per-node for it under "+section+" in the runners file")
 	}
 	gpus := row.GPUs()
 	if row.Kind.IsMultiNode() {
-		gpus = saturate(row.Prefill.gpus())
+		gpus = saturate(row.Prefill.replicaGPUs())
 		if node.gpusPerNode%gpus != 0 && gpus%node.gpusPerNode != 0 {
 			return fail(row.Pos, fmt.Sprintf("a prefill replica of %d GPUs does not tile the %d-GPU nodes of %s", gpus, node.gpusPerNode, label),
 				"make tp × pp × pcp-size a divisor or a multiple of gpus-per-node")

@@ -9,12 +9,17 @@ import (
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
 // A Trace is the rows of a selection, and what its filters did.
 type Trace struct {
 	Rows    []Row
 	Effects []Effect
+
+	// Skipped are the keys of the chosen configs that have one of
+	// [Schema.SkipScenarios], unless the selection names its scenarios.
+	Skipped []string
 
 	// Warnings name filter values that match nothing, and so may be typos.
 	Warnings diag.List
@@ -32,8 +37,8 @@ type Effect struct {
 // before agentic ones, item by item. The rows share no memory with the catalog
 // or each other.
 //
-// An item that offloads to DRAM is an error here, not in [Parse], if it does
-// not fit its runner's hardware record.
+// An item is an error here, not in [Parse], if it offloads to DRAM and does not
+// fit its runner's hardware record, or if its nodes cannot be counted.
 func (c *Catalog) Expand(sel Selection) ([]Row, error) {
 	trace, err := c.Trace(sel)
 	return trace.Rows, err
@@ -53,9 +58,13 @@ func (c *Catalog) Trace(sel Selection) (Trace, error) {
 		return Trace{}, errs.Err()
 	}
 	e := expansion{catalog: c, sel: &sel}
+	var skipped []string
 	for _, key := range keys {
 		config := c.configs[key]
 		runners := e.runners(config.Runner)
+		if len(config.skipped) > 0 && len(runners) > 0 && sel.Scenarios == nil && sel.excludesConfig(&config.shared) == "" {
+			skipped = append(skipped, key)
+		}
 		for _, b := range config.blocks {
 			for i := range b.items {
 				if err := e.choose(&b, &b.items[i], runners); err != nil {
@@ -71,7 +80,13 @@ func (c *Catalog) Trace(sel Selection) (Trace, error) {
 	for _, ch := range e.chosen {
 		rows = ch.appendRows(rows)
 	}
-	return Trace{rows, e.effects, c.unmatched(sel, rows)}, nil
+	warnings := c.unmatched(sel, rows)
+	if sel.ExpNames != nil {
+		if rows = e.named(rows); len(e.errs) > 0 {
+			return Trace{}, e.errs.Err()
+		}
+	}
+	return Trace{Rows: rows, Effects: e.effects, Skipped: skipped, Warnings: warnings}, nil
 }
 
 // An expansion counts its rows before it makes any, so that too many are
@@ -91,6 +106,7 @@ type choice struct {
 	ep, dramGB int
 	concs      []int
 	runners    []string
+	nodes      map[string]int // by runner, in the recipe layout
 }
 
 func (e *expansion) runners(label string) []string {
@@ -128,8 +144,39 @@ func (e *expansion) choose(b *block, it *item, runners []string) error {
 		ch.dramGB, errs = e.catalog.dramShare(row, b.dramUtilization)
 		e.errs = append(e.errs, errs...)
 	}
+	if row.Kind.IsMultiNode() && e.catalog.schema.Layout == RecipeLayout {
+		ch.nodes = map[string]int{}
+		for _, runner := range runners {
+			var errs diag.List
+			ch.nodes[runner], errs = e.catalog.nodeCount(row, runner)
+			e.errs = append(e.errs, errs...)
+		}
+	}
 	e.chosen = append(e.chosen, ch)
 	return e.count(ch)
+}
+
+// named keeps the rows of the selection's ExpNames.
+func (e *expansion) named(rows []Row) (kept []Row) {
+	wanted, matches := list.Set(e.sel.ExpNames), map[string]int{}
+	names := list.Map(rows, Row.ExpName)
+	for i, row := range rows {
+		if matches[names[i]]++; wanted[names[i]] {
+			kept = append(kept, row)
+		} else {
+			e.record(Effect{row.Config, "exp-names", len(row.Conc), 0})
+		}
+	}
+	for _, name := range e.sel.ExpNames {
+		if n := matches[name]; n != 1 {
+			hint := "each name must match exactly one; narrow the configs or concurrencies"
+			if n == 0 {
+				hint = spell.Hint(name, list.Distinct(names))
+			}
+			e.errs = append(e.errs, problem.New(diag.Pos{}, diag.InvalidValue, "exp-name "+problem.Quote(name)+" matches "+problem.Count(n, "row"), hint))
+		}
+	}
+	return kept
 }
 
 func (e *expansion) record(effect Effect) {
@@ -166,7 +213,7 @@ func byLength(a, b string) int { return len(a) - len(b) }
 func (ch choice) appendRows(rows []Row) []Row {
 	add := func(runner string, conc ...int) {
 		row := ch.item.row.WithConc(conc...)
-		row.Runner, row.EP, row.CPUDRAMGB = runner, ch.ep, ch.dramGB
+		row.Runner, row.EP, row.CPUDRAMGB, row.NodeCount = runner, ch.ep, ch.dramGB, ch.nodes[runner]
 		rows = append(rows, row)
 	}
 	switch ch.item.row.Kind {

@@ -34,6 +34,9 @@ func (r Row) ExpName() string {
 
 func (w Worker) tag() string {
 	tag := fmt.Sprintf("%dx%d", w.NumWorker, w.TP)
+	if w.DWDPSize > 1 {
+		tag += fmt.Sprintf("dwdp%d", w.DWDPSize)
+	}
 	if w.EP > 1 {
 		tag += fmt.Sprintf("ep%d", w.EP)
 	}

@@ -34,6 +34,8 @@ func fieldsOfKind(k Kind) j.Table[Row] {
 		j.Text("spec-decoding", func(r *Row) *string { return &r.SpecDecoding }).Or(canonjson.String(none)),
 		j.Text("kv-p2p-transfer", func(r *Row) *string { return &r.KVP2PTransfer }).Or(nil),
 		componentField("router", func(r *Row) *Component { return &r.Router }),
+		j.Text("srt-recipe", func(r *Row) *string { return &r.SRTRecipe }).Or(nil),
+		j.Bool("require-power", func(r *Row) *bool { return &r.RequirePower }).If(func(r *Row) bool { return r.RequirePower || k == MultiNode && r.spellsOutAll() }),
 		j.Derived("exp-name", func(r *Row) canonjson.Value { return canonjson.String(r.ExpName()) }).If(hasConc),
 		concField(k).If(hasConc),
 	}
@@ -44,6 +46,9 @@ func fieldsOfKind(k Kind) j.Table[Row] {
 		t = append(t,
 			workerField("prefill", func(r *Row) *Worker { return &r.Prefill }),
 			workerField("decode", func(r *Row) *Worker { return &r.Decode }),
+			j.Text("eval-srt-recipe", func(r *Row) *string { return &r.EvalSRTRecipe }).Or(nil),
+			j.Int("node-count", func(r *Row) *int { return &r.NodeCount }).Or(nil),
+			j.Bool("power", func(r *Row) *bool { return &r.Power }).If(func(r *Row) bool { return r.Power || r.spellsOutAll() }),
 		)
 	} else {
 		t = append(t, parallelismFields(func(r *Row) *Parallelism { return &r.Parallelism })...)
@@ -68,6 +73,9 @@ func fieldsOfKind(k Kind) j.Table[Row] {
 
 // hasConc is false of a recipe, which is a row less its concurrency.
 func hasConc(r *Row) bool { return len(r.Conc) > 0 }
+
+// spellsOutAll covers the defaults of the fields that came with node-count.
+func (r *Row) spellsOutAll() bool { return r.explicit && r.NodeCount > 0 }
 
 func offloading(r *Row) canonjson.Value {
 	if r.offloads() {
@@ -104,21 +112,41 @@ var workerFields = sync.OnceValue(func() j.Table[Worker] {
 	return append(parallelismFields(func(w *Worker) *Parallelism { return &w.Parallelism }),
 		j.Int("num-worker", func(w *Worker) *int { return &w.NumWorker }),
 		j.Text("hardware", func(w *Worker) *string { return &w.Hardware }).Or(nil),
+		j.Int("dwdp-size", func(w *Worker) *int { return &w.DWDPSize }).Or(nil),
 		j.Field[Worker]{Name: "additional-settings", Write: writeSettings},
 	).Sorted()
 })
 
 func writeSettings(w *Worker) canonjson.Value {
-	if w.AdditionalSettings == nil {
-		return nil
+	switch {
+	case w.AdditionalSettings != nil:
+		return canonjson.Strings(w.AdditionalSettings)
+	case w.nullSettings:
+		return canonjson.Null
 	}
-	return canonjson.Strings(w.AdditionalSettings)
+	return nil
+}
+
+func (w Worker) explicit(all bool) *Worker {
+	if w.AdditionalSettings == nil && !w.nullSettings {
+		w.AdditionalSettings = []string{}
+	}
+	if w.nullSettings = false; all {
+		w.DWDPSize = max(1, w.DWDPSize)
+	}
+	return &w
 }
 
 func workerField(role string, at func(*Row) *Worker) j.Field[Row] {
 	return j.Field[Row]{
-		Name:  role,
-		Write: func(r *Row) canonjson.Value { return workerFields().Write(at(r)) },
+		Name: role,
+		Write: func(r *Row) canonjson.Value {
+			w := at(r)
+			if r.explicit {
+				w = w.explicit(r.spellsOutAll())
+			}
+			return withExtra(workerFields().Write(w), w.Extra)
+		},
 	}
 }
 

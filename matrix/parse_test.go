@@ -79,7 +79,6 @@ func TestEachMistakeGivesOneError(t *testing.T) {
 		{"a percentage", nvidia, "dram-utilization: 0.7", "dram-utilization: 70"},
 		{"both layouts", amd, "  scenarios:", "  seq-len-configs: []\n  scenarios:"},
 		{"the later layout", nvidia, "prefill: { num-worker: 1, tp: 4, ep: 1, dp-attn: false }", "worker: { tp: 4 }\n        num-nodes: 2"},
-		{"the later runners file", runners, "hardware:", "clusters:"},
 		{"a label with no nodes", runners, "[gb200-west_0, gb200-west_1]", "[]"},
 		{"misspelt labels", runners, "labels:", "lables:"},
 		{"a node with no GPUs", runners, "gpus-per-node: 8", "gpus-per-node: 0"},

@@ -2,15 +2,11 @@ package matrix
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"iter"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/canonjson"
 )
 
 // A Row is one recipe and the concurrencies that one job runs it at. It says
@@ -51,8 +47,18 @@ type Row struct {
 	KVOffloadBackend Component
 	CPUDRAMGB        int
 
+	// The next fields are set only in the [RecipeLayout]. A recipe is a path from
+	// the project's root, then any ":selector".
+	SRTRecipe     string
+	RequirePower  bool
+	EvalSRTRecipe string // multi-node rows only
+	Power         bool   // multi-node rows only
+	NodeCount     int    // multi-node rows only
+
 	// Extra holds the values of [Schema.ExtraFields].
 	Extra map[string]json.RawMessage
+
+	explicit bool // see Explicit
 }
 
 // A Component is a named piece of software. The zero value means none.
@@ -77,6 +83,15 @@ type Worker struct {
 	// AdditionalSettings is left out of the JSON if nil. An empty list is
 	// written, and so has another fingerprint.
 	AdditionalSettings []string
+
+	// DWDPSize multiplies the GPUs of a replica. Zero counts as 1, and is left out
+	// of the JSON.
+	DWDPSize int
+
+	// Extra holds the values of [Schema.ExtraFields].
+	Extra map[string]json.RawMessage
+
+	nullSettings bool // they were written as null, which the fingerprint sees
 }
 
 // Workers yields the workers of a multi-node row, each with the name that it has
@@ -87,58 +102,21 @@ func (r *Row) Workers() iter.Seq2[string, *Worker] {
 	}
 }
 
-// GPUs returns how many GPUs a job of this row occupies, up to 2^31-1.
-func (r Row) GPUs() int {
-	if !r.Kind.IsMultiNode() {
-		return saturate(r.gpus())
-	}
-	var sum float64
-	for _, w := range r.Workers() {
-		sum += float64(w.NumWorker) * w.gpus()
-	}
-	return saturate(sum)
-}
-
-// gpus is a float because a product of counts can overflow an int.
-func (p Parallelism) gpus() float64 {
-	return float64(p.TP) * float64(max(1, p.PP)) * float64(max(1, p.PCPSize))
-}
-
-func saturate(n float64) int { return int(min(n, math.MaxInt32)) }
-
-// Validate reports whether a row built by hand has a kind, concurrencies that
-// suit it, and extra fields that can be written. Expanded rows are valid.
-func (r Row) Validate() error {
-	switch {
-	case !r.Kind.valid():
-		return fmt.Errorf("matrix: row has invalid kind %d", int(r.Kind))
-	case len(r.Conc) == 0 || slices.Min(r.Conc) < 1:
-		return errors.New("matrix: row needs a concurrency, and each must be at least 1")
-	case len(r.Conc) > 1 && !r.Kind.IsMultiNode():
-		return errors.New("matrix: a single-node row has exactly one concurrency")
-	}
-	for _, name := range slices.Sorted(maps.Keys(r.Extra)) {
-		if isReserved(name) {
-			return fmt.Errorf("matrix: extra field %q is a built-in field", name)
-		}
-		if _, err := canonjson.Parse(r.Extra[name]); err != nil {
-			return fmt.Errorf("matrix: extra field %q: %w", name, err)
-		}
-	}
-	return nil
-}
-
 // WithConc returns a copy of r at other concurrencies. It shares no memory with r.
 func (r Row) WithConc(conc ...int) Row {
-	r.Conc = slices.Clone(conc)
+	r.Conc, r.Extra = slices.Clone(conc), cloneExtra(r.Extra)
 	for _, w := range r.Workers() {
-		w.AdditionalSettings = slices.Clone(w.AdditionalSettings)
-	}
-	r.Extra = maps.Clone(r.Extra)
-	for name, value := range r.Extra {
-		r.Extra[name] = slices.Clone(value)
+		w.AdditionalSettings, w.Extra = slices.Clone(w.AdditionalSettings), cloneExtra(w.Extra)
 	}
 	return r
+}
+
+func cloneExtra(extra map[string]json.RawMessage) map[string]json.RawMessage {
+	extra = maps.Clone(extra)
+	for name, value := range extra {
+		extra[name] = slices.Clone(value)
+	}
+	return extra
 }
 
 func (r Row) offloads() bool { return r.KVOffloadBackend != Component{} }

@@ -17,9 +17,18 @@ func (r Row) MarshalJSON() ([]byte, error) {
 	return r.object().Append(make([]byte, 0, r.size())), nil
 }
 
+// Explicit returns r such that its JSON spells out the defaults that a plan's
+// rows do: additional-settings, and beside node-count also dwdp-size, power and
+// require-power. Its fingerprint stays as it is.
+func (r Row) Explicit() Row {
+	r.explicit = true
+	return r
+}
+
 // Fingerprint identifies the row's recipe: two rows have the same one exactly
-// when their JSON differs at most in conc and exp-name. It is a key in the
-// results database, and will not change between releases.
+// when their JSON differs at most in conc and exp-name. It will not
+// change between releases. Unless the row has an SRTRecipe, whose content it does
+// not cover, it is the row's key in the results database.
 //
 // It is the hex SHA-256 of the canonical JSON of the row without those two
 // fields, and with "run-eval": false if the row is not agentic.
@@ -51,7 +60,7 @@ func (r Row) Fields() map[string]string {
 }
 
 func (r Row) recipe() canonjson.Object {
-	r.Conc = nil
+	r.Conc, r.explicit = nil, false
 	return r.object()
 }
 
@@ -76,18 +85,22 @@ func (r Row) size() int {
 	size := keysAndNumbers
 	for _, s := range [...]string{
 		r.Image, r.Model, r.ModelPrefix, r.Precision, r.Framework, r.KVP2PTransfer, r.Router.Name, r.Router.Version,
-		r.KVOffloadBackend.Name, r.KVOffloadBackend.Version,
+		r.KVOffloadBackend.Name, r.KVOffloadBackend.Version, r.SRTRecipe, r.EvalSRTRecipe,
 	} {
 		size += len(s)
 	}
 	for _, w := range r.Workers() {
-		size += len(w.Hardware)
+		size += len(w.Hardware) + extraSize(w.Extra)
 		for _, s := range w.AdditionalSettings {
 			size += perSetting + len(s)
 		}
 	}
-	for _, value := range r.Extra {
-		size += len(value)
+	return size + extraSize(r.Extra)
+}
+
+func extraSize(extra map[string]json.RawMessage) (size int) {
+	for name, value := range extra {
+		size += len(name) + len(value)
 	}
 	return size
 }

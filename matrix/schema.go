@@ -41,9 +41,32 @@ type Schema struct {
 	SeqLens []SeqLen
 	// SpecDecoding are values of spec-decoding besides none, mtp and draft_model.
 	SpecDecoding []string
-	// ExtraFields may stand on a config or an item, with any value. They are
-	// copied to [Row.Extra], an item's value winning, and are part of the recipe.
+	// ExtraFields may stand on a config, an item or a worker, with any value. They
+	// are copied to [Row.Extra], an item's value winning, or to [Worker.Extra], and
+	// are part of the recipe. A name that the layout has a meaning for keeps that.
 	ExtraFields []string
+	// SkipScenarios are accepted on configs, unread, and give no rows.
+	SkipScenarios []Scenario
+
+	// Layout may state a layout that the runners file does not show.
+	Layout Layout
+}
+
+// A Layout is a generation of the format that changes what rows hold. The zero
+// Layout is that of August 2026, which covers April's too.
+type Layout string
+
+// RecipeLayout has clusters, aggregated workers, recipe files and node counts.
+// A runners file with clusters turns it on.
+const RecipeLayout Layout = "recipes"
+
+func (s Schema) clone() Schema {
+	return Schema{slices.Clone(s.SeqLens), slices.Clone(s.SpecDecoding), slices.Clone(s.ExtraFields), slices.Clone(s.SkipScenarios), s.Layout}
+}
+
+func (s Schema) equal(t Schema) bool {
+	return slices.Equal(s.SeqLens, t.SeqLens) && slices.Equal(s.SpecDecoding, t.SpecDecoding) &&
+		slices.Equal(s.ExtraFields, t.ExtraFields) && slices.Equal(s.SkipScenarios, t.SkipScenarios) && s.Layout == t.Layout
 }
 
 func (s Schema) seqLens() []SeqLen {
@@ -95,19 +118,18 @@ func (s Schema) Validate() error {
 	if slices.Contains(s.SpecDecoding, "") {
 		return fmt.Errorf("a spec-decoding value must not be empty")
 	}
+	if s.Layout != "" && s.Layout != RecipeLayout {
+		return fmt.Errorf("unknown layout %q", s.Layout)
+	}
+	for _, name := range s.SkipScenarios {
+		if name == "" || slices.Contains(Scenarios(), name) {
+			return fmt.Errorf("%q cannot be a skipped scenario: it must be one that sweepplan does not know", name)
+		}
+	}
 	for _, name := range s.ExtraFields {
 		if name == "" || isReserved(name) {
 			return fmt.Errorf("%q cannot be an extra field: sweepplan reads or writes it itself", name)
 		}
 	}
 	return nil
-}
-
-// isReserved reports whether name means something on a config, an item or a job.
-func isReserved(name string) bool {
-	written := []string{
-		"isl", "osl", "max-model-len", "conc", "exp-name", "scenario-type", "duration", "total-cpu-dram-gb",
-		"run-eval", "eval-only", "eval-conc", "eval-all-concs", "recipe-fingerprint", "priority", "queue-token", "skip-queue-pr",
-	}
-	return slices.Contains(slices.Concat(written, configFields(), itemFields(SingleNodeAgentic), itemFields(MultiNodeAgentic)), name)
 }

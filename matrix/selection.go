@@ -38,6 +38,10 @@ type Selection struct {
 	// Concs keeps only these concurrencies.
 	Concs []int
 
+	// ExpNames keeps only the rows of these names, after every other filter. A
+	// name that does not match exactly one row is an error.
+	ExpNames []string
+
 	// Step is the factor from one concurrency of a range to the next. It is at
 	// least 2, and zero means 2.
 	Step int
@@ -115,8 +119,8 @@ func (c *Catalog) unmatched(sel Selection, rows []Row) (warnings diag.List) {
 	return warnings
 }
 
-// excludes names the first filter that no concurrency of row can pass, if any.
-func (sel *Selection) excludes(row *Row) string {
+// excludesConfig names the first filter that no row of row's config can pass, if any.
+func (sel *Selection) excludesConfig(row *Row) string {
 	hasPrefix := func(prefix string) bool { return strings.HasPrefix(row.Config, prefix) }
 	switch {
 	case sel.KeyPrefixes != nil && !slices.ContainsFunc(sel.KeyPrefixes, hasPrefix):
@@ -131,6 +135,15 @@ func (sel *Selection) excludes(row *Row) string {
 		return "single-node"
 	case sel.MultiNode && !sel.SingleNode && !row.Kind.IsMultiNode():
 		return "multi-node"
+	}
+	return ""
+}
+
+// excludes names the first filter that no concurrency of row can pass, if any.
+func (sel *Selection) excludes(row *Row) string {
+	switch filter := sel.excludesConfig(row); {
+	case filter != "":
+		return filter
 	case !allows(sel.Scenarios, row.Kind.Scenario()):
 		return "scenario-type"
 	case row.Kind.Scenario() == FixedSeqLen && !allows(sel.SeqLens, row.SeqLen.String()):

@@ -20,6 +20,9 @@ const (
 	Changelog = "perf-changelog.yaml"
 	Policy    = "configs/ci-priority.yaml"
 
+	SingleNodeRecipes = "benchmarks/single_node/srt-slurm-recipes"
+	MultiNodeRecipes  = "benchmarks/multi_node/srt-slurm-recipes"
+
 	masters = "configs/*-master.yaml"
 	runners = "configs/runners.yaml"
 	april   = ".github/"

@@ -23,14 +23,20 @@ func Nearest(word string, names []string) (name string, typo bool) {
 // Hint returns the remedy for a word that is not among names.
 func Hint(word string, names []string) string {
 	const mostListed = 16
-	name, typo := Nearest(word, names)
-	switch {
+	switch _, typo := Nearest(word, names); {
 	case len(names) == 0:
 		return "remove it"
-	case typo:
-		return "did you mean " + problem.Quote(name) + "?"
-	case len(names) <= mostListed:
+	case !typo && len(names) <= mostListed:
 		return "use one of: " + strings.Join(names, ", ")
+	}
+	return Closest(word, names)
+}
+
+// Closest is [Hint] that always names just one, which must exist.
+func Closest(word string, names []string) string {
+	name, typo := Nearest(word, names)
+	if typo {
+		return "did you mean " + problem.Quote(name) + "?"
 	}
 	return "the nearest is " + problem.Quote(name)
 }

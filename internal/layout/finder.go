@@ -1,0 +1,51 @@
+package layout
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/spell"
+)
+
+// A Finder looks paths up in the listings of their folders, each read once.
+type Finder struct {
+	fsys    fs.FS
+	root    string
+	folders map[string]*spell.Index
+}
+
+// NewFinder returns a finder for the paths below root.
+func NewFinder(fsys fs.FS, root string) *Finder {
+	return &Finder{fsys, root, map[string]*spell.Index{}}
+}
+
+// List returns the names in a folder. One that cannot be read has none.
+func (f *Finder) List(dir string) *spell.Index {
+	if f.folders[dir] == nil {
+		entries, _ := fs.ReadDir(f.fsys, path.Join(f.root, dir))
+		f.folders[dir] = spell.NewIndex(list.Map(entries, fs.DirEntry.Name))
+	}
+	return f.folders[dir]
+}
+
+// Has reports whether a file or folder exists.
+func (f *Finder) Has(name string) bool { return f.List(path.Dir(name)).Has(path.Base(name)) }
+
+// Hint names the path below dir that is nearest to name, part by part.
+func (f *Finder) Hint(dir, name, otherwise string) string {
+	nearest := ""
+	for _, part := range strings.Split(name, "/") {
+		found, _ := f.List(path.Join(dir, nearest)).Nearest(part)
+		if found == "" {
+			break
+		}
+		nearest = path.Join(nearest, found)
+	}
+	if nearest == "" || nearest == name {
+		return otherwise
+	}
+	return "the nearest is " + problem.Quote(nearest)
+}
