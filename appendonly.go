@@ -15,8 +15,8 @@ func notAppendOnly(pos diag.Pos, message string) diag.Diagnostic {
 }
 
 // checkAppendScope refuses every change to a config that the entries do not cover.
-func (p *Project) checkAppendScope(entries []PlannedEntry, base *Project) (errs diag.List) {
-	at := entries[0].Entry.Pos
+func (c *comparison) checkAppendScope(entries []PlannedEntry) (errs diag.List) {
+	p, base, at := c.head, c.base, entries[0].Entry.Pos
 	if base == nil {
 		return diag.List{problem.New(at, diag.NotAppendOnly, "an append-only entry needs the base revision", "set Options.Base")}
 	}
@@ -39,7 +39,11 @@ func (p *Project) checkAppendScope(entries []PlannedEntry, base *Project) (errs 
 				fault = "is not in the base revision"
 			case named[key] && config.Has(s) != old.Has(s):
 				fault = "gained or lost " + string(s)
-			case covered[claim{config: key, scenario: s}] || config.SameIn(s, old):
+			case covered[claim{config: key, scenario: s}]:
+				continue
+			case c.editedRecipeIn(config, s) != "":
+				fault = "changed with " + c.editedRecipeIn(config, s) + ", and no entry covers it"
+			case config.SameIn(s, old):
 				continue
 			case named[key]:
 				fault = "changed in " + string(s) + ", which no entry's scenario-type covers"
@@ -80,19 +84,19 @@ func seriesOf(r *matrix.Row) series {
 }
 
 // appended returns the points of a batch's rows that the base lacks, each once.
-func (p *Project) appended(base *Project, e *PlannedEntry, batch matrix.Selection, rows []matrix.Row) (added []matrix.Row, errs diag.List) {
+func (c *comparison) appended(e *PlannedEntry, batch matrix.Selection, rows []matrix.Row) (added []matrix.Row, errs diag.List) {
 	fail := func(d ...diag.Diagnostic) ([]matrix.Row, diag.List) { return nil, d }
-	oldRows, err := base.catalog.Expand(batch)
+	oldRows, err := c.base.catalog.Expand(batch)
 	if err != nil {
 		return fail(inBase(problem.From(err)))
 	}
 	if len(oldRows) == 0 {
 		return fail(notAppendOnly(e.Entry.Pos, problem.Quote(batch.Keys[0])+" has no rows to append to in the base revision"))
 	}
-	if lost := p.lostPoints(oldRows, pointsOf(rows)); len(lost) > 0 {
+	if lost := c.lostPoints(oldRows, c.shared(rows)); len(lost) > 0 {
 		return fail(lost...)
 	}
-	old, seen := pointsOf(oldRows), map[point]bool{}
+	old, seen := c.shared(oldRows), map[point]bool{}
 	for _, row := range rows {
 		recipe := row.Fingerprint()
 		row.Conc = slices.DeleteFunc(row.Conc, func(conc int) bool {
@@ -115,15 +119,19 @@ func (p *Project) appended(base *Project, e *PlannedEntry, batch matrix.Selectio
 }
 
 // lostPoints reports the first lost point of each config.
-func (p *Project) lostPoints(oldRows []matrix.Row, now map[point]bool) (errs diag.List) {
+func (c *comparison) lostPoints(oldRows []matrix.Row, now map[point]bool) (errs diag.List) {
 	reported := map[string]bool{}
 	for _, row := range oldRows {
 		recipe := row.Fingerprint()
 		for _, conc := range row.Conc {
 			if !now[point{recipe, conc}] && !reported[row.Config] {
 				reported[row.Config] = true
-				config, _ := p.catalog.Config(row.Config)
-				errs = append(errs, notAppendOnly(config.Pos, fmt.Sprintf("%s lost or changed a point: concurrency %d of the item at line %d of the base", problem.Quote(row.Config), conc, row.Pos.Line)))
+				config, _ := c.head.catalog.Config(row.Config)
+				message := fmt.Sprintf("%s lost or changed a point: concurrency %d of the item at line %d of the base", problem.Quote(row.Config), conc, row.Pos.Line)
+				if file := c.editedRecipe(&row); file != "" {
+					message += ", whose recipe changed in " + file
+				}
+				errs = append(errs, notAppendOnly(config.Pos, message))
 			}
 		}
 	}

@@ -15,11 +15,17 @@ import (
 // A Change is a project's files before and after an edit, such as a pull request.
 type Change struct {
 	// Base and Head are both required. A file that Base lacks counts as empty.
+	// The project is found in each as [Open] finds it.
 	Base, Head fs.FS
 
 	// Fork is the revision where the two sides parted, if Base has moved since.
 	// Only its changelog is read; see [changelog.Versions].
 	Fork fs.FS
+
+	// ConfigBase is the revision whose configs are compared with Head's. Nil means
+	// Base. If Base has moved since the fork and Head lacks those commits, set it
+	// to Fork, or what they did to the configs counts as undone by this change.
+	ConfigBase fs.FS
 
 	// Settings replace those of the settings file, as for [OpenWith].
 	Settings Settings
@@ -32,7 +38,8 @@ type Change struct {
 type loaded struct {
 	Change
 	head, base    *Project // base is nil until it is needed
-	changelog     []byte   // of the head
+	at            site     // of the head
+	versions      changelog.Versions
 	delta         changelog.Delta
 	changelogErrs diag.List
 }
@@ -42,11 +49,12 @@ func (c Change) open() (*loaded, error) {
 	if c.Base == nil || c.Head == nil {
 		return nil, errors.New("sweepplan: a Change needs both Base and Head")
 	}
-	settings, err := resolveSettings(c.Head, c.Settings)
+	at := locate(c.Head, c.Settings, "")
+	settings, err := at.settings(c.Settings)
 	if err != nil {
 		return nil, err
 	}
-	return &loaded{Change: c, head: read(c.Head, settings, false)}, nil
+	return &loaded{Change: c, at: at, head: at.read(settings, nil)}, nil
 }
 
 func (c Change) load() (*loaded, error) {
@@ -54,10 +62,11 @@ func (c Change) load() (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := l.head.settings.Changelog
-	v := changelog.Versions{Name: name, AllowRemoved: c.AllowRemoved}
+	name := l.at.name(l.head.settings.Changelog)
+	l.versions = changelog.Versions{Name: name, AllowRemoved: c.AllowRemoved, SkipScenarios: l.head.settings.Schema.SkipScenarios}
+	v := &l.versions
 	var baseErr, forkErr error
-	v.Head, err = layout.ReadFile(c.Head, name)
+	v.Head, err = layout.ReadFile(l.at, l.head.settings.Changelog)
 	v.Base, baseErr = l.readEarlierChangelog(c.Base)
 	if c.Fork != nil {
 		v.Fork, forkErr = l.readEarlierChangelog(c.Fork)
@@ -71,8 +80,7 @@ func (c Change) load() (*loaded, error) {
 		l.changelogErrs = layout.Unreadable(name, err)
 		return l, nil
 	}
-	l.changelog = v.Head
-	l.delta, err = changelog.Compare(v)
+	l.delta, err = changelog.Compare(*v)
 	l.changelogErrs = problem.From(err)
 	if baseErr != nil && len(l.delta.Added) > 0 {
 		l.delta.Warnings = append(l.delta.Warnings, problem.Note(diag.Pos{File: name}, diag.NoBaseChangelog,
@@ -84,11 +92,14 @@ func (c Change) load() (*loaded, error) {
 // readEarlierChangelog looks where the head has it and then, in case the change
 // moves it, where that revision's own settings say. Its text is never nil.
 func (l *loaded) readEarlierChangelog(fsys fs.FS) ([]byte, error) {
-	data, err := layout.ReadFile(fsys, l.head.settings.Changelog)
+	at := locate(fsys, l.Settings, l.at.dir)
+	data, err := layout.ReadFile(at, l.head.settings.Changelog)
 	if errors.Is(err, fs.ErrNotExist) {
-		if own, settingsErr := resolveSettings(fsys, l.Settings); settingsErr == nil {
-			data, err = layout.ReadFile(fsys, own.Changelog)
+		own, settingsErr := at.settings(l.Settings)
+		if settingsErr != nil {
+			return nil, errors.New("the base revision has it elsewhere or not at all, and its settings cannot be read: " + problem.From(settingsErr)[0].Message)
 		}
+		data, err = layout.ReadFile(at, own.Changelog)
 	}
 	return append([]byte{}, data...), err
 }
@@ -100,11 +111,16 @@ func (l *loaded) readBase() *Project {
 	if l.base != nil {
 		return l.base
 	}
-	if own, err := resolveSettings(l.Base, l.Settings); err == nil {
-		l.base = read(l.Base, own, true)
+	configs := l.ConfigBase
+	if configs == nil {
+		configs = l.Base
+	}
+	at := locate(configs, l.Settings, l.at.dir)
+	if own, err := at.settings(l.Settings); err == nil {
+		l.base = at.read(own, l.head)
 	}
 	if l.base == nil || len(l.base.errs) > 0 || len(l.base.catalog.Keys()) == 0 {
-		l.base = read(l.Base, l.head.settings, true)
+		l.base = at.read(l.head.settings, l.head)
 	}
 	return l.base
 }

@@ -19,7 +19,7 @@ func (c Change) Plan(opts Options) (*Plan, error) {
 	}
 	removes := slices.ContainsFunc(l.delta.Warnings, func(d diag.Diagnostic) bool { return d.Code == diag.RemovedEntry })
 	if l.changelogErrs == nil && len(l.delta.Added)+len(l.delta.Relinked) == 0 && !removes {
-		l.changelogErrs = diag.List{problem.New(diag.Pos{File: l.head.settings.Changelog}, diag.NoNewEntry,
+		l.changelogErrs = diag.List{problem.New(diag.Pos{File: l.versions.Name}, diag.NoNewEntry,
 			"the change adds no changelog entry", "add one that names the configs to run, or compare with another base")}
 	}
 	return l.plan(opts)
@@ -32,6 +32,7 @@ func (c Change) Explain(keys []string, opts Options) ([]Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
+	opts.Fingerprinter = nil
 	plan, err := l.plan(opts)
 	if err != nil {
 		return nil, err
@@ -40,6 +41,9 @@ func (c Change) Explain(keys []string, opts Options) ([]Explanation, error) {
 }
 
 func (l *loaded) plan(opts Options) (*Plan, error) {
+	if opts.Base != nil && !opts.Base.opened() {
+		return nil, errNotOpened
+	}
 	entries := l.delta.Added
 	planned, faults := l.head.resolve(entries, opts)
 	if opts.Base == nil && (len(faults) > 0 || slices.ContainsFunc(entries, isAppendOnly)) {
@@ -60,6 +64,6 @@ func (l *loaded) plan(opts Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan.Warnings = l.warnings().Sorted()
+	plan.Warnings = append(plan.Warnings, l.delta.Warnings...).Sorted()
 	return plan, nil
 }

@@ -42,6 +42,7 @@ func (c Change) Check(opts CheckOptions) diag.List {
 	findings := slices.Concat(problem.From(err), l.warnings())
 	if err == nil {
 		in.Entries, in.Plan = lintEntries(plan), plan
+		findings = append(findings, slices.DeleteFunc(plan.Warnings, func(d diag.Diagnostic) bool { return d.Code == diag.NoFingerprint })...)
 	} else {
 		for _, e := range l.delta.Added {
 			in.Entries = append(in.Entries, lint.Entry{Entry: e})
@@ -75,7 +76,7 @@ func (l *loaded) coverConfigs(in *lint.Input, all bool) (findings diag.List) {
 	named, benchmarked := scopeOf(entries)
 	var diffs []ConfigDiff
 	if base := l.readBase(); len(base.errs) == 0 {
-		diffs, findings = l.head.diffConfigs(base)
+		diffs, findings = compare(l.head, base).diffConfigs()
 	} else if !slices.ContainsFunc(l.delta.Added, isAppendOnly) {
 		d := inBase(base.errs)
 		d.Severity, d.Hint = diag.Note, "only the configs that new entries name were checked"
@@ -117,7 +118,7 @@ func unlisted(d ConfigDiff, benchmarked map[claim]bool) lint.Unlisted {
 }
 
 func (l *loaded) coverHistory(in *lint.Input) (findings diag.List) {
-	entries, err := changelog.Parse(l.head.settings.Changelog, l.changelog)
+	history, err := changelog.Compare(changelog.Versions{Name: l.versions.Name, Head: l.versions.Head, SkipScenarios: l.versions.SkipScenarios})
 	for _, d := range problem.From(err) {
 		if !slices.Contains(l.changelogErrs, d) {
 			d.Severity = diag.Warning
@@ -125,7 +126,7 @@ func (l *loaded) coverHistory(in *lint.Input) (findings diag.List) {
 		}
 	}
 	keys := l.head.catalog.Keys()
-	for _, e := range entries {
+	for _, e := range history.Added {
 		if slices.ContainsFunc(l.delta.Added, func(added changelog.Entry) bool { return added.Pos == e.Pos }) {
 			continue
 		}

@@ -23,7 +23,7 @@ func (c Change) Diff() (*Diff, error) {
 	if len(base.errs) > 0 {
 		return nil, diag.List{inBase(base.errs)}
 	}
-	configs, errs := l.head.diffConfigs(base)
+	configs, errs := compare(l.head, base).diffConfigs()
 	if err := errs.Err(); err != nil {
 		return nil, err
 	}
@@ -36,7 +36,8 @@ func (c Change) Diff() (*Diff, error) {
 }
 
 // diffConfigs also returns the errors of configs that the change breaks.
-func (p *Project) diffConfigs(base *Project) (diffs []ConfigDiff, errs diag.List) {
+func (c *comparison) diffConfigs() (diffs []ConfigDiff, errs diag.List) {
+	p, base := c.head, c.base
 	diffs = []ConfigDiff{}
 	for _, key := range list.Distinct(append(p.catalog.Keys(), base.catalog.Keys()...)) {
 		config, exists := p.catalog.Config(key)
@@ -50,13 +51,30 @@ func (p *Project) diffConfigs(base *Project) (diffs []ConfigDiff, errs diag.List
 			}
 			continue
 		}
-		d := diffRows(oldRows, rows)
+		if !differs(config, old) && c.expandAlike(oldRows, rows) {
+			continue
+		}
+		d := c.diffRows(oldRows, rows)
 		d.Config, d.InBase, d.InHead = key, existed, exists
 		if len(d.Added)+len(d.Removed)+len(d.Changed) > 0 {
 			diffs = append(diffs, d)
 		}
 	}
 	return diffs, errs
+}
+
+// expandAlike spares hashing the rows of a config that says what it did. They can
+// differ only in what comes from other files.
+func (c *comparison) expandAlike(oldRows, rows []matrix.Row) bool {
+	if len(rows) != len(oldRows) {
+		return false
+	}
+	for i := range rows {
+		if old, row := &oldRows[i], &rows[i]; old.CPUDRAMGB != row.CPUDRAMGB || old.NodeCount != row.NodeCount || c.editedRecipe(row) != "" {
+			return false
+		}
+	}
+	return true
 }
 
 func differs(config, old matrix.Config) bool {
@@ -66,10 +84,11 @@ func differs(config, old matrix.Config) bool {
 // appendOnlyEntries returns one entry that names every config that differs.
 func (p *Project) appendOnlyEntries(base *Project, diffs []ConfigDiff) []PlannedEntry {
 	e := PlannedEntry{Entry: changelog.Entry{AppendOnly: true}}
+	altered := list.Set(list.Map(diffs, func(d ConfigDiff) string { return d.Config }))
 	for _, key := range p.catalog.Keys() {
 		config, _ := p.catalog.Config(key)
 		old, _ := base.catalog.Config(key)
-		if differs(config, old) || slices.ContainsFunc(diffs, func(d ConfigDiff) bool { return d.Config == key }) {
+		if differs(config, old) || altered[key] {
 			e.Configs = append(e.Configs, key)
 		}
 	}

@@ -37,6 +37,9 @@ type RecipeDiff struct {
 	Conc []int      `json:"conc"`
 
 	Fields []FieldDiff `json:"fields,omitempty"` // of changed points
+
+	// EditedFile is the recipe file of changed points, if its content changed too.
+	EditedFile string `json:"edited-file,omitempty"`
 }
 
 // A FieldDiff is one field of a row's JSON that differs.

@@ -10,13 +10,14 @@ import (
 
 // A surplus is the concurrencies of a recipe that the other revision lacks.
 type surplus struct {
-	row    matrix.Row
-	concs  []int
-	fields map[string]string
+	row      matrix.Row
+	concs    []int
+	unpaired map[int]bool // of concs
+	fields   map[string]string
 }
 
-func surplusOf(rows, others []matrix.Row) (all []*surplus) {
-	known, byRecipe := pointsOf(others), map[string]*surplus{}
+func (c *comparison) surplusOf(rows, others []matrix.Row) (all []*surplus) {
+	known, byRecipe := c.shared(others), map[string]*surplus{}
 	for _, row := range rows {
 		recipe := row.Fingerprint()
 		for _, conc := range row.Conc {
@@ -25,10 +26,11 @@ func surplusOf(rows, others []matrix.Row) (all []*surplus) {
 			}
 			known[point{recipe, conc}] = true
 			if byRecipe[recipe] == nil {
-				byRecipe[recipe] = &surplus{row: row, fields: row.Fields()}
+				byRecipe[recipe] = &surplus{row: row, unpaired: map[int]bool{}, fields: row.Fields()}
 				all = append(all, byRecipe[recipe])
 			}
 			byRecipe[recipe].concs = append(byRecipe[recipe].concs, conc)
+			byRecipe[recipe].unpaired[conc] = true
 		}
 	}
 	return all
@@ -46,20 +48,19 @@ func diffFields(old, now map[string]string) (diffs []FieldDiff) {
 	return diffs
 }
 
-func diffRows(oldRows, rows []matrix.Row) ConfigDiff {
-	removed, added := surplusOf(oldRows, rows), surplusOf(rows, oldRows)
+func (c *comparison) diffRows(oldRows, rows []matrix.Row) ConfigDiff {
+	removed, added := c.surplusOf(oldRows, rows), c.surplusOf(rows, oldRows)
 	d := ConfigDiff{Changed: []RecipeDiff{}}
-	for _, c := range candidates(removed, added) {
-		var shared []int
-		c.now.concs = slices.DeleteFunc(c.now.concs, func(conc int) bool {
-			i := slices.Index(c.old.concs, conc)
-			if i >= 0 {
-				c.old.concs, shared = slices.Delete(c.old.concs, i, i+1), append(shared, conc)
+	for _, pair := range candidates(removed, added) {
+		changed := RecipeDiff{Row: pair.now.row, Pos: pair.now.row.Pos, Fields: pair.fields, EditedFile: c.editedRecipe(&pair.now.row)}
+		for _, conc := range pair.now.concs {
+			if pair.now.unpaired[conc] && pair.old.unpaired[conc] {
+				pair.now.unpaired[conc], pair.old.unpaired[conc] = false, false
+				changed.Conc = append(changed.Conc, conc)
 			}
-			return i >= 0
-		})
-		if len(shared) > 0 {
-			d.Changed = append(d.Changed, RecipeDiff{c.now.row, c.now.row.Pos, shared, c.fields})
+		}
+		if len(changed.Conc) > 0 {
+			d.Changed = append(d.Changed, changed)
 		}
 	}
 	slices.SortStableFunc(d.Changed, func(a, b RecipeDiff) int { return cmp.Compare(a.Pos.Line, b.Pos.Line) })
@@ -79,7 +80,7 @@ func candidates(removed, added []*surplus) (all []candidate) {
 	for i, old := range removed {
 		for _, now := range added[min(max(0, i-reach), len(added)):min(i+reach, len(added))] {
 			alike := old.row.Kind == now.row.Kind && old.row.SeqLen.ISL == now.row.SeqLen.ISL && old.row.SeqLen.OSL == now.row.SeqLen.OSL
-			if alike && slices.ContainsFunc(now.concs, func(conc int) bool { return slices.Contains(old.concs, conc) }) {
+			if alike && slices.ContainsFunc(now.concs, func(conc int) bool { return old.unpaired[conc] }) {
 				all = append(all, candidate{old, now, diffFields(old.fields, now.fields)})
 			}
 		}
@@ -91,8 +92,8 @@ func candidates(removed, added []*surplus) (all []candidate) {
 func unpaired(all []*surplus) []RecipeDiff {
 	diffs := []RecipeDiff{}
 	for _, s := range all {
-		if len(s.concs) > 0 {
-			diffs = append(diffs, RecipeDiff{Row: s.row, Pos: s.row.Pos, Conc: s.concs})
+		if concs := slices.DeleteFunc(s.concs, func(conc int) bool { return !s.unpaired[conc] }); len(concs) > 0 {
+			diffs = append(diffs, RecipeDiff{Row: s.row, Pos: s.row.Pos, Conc: concs})
 		}
 	}
 	return diffs

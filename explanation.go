@@ -20,6 +20,9 @@ type Explanation struct {
 	EvalSeqLens []string `json:"eval-seq-lens"`
 
 	Items []ExplainedItem `json:"items"`
+
+	// Skipped are the config's scenarios that the settings skip.
+	Skipped []matrix.Scenario `json:"skipped,omitempty"`
 }
 
 // An ExplainedItem is one item of a search space: a recipe, and its points.
@@ -27,6 +30,8 @@ type ExplainedItem struct {
 	Pos    diag.Pos         `json:"pos"`
 	Row    matrix.Row       `json:"row"`    // the item's first
 	Points []ExplainedPoint `json:"points"` // each concurrency once
+
+	Collisions []Collision `json:"collisions,omitempty"` // its evals that are dropped
 }
 
 // An ExplainedPoint is what becomes of a recipe at one concurrency.
@@ -35,6 +40,10 @@ type ExplainedPoint struct {
 	Benchmarked bool              `json:"benchmarked"`
 	Evaluated   bool              `json:"evaluated"`
 	Reason      evalselect.Reason `json:"reason"` // why it is evaluated, or why not
+
+	// Suite is the suite that evaluates the point, if any. Unless Reason is
+	// [evalselect.InSuite], the standard eval runs too.
+	Suite string `json:"suite,omitempty"`
 
 	// TakenBy is the other config whose row was chosen instead, if any.
 	TakenBy string `json:"taken-by,omitempty"`

@@ -1,8 +1,10 @@
 package sweepplan
 
 import (
+	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -21,6 +23,24 @@ type Omission struct {
 
 	Filter string `json:"filter,omitempty"` // if Filtered: the flag or entry field, such as "max-tp"
 	By     int    `json:"by"`               // if Taken: the index in [Plan.Entries] of the entry that runs it
+
+	Collision *Collision `json:"collision,omitempty"` // if Collided
+}
+
+// A Collision is an eval that is dropped because the results database would file
+// it under the same key as another.
+type Collision struct {
+	Item  diag.Pos `json:"item"`
+	Conc  int      `json:"conc"`
+	Suite string   `json:"suite"` // empty for the standard eval
+
+	// The eval that stays, at the same concurrency.
+	KeptConfig string   `json:"kept-config"`
+	KeptItem   diag.Pos `json:"kept-item"`
+}
+
+func collisionOf(s jobsplit.Skip) Collision {
+	return Collision{s.Row.Pos, s.Conc[0], s.Suite.Name, s.By.Config, s.By.Pos}
 }
 
 // A Cause is the reason for an [Omission].
@@ -30,9 +50,11 @@ type Cause string
 const (
 	Filtered    Cause = "filtered"     // a filter of the selection or entry excludes it
 	Taken       Cause = "taken"        // an earlier entry runs it
-	Trimmed     Cause = "trimmed"      // [Options.TrimConc] keeps a lower concurrency of its recipe
+	Trimmed     Cause = "trimmed"      // trimming keeps a lower concurrency of its recipe
 	InBase      Cause = "in-base"      // the entry is append-only, and the base has it
 	NotSelected Cause = "not-selected" // no point of the config is selected for an eval; see [Project.Explain]
+	Collided    Cause = "collided"     // another eval has its key in the results database
+	Skipped     Cause = "skipped"      // [matrix.Schema.SkipScenarios] lists the scenario
 )
 
 // omit adds o to list, or its points to the last omission if that is the same.
@@ -47,6 +69,26 @@ func omit(list []Omission, o Omission) []Omission {
 	return append(list, o)
 }
 
+// omitSkip adds s to list if it is a job that was selected and then cut.
+func omitSkip(list []Omission, s jobsplit.Skip) []Omission {
+	o := Omission{Config: s.Row.Config, Evals: !s.Benchmark, Points: len(s.Conc)}
+	switch s.Reason {
+	case jobsplit.Trimmed:
+		o.Cause = Trimmed
+	case jobsplit.Collided:
+		collision := collisionOf(s)
+		o.Cause, o.Collision = Collided, &collision
+	default:
+		return list
+	}
+	return omit(list, o)
+}
+
+func skippedScenario(key string, b matrix.Block) diag.Diagnostic {
+	return problem.Warning(b.Pos, diag.SkippedScenario, "no job is planned for "+problem.Quote(string(b.Scenario))+" of "+problem.Quote(key)+", as skip-scenarios lists it",
+		"start its jobs by other means")
+}
+
 // unselected lists the configs of which no point is selected. Rows of a length
 // that is never evaluated count only where evals are all that runs.
 func unselected(outcome jobsplit.Outcome, onlyEvals bool) (omitted []Omission) {
@@ -57,7 +99,7 @@ func unselected(outcome jobsplit.Outcome, onlyEvals bool) (omitted []Omission) {
 	}
 	for _, s := range outcome.Skips {
 		key := s.Row.Config
-		if s.Reason == evalselect.Merged {
+		if s.Reason == evalselect.Merged || s.Reason == jobsplit.Collided {
 			selected[key] = true
 		} else if onlyEvals || s.Reason != evalselect.OtherSeqLen {
 			configs, points[key] = append(configs, key), points[key]+len(s.Conc)

@@ -18,6 +18,18 @@ type Options struct {
 	// Base is the project before the change. Append-only entries need it. The
 	// methods of [Change] read it themselves if it is nil.
 	Base *Project
+
+	// Fingerprinter, if not nil, gives every benchmark its recipe-fingerprint.
+	// Without it, rows with an SRTRecipe have none, and the plan warns of that.
+	Fingerprinter Fingerprinter
+}
+
+// A Fingerprinter works out keys in the results database. That of a row with an
+// SRTRecipe depends on how the launcher binds the recipe, which only it knows.
+type Fingerprinter interface {
+	// Fingerprints is called once for a plan, and returns 64 hex digits for each
+	// of its benchmarks. These marshal as those of a NoEvals sweep do.
+	Fingerprints(benchmarks jobsplit.Jobs) ([]string, error)
 }
 
 // A Plan is the jobs for a list of changelog entries.
@@ -31,6 +43,8 @@ type Plan struct {
 
 	// BaseRef and HeadRef are for the caller to set. They only label the JSON.
 	BaseRef, HeadRef string
+
+	spellsNoEvals bool // in the JSON of each entry
 }
 
 // A PlannedEntry is a changelog entry and its share of a [Plan].

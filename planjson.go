@@ -67,5 +67,15 @@ func (p Plan) metadata() (canonjson.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return canonjson.Parse(b)
+	metadata, err := canonjson.Parse(b)
+	if o, ok := metadata.(canonjson.Object); ok && p.spellsNoEvals {
+		written, _ := o.Get("entries").(canonjson.Array)
+		for i, v := range written {
+			if e, _ := v.(canonjson.Object); !entries[i].NoEvals {
+				e.Add("no-evals", canonjson.Bool(false))
+				written[i] = e
+			}
+		}
+	}
+	return metadata, err
 }

@@ -1,11 +1,13 @@
 package sweepplan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/limit"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -18,6 +20,9 @@ import (
 // evals separately, so that nothing runs twice. Evals are selected among the
 // configs that one entry takes the same scenarios of.
 func (p *Project) Plan(entries []changelog.Entry, opts Options) (*Plan, error) {
+	if !p.opened() || opts.Base != nil && !opts.Base.opened() {
+		return nil, errNotOpened
+	}
 	planned, errs := p.resolve(entries, opts)
 	if err := errs.Err(); err != nil {
 		return nil, err
@@ -25,19 +30,28 @@ func (p *Project) Plan(entries []changelog.Entry, opts Options) (*Plan, error) {
 	return p.plan(planned, opts)
 }
 
+// A planner gathers the benchmarks and evals of all entries, as trimming and
+// collisions reach across them, and then gives each entry its own.
 type planner struct {
 	*Project
-	opts   Options
-	taken  map[claim]int // by which entry
-	points int           // in the jobs so far
+	opts    Options
+	entries []PlannedEntry
+	taken   map[claim]int // by which entry
+	change  *comparison   // if the entries are append-only
+
+	rows   []matrix.Row // to benchmark
+	evals  jobsplit.Outcome
+	points int // in both
+	notes  diag.List
 	errs   diag.List
 }
 
 // plan fills in entries, which are resolved and valid.
 func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
-	pl := planner{Project: p, opts: opts, taken: map[claim]int{}}
+	pl := planner{Project: p, opts: opts, entries: entries, taken: map[claim]int{}}
 	if len(entries) > 0 && entries[0].Entry.AppendOnly {
-		if err := p.checkAppendScope(entries, opts.Base).Err(); err != nil {
+		pl.change = compare(p, opts.Base)
+		if err := pl.change.checkAppendScope(entries).Err(); err != nil {
 			return nil, err
 		}
 	}
@@ -52,6 +66,7 @@ func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
 	}
 	order := append(first, rest...)
 	for _, e := range order {
+		pl.noteSkipped(e)
 		if pl.benchmarks(e) {
 			pl.addBenchmarks(e)
 		}
@@ -65,14 +80,26 @@ func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
 	if err := pl.errs.Err(); err != nil {
 		return nil, err
 	}
-	if opts.TrimConc {
-		trim(order)
+	if err := pl.distribute(); err != nil {
+		return nil, err
 	}
-	plan := &Plan{Entries: entries, Warnings: slices.Clone(p.warnings)}
+	plan := &Plan{Entries: entries, Warnings: slices.Concat(p.warnings, list.Distinct(pl.notes)), spellsNoEvals: p.catalog.Layout() == matrix.RecipeLayout}
 	for _, e := range order {
 		plan.Jobs = append(plan.Jobs, e.Jobs...)
 	}
 	return plan, nil
+}
+
+func (pl *planner) noteSkipped(e *PlannedEntry) {
+	for _, key := range e.Configs {
+		config, _ := pl.catalog.Config(key)
+		for _, b := range config.Skipped() {
+			if covers(e.Entry, b.Scenario) {
+				e.Omitted = append(e.Omitted, Omission{Config: key, Cause: Skipped, Scenario: b.Scenario, Evals: !pl.benchmarks(e)})
+				pl.notes = append(pl.notes, skippedScenario(key, b))
+			}
+		}
+	}
 }
 
 func (pl *planner) benchmarks(e *PlannedEntry) bool {
@@ -113,53 +140,75 @@ func (pl *planner) take(e *PlannedEntry, evals bool) (batches []matrix.Selection
 
 func (pl *planner) addBenchmarks(e *PlannedEntry) {
 	for _, batch := range pl.take(e, false) {
-		rows, ok := pl.expand(batch)
-		if ok && e.Entry.AppendOnly {
-			var errs diag.List
-			rows, errs = pl.appended(pl.opts.Base, e, batch, rows)
-			pl.errs = append(pl.errs, errs...)
+		rows, err := pl.catalog.Expand(batch)
+		errs := problem.From(err)
+		if err == nil && e.Entry.AppendOnly {
+			rows, errs = pl.change.appended(e, batch, rows)
 		}
-		e.Jobs = append(e.Jobs, pl.split(rows, jobsplit.NoEvals).Jobs...)
+		pl.rows, pl.errs = append(pl.rows, rows...), append(pl.errs, errs...)
+		for i := range rows {
+			pl.points += len(rows[i].Conc)
+		}
 	}
 }
 
 func (pl *planner) addEvals(e *PlannedEntry) {
-	mode := jobsplit.EvalsOnly
+	splitter := jobsplit.Splitter{Mode: jobsplit.EvalsOnly, Policy: pl.policy}
 	if e.Entry.AllEvals || pl.opts.AllEvals {
-		mode = jobsplit.AllEvals
+		splitter.Mode = jobsplit.AllEvals
 	}
+	tooLow := func(row *matrix.Row) bool { return row.Kind.IsMultiNode() && row.Prefill.EP < e.Entry.EvalMinPrefillEP }
 	for _, batch := range pl.take(e, true) {
-		rows, _ := pl.expand(batch)
-		outcome := pl.split(rows, mode)
-		e.skips = append(e.skips, outcome.Skips...)
-		for _, job := range outcome.Jobs {
-			if e.drops(&job.Row) {
-				e.skips = append(e.skips, jobsplit.Skip{Row: &job.Row, Conc: job.Points(), Reason: LowPrefillEP})
+		rows, expandErr := pl.catalog.Expand(batch)
+		outcome, err := splitter.Split(rows)
+		pl.errs = append(pl.errs, problem.From(cmp.Or(expandErr, err))...)
+		for _, s := range outcome.Skips {
+			if s.Reason == jobsplit.Collided && tooLow(s.Row) { // and so is the eval that took its key
+				s.Reason, s.By = LowPrefillEP, nil
+			}
+			pl.evals.Skips = append(pl.evals.Skips, s)
+		}
+		for i := range outcome.Jobs {
+			job := &outcome.Jobs[i]
+			if pl.points += len(job.Row.Conc); tooLow(&job.Row) {
+				pl.evals.Skips = append(pl.evals.Skips, jobsplit.Skip{Row: &job.Row, Conc: job.Points(), Reason: LowPrefillEP, Suite: job.Suite})
 				e.Omitted = omit(e.Omitted, Omission{Config: job.Row.Config, Cause: Filtered, Filter: "eval-min-prefill-ep", Evals: true, Points: 1})
 			} else {
-				e.Jobs = append(e.Jobs, job)
+				pl.evals.Jobs = append(pl.evals.Jobs, *job)
 			}
 		}
 		e.Omitted = append(e.Omitted, unselected(outcome, !pl.benchmarks(e))...)
 	}
 }
 
-func (e *PlannedEntry) drops(row *matrix.Row) bool {
-	return row.Kind.IsMultiNode() && row.Prefill.EP < e.Entry.EvalMinPrefillEP
-}
-
-func (pl *planner) expand(batch matrix.Selection) (rows []matrix.Row, ok bool) {
-	rows, err := pl.catalog.Expand(batch)
-	pl.errs = append(pl.errs, problem.From(err)...)
-	return rows, err == nil
-}
-
-func (pl *planner) split(rows []matrix.Row, mode jobsplit.Mode) jobsplit.Outcome {
-	outcome, err := jobsplit.Splitter{Mode: mode, Policy: pl.policy}.Split(rows)
-	pl.errs = append(pl.errs, problem.From(err)...)
-	for i := range outcome.Jobs {
-		outcome.Jobs[i].Planned = true
-		pl.points += len(outcome.Jobs[i].Row.Conc)
+// distribute gives each job and skip to the entry that took its scenario.
+func (pl *planner) distribute() error {
+	benchmarks, err := jobsplit.Splitter{Mode: jobsplit.NoEvals, TrimConc: pl.opts.TrimConc}.Split(pl.rows)
+	if err != nil {
+		return err
 	}
-	return outcome
+	warnings, err := fingerprint(benchmarks.Jobs, pl.opts.Fingerprinter)
+	if pl.notes = append(pl.notes, warnings...); err != nil {
+		return err
+	}
+	if pl.policy.OnePerKey {
+		pl.evals = pl.evals.OnePerKey()
+	}
+	owner := func(row *matrix.Row, evals bool) *PlannedEntry {
+		return &pl.entries[pl.taken[claim{row.Config, row.Kind.Scenario(), evals}]]
+	}
+	for _, outcome := range []jobsplit.Outcome{benchmarks, pl.evals} {
+		for _, job := range outcome.Jobs {
+			e := owner(&job.Row, job.Bucket.IsEval())
+			job.Planned = true
+			e.Jobs = append(e.Jobs, job)
+		}
+		for _, s := range outcome.Skips {
+			e := owner(s.Row, !s.Benchmark)
+			if e.Omitted = omitSkip(e.Omitted, s); !s.Benchmark {
+				e.skips = append(e.skips, s)
+			}
+		}
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package sweepplan
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/layout"
 	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/recipe"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -19,53 +21,82 @@ type Project struct {
 	settings Settings
 	catalog  *matrix.Catalog
 	policy   evalselect.Policy
+	recipes  *recipe.Shelf
 	warnings diag.List
+	partial  bool      // a master or the runners file could not be read
 	errs     diag.List // empty in any project that a caller holds
 }
 
-// Open reads the project at the root of fsys, following its .sweepplan.yaml if
-// it has one. The error lists every problem in the runners and master files.
+// Open reads the project in fsys, following its .sweepplan.yaml if it has one.
+// The error lists every problem in the runners, master and recipe files.
+//
+// If the root holds no project and exactly one of its direct subfolders does, that
+// is the project. Paths in rows and settings are from the project's folder, and
+// those in positions from the root of fsys.
 func Open(fsys fs.FS) (*Project, error) { return OpenWith(fsys, Settings{}) }
 
 // OpenWith is [Open] with settings from the caller. Each field that is set
 // replaces that of the settings file.
 func OpenWith(fsys fs.FS, overrides Settings) (*Project, error) {
-	settings, err := resolveSettings(fsys, overrides)
+	if fsys == nil {
+		return nil, errNoFS
+	}
+	at := locate(fsys, overrides, "")
+	settings, err := at.settings(overrides)
 	if err != nil {
 		return nil, err
 	}
-	p := read(fsys, settings, false)
+	p := at.read(settings, nil)
 	if err := p.errs.Err(); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
+var errNotOpened = errors.New("sweepplan: a Project must come from Open or OpenWith")
+
+func (p *Project) opened() bool { return p != nil && p.catalog != nil }
+
 // Catalog returns the project's configs and runners.
-func (p *Project) Catalog() *matrix.Catalog { return p.catalog }
+func (p *Project) Catalog() *matrix.Catalog {
+	if !p.opened() {
+		return new(matrix.Catalog) // expanding it is an error
+	}
+	return p.catalog
+}
 
 // EvalPolicy returns the policy that the project's settings make.
 func (p *Project) EvalPolicy() evalselect.Policy {
-	return evalselect.Policy{MinConc: p.policy.MinConc, SeqLens: slices.Clone(p.policy.SeqLens)}
-}
-
-func resolveSettings(fsys fs.FS, overrides Settings) (Settings, error) {
-	file, err := ReadSettings(fsys)
-	if err != nil {
-		return Settings{}, err
+	if !p.opened() {
+		return evalselect.Policy{}
 	}
-	s := overrides.over(file)
-	s.Changelog = cmp.Or(s.Changelog, layout.Changelog)
-	return s, s.validate()
+	return p.settings.policy(p.catalog.Layout())
 }
 
-// read returns a project even if it has errors. An earlier revision may lack
-// files that the settings name, as a change can add them.
-func read(fsys fs.FS, s Settings, earlier bool) *Project {
-	p := &Project{settings: s, policy: evalselect.DefaultPolicy()}
-	p.policy.MinConc = cmp.Or(s.MinEvalConc, p.policy.MinConc)
-	p.policy.SeqLens = either(s.EvalSeqLens, p.policy.SeqLens)
+// read returns a project even if it has errors. Given the head of a change, it
+// reads an earlier revision: that may lack files which the settings name, and
+// what it shares with the head is not parsed again.
+func (at site) read(s Settings, head *Project) *Project {
+	p, like := &Project{settings: s}, cmp.Or(head, &Project{})
+	var src matrix.Source
+	src.Runners, src.Masters = p.readFiles(at, head != nil)
+	p.recipes = recipe.NewShelf(at.whole, at.dir, like.recipes)
+	defer p.recipes.Seal()
+	src.Project, src.Like = p.recipes, like.catalog
 
+	var err error
+	p.catalog, err = s.Schema.Load(src)
+	p.errs = append(p.errs, problem.From(err)...)
+	p.policy = s.policy(p.catalog.Layout())
+	if len(s.EvalSuites) > 0 && p.catalog.Layout() != matrix.RecipeLayout && len(p.errs) == 0 && head == nil {
+		p.errs = diag.List{problem.New(diag.Pos{File: at.name(layout.Settings)}, diag.InvalidValue,
+			"eval suites need the recipe layout", `add clusters to the runners file or "layout: recipes" to the settings, or remove the suites`)}
+	}
+	return p
+}
+
+func (p *Project) readFiles(at site, earlier bool) (runners matrix.File, masters []matrix.File) {
+	fsys, s := at.FS, p.settings
 	load := func(pattern string) (files []matrix.File) {
 		names := layout.Glob(fsys, pattern)
 		if len(names) == 0 && !earlier {
@@ -73,46 +104,43 @@ func read(fsys fs.FS, s Settings, earlier bool) *Project {
 		}
 		for _, name := range names {
 			if data, err := layout.ReadFile(fsys, name); err != nil {
-				p.errs = append(p.errs, layout.Unreadable(name, err)...)
+				p.errs = append(p.errs, layout.Unreadable(at.name(name), err)...)
+				p.partial = true
 			} else {
-				files = append(files, matrix.File{Name: name, Data: data})
+				files = append(files, matrix.File{Name: at.name(name), Data: data})
 			}
 		}
 		return files
 	}
-	var masters []matrix.File
 	patterns := either(s.Masters, []string{layout.Masters(fsys)})
 	for _, pattern := range patterns {
 		for _, f := range load(pattern) {
 			// Patterns may overlap. A path given twice is left for the parser to refuse.
-			if f.Name == pattern || !slices.ContainsFunc(masters, func(m matrix.File) bool { return m.Name == f.Name }) {
+			if f.Name == at.name(pattern) || !slices.ContainsFunc(masters, func(m matrix.File) bool { return m.Name == f.Name }) {
 				masters = append(masters, f)
 			}
 		}
 	}
 	for _, name := range layout.NearMisses(fsys, append(patterns, layout.Settings)) {
-		if !slices.ContainsFunc(masters, func(m matrix.File) bool { return m.Name == name }) {
-			p.warnings = append(p.warnings, problem.Warning(diag.Pos{File: name}, diag.IgnoredFile,
+		if !slices.ContainsFunc(masters, func(m matrix.File) bool { return m.Name == at.name(name) }) {
+			p.warnings = append(p.warnings, problem.Warning(diag.Pos{File: at.name(name)}, diag.IgnoredFile,
 				"this file is not read, because its name ends in .yml", "rename it to end in .yaml"))
 		}
 	}
-	runners := matrix.File{Data: []byte("{}")}
+	runners = matrix.File{Data: []byte("{}")}
 	if len(masters) > 0 { // outside a project, one error says it all
 		if files := load(cmp.Or(s.Runners, layout.Runners(fsys))); len(files) > 0 {
 			runners = files[0]
 		}
 	}
-	var err error
-	p.catalog, err = s.Schema.Parse(runners, masters...)
-	p.errs = append(p.errs, problem.From(err)...)
-	return p
+	return runners, masters
 }
 
 // knowsAllKeys reports whether a key that the catalog lacks is surely unknown,
 // and not just in a part that could not be read.
 func (p *Project) knowsAllKeys() bool {
-	return !slices.ContainsFunc(p.errs, func(d diag.Diagnostic) bool {
-		return d.Code == diag.Unreadable || d.Code == diag.Syntax || d.Code == diag.Limit
+	return !p.partial && !slices.ContainsFunc(p.errs, func(d diag.Diagnostic) bool {
+		return d.Code == diag.Bug || d.Code == diag.UnsupportedLayout || d.Code == diag.Syntax || d.Code == diag.Limit
 	})
 }
 

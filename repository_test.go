@@ -156,8 +156,8 @@ func TestDocsLinkToWhatExistsAndListEveryCode(t *testing.T) {
 
 // The files of the root package, lowest first. A file may use only those before it.
 var storeys = strings.Fields(`doc
-	settings settingsfile project
-	omission plan planjson scope resolve point appendonly trim planner sweep verdict explanation explain
+	settings site settingsfile project
+	omission plan planjson scope resolve comparison appendonly fingerprint planner sweep verdict explanation explain
 	change changeplan difference diffrows diff check`)
 
 func TestTheRootPackageFlowsOneWay(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/sweepplan/sweepplan/internal/keymatch"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/matrix"
 )
 
 // resolve finds each entry's configs, and whatever stands in the way of
@@ -17,7 +18,7 @@ func (p *Project) resolve(entries []changelog.Entry, opts Options) (planned []Pl
 	for _, e := range entries {
 		configs, unknown := configsOf(e, keys, opts.Base)
 		planned = append(planned, PlannedEntry{Entry: e, Configs: configs})
-		errs = append(errs, slices.Concat(unknown, problem.From(e.Validate()), clashes(e, opts))...)
+		errs = append(errs, slices.Concat(unknown, p.validate(e), clashes(e, opts))...)
 	}
 	appends := slices.IndexFunc(entries, isAppendOnly)
 	if appends >= 0 && slices.ContainsFunc(entries, func(e changelog.Entry) bool { return !e.AppendOnly }) {
@@ -25,6 +26,12 @@ func (p *Project) resolve(entries []changelog.Entry, opts Options) (planned []Pl
 			"an append-only entry cannot share a plan with other entries", "move it to a change of its own"))
 	}
 	return planned, errs
+}
+
+// validate is [changelog.Entry.Validate] that also knows the skipped scenarios.
+func (p *Project) validate(e changelog.Entry) diag.List {
+	e.Scenarios = slices.DeleteFunc(slices.Clone(e.Scenarios), func(s matrix.Scenario) bool { return slices.Contains(p.settings.Schema.SkipScenarios, s) })
+	return problem.From(e.Validate())
 }
 
 // configsOf resolves an entry's patterns among keys. Base may be nil.

@@ -1,12 +1,14 @@
 package sweepplan
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"regexp"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/layout"
 	"github.com/sweepplan/sweepplan/internal/lint"
 	"github.com/sweepplan/sweepplan/internal/problem"
@@ -14,17 +16,27 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// ReadSettings returns what .sweepplan.yaml in the root of fsys says, or the
-// zero Settings if there is no such file.
+// ReadSettings returns what the .sweepplan.yaml of the project in fsys says, or
+// the zero Settings if there is no such file. It finds the project as [Open] does.
 func ReadSettings(fsys fs.FS) (Settings, error) {
-	data, err := layout.ReadFile(fsys, layout.Settings)
+	if fsys == nil {
+		return Settings{}, errNoFS
+	}
+	return locate(fsys, Settings{}, "").readSettings()
+}
+
+var errNoFS = errors.New("sweepplan: the fs.FS is nil")
+
+func (at site) readSettings() (Settings, error) {
+	name := at.name(layout.Settings)
+	data, err := layout.ReadFile(at.FS, layout.Settings)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Settings{}, nil
 	}
 	if err != nil {
-		return Settings{}, layout.Unreadable(layout.Settings, err)
+		return Settings{}, layout.Unreadable(name, err)
 	}
-	f := yamldoc.Open(layout.Settings, data)
+	f := yamldoc.Open(name, data)
 	s := decodeSettings(f.Root().Named("the settings"))
 	if err := f.Errors().Err(); err != nil {
 		return Settings{}, err
@@ -32,12 +44,22 @@ func ReadSettings(fsys fs.FS) (Settings, error) {
 	return s, nil
 }
 
+func (at site) settings(overrides Settings) (Settings, error) {
+	file, err := at.readSettings()
+	if err != nil {
+		return Settings{}, err
+	}
+	s := overrides.over(file)
+	s.Changelog = cmp.Or(s.Changelog, layout.Changelog)
+	return s, s.validate()
+}
+
 var ownerAndName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
 
 func decodeSettings(root yamldoc.Value) Settings {
-	f := root.Fields("masters", "runners", "changelog", "repository", "seq-lens", "evals", "spec-decoding", "extra-fields", "ignore")
+	f := root.Fields("masters", "runners", "changelog", "repository", "seq-lens", "evals", "spec-decoding", "extra-fields", "skip-scenarios", "layout", "ignore")
 	schema := decodeSchema(f)
-	evals := f.Get("evals").Fields("seq-lens", "min-conc")
+	evals := f.Get("evals").Fields("seq-lens", "min-conc", "suites")
 	s := Settings{
 		Masters:    yamldoc.Each(f.Get("masters").NonEmptyList(), decodePath),
 		Runners:    decodePath(f.Get("runners")),
@@ -51,6 +73,7 @@ func decodeSettings(root yamldoc.Value) Settings {
 			return v.OneOf(schema.SeqLenNames()...)
 		}),
 		MinEvalConc: evals.Get("min-conc").Int(1),
+		EvalSuites:  decodeSuites(evals.Get("suites")),
 		Ignore: yamldoc.Each(f.Get("ignore").List(), func(v yamldoc.Value) diag.Code {
 			return diag.Code(v.OneOf(lint.Ignorable()...))
 		}),
@@ -59,6 +82,19 @@ func decodeSettings(root yamldoc.Value) Settings {
 		f.Get("repository").Invalid("repository must be owner/name, not "+problem.Quote(s.Repository), "leave out the host and any further path")
 	}
 	return s
+}
+
+func decodeSuites(v yamldoc.Value) map[string]evalselect.Suite {
+	if !v.IsSet() {
+		return nil
+	}
+	suites := map[string]evalselect.Suite{}
+	for _, p := range v.Pairs() {
+		f := p.Fields("framework", "suite")
+		f.Require("framework", "suite")
+		suites[p.Key] = evalselect.Suite{Framework: f.Get("framework").Name(), Name: f.Get("suite").Name()}
+	}
+	return suites
 }
 
 func decodePath(v yamldoc.Value) string {
@@ -98,5 +134,11 @@ func decodeSchema(f yamldoc.Fields) (schema matrix.Schema) {
 			schema.ExtraFields = append(schema.ExtraFields, name)
 		}
 	}
+	for _, v := range f.Get("skip-scenarios").List() {
+		if name := matrix.Scenario(v.Name()); accept(v, matrix.Schema{SkipScenarios: []matrix.Scenario{name}}) {
+			schema.SkipScenarios = append(schema.SkipScenarios, name)
+		}
+	}
+	schema.Layout = matrix.Layout(f.Get("layout").OneOf(string(matrix.RecipeLayout)))
 	return schema
 }

@@ -24,15 +24,37 @@ type Sweep struct {
 
 // Sweep expands the selection and splits its rows, as one batch.
 func (p *Project) Sweep(sel matrix.Selection, mode jobsplit.Mode) (*Sweep, error) {
+	return p.SweepWith(sel, mode, SweepOptions{})
+}
+
+// SweepOptions cut a sweep down to one row of each recipe. [jobsplit.Splitter]
+// describes both, and [Sweep.Omitted] lists what they cut.
+type SweepOptions struct {
+	TrimConc bool
+	Smoke    bool
+}
+
+// SweepWith is [Project.Sweep] with options.
+func (p *Project) SweepWith(sel matrix.Selection, mode jobsplit.Mode, opts SweepOptions) (*Sweep, error) {
+	if !p.opened() {
+		return nil, errNotOpened
+	}
 	trace, err := p.catalog.Trace(sel)
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := jobsplit.Splitter{Mode: mode, Policy: p.policy}.Split(trace.Rows)
+	outcome, err := jobsplit.Splitter{Mode: mode, Policy: p.policy, TrimConc: opts.TrimConc, Smoke: opts.Smoke}.Split(trace.Rows)
 	if err != nil {
 		return nil, err
 	}
 	s := &Sweep{Mode: mode, Jobs: outcome.Jobs, Warnings: slices.Concat(p.warnings, trace.Warnings)}
+	for _, key := range trace.Skipped {
+		config, _ := p.catalog.Config(key)
+		for _, b := range config.Skipped() {
+			s.Omitted = append(s.Omitted, Omission{Config: key, Cause: Skipped, Scenario: b.Scenario, Evals: !mode.Benchmarks()})
+			s.Warnings = append(s.Warnings, skippedScenario(key, b))
+		}
+	}
 	for _, e := range trace.Effects {
 		if e.Removed > 0 {
 			s.Omitted = append(s.Omitted, Omission{Config: e.Config, Cause: Filtered, Filter: e.Filter, Points: e.Removed, Evals: !mode.Benchmarks()})
@@ -44,6 +66,9 @@ func (p *Project) Sweep(sel matrix.Selection, mode jobsplit.Mode) (*Sweep, error
 	if !mode.Benchmarks() {
 		s.Omitted = append(s.Omitted, unselected(outcome, true)...)
 	}
+	for _, skip := range outcome.Skips {
+		s.Omitted = omitSkip(s.Omitted, skip)
+	}
 	return s, nil
 }
 
@@ -51,8 +76,8 @@ func (p *Project) Sweep(sel matrix.Selection, mode jobsplit.Mode) (*Sweep, error
 // row that is both benchmarked and evaluated appears once. It cannot be read back
 // into a Sweep.
 func (s Sweep) MarshalJSON() ([]byte, error) {
-	if s.Mode.Benchmarks() {
-		return s.Jobs.Benchmarks().MarshalJSON()
+	isTwin := func(job jobsplit.Job) bool {
+		return job.Bucket.IsEval() && !job.EvalOnly && s.Mode != jobsplit.EvalsOnly && s.Mode != jobsplit.AllEvals
 	}
-	return s.Jobs.MarshalJSON()
+	return slices.DeleteFunc(slices.Clone(s.Jobs), isTwin).MarshalJSON()
 }

@@ -13,6 +13,7 @@ import (
 type verdict struct {
 	row    *matrix.Row
 	conc   int
+	suite  string // empty for the standard eval
 	reason evalselect.Reason
 	by     *matrix.Row // whose eval stands in its place, if another row's does
 }
@@ -33,7 +34,11 @@ type item struct {
 	recipe string
 }
 
-func itemOf(row *matrix.Row) item { return item{row.Config, row.Pos, row.Fingerprint()} }
+func itemOf(row *matrix.Row) item {
+	recipe := *row
+	recipe.RequirePower = false // the row of an eval has lost it
+	return item{row.Config, row.Pos, recipe.Fingerprint()}
+}
 
 // A place is a point of an item.
 type place struct {
@@ -46,14 +51,14 @@ func (e *PlannedEntry) verdicts() (all []verdict) {
 	for i := range e.Jobs {
 		if job := &e.Jobs[i]; job.Bucket.IsEval() {
 			for _, conc := range job.Points() {
-				all = append(all, verdict{row: &job.Row, conc: conc, reason: job.EvalReason})
+				all = append(all, verdict{row: &job.Row, conc: conc, suite: job.Suite.Name, reason: job.EvalReason})
 			}
 		}
 	}
 	var merged []verdict
 	for _, s := range e.skips {
 		for _, conc := range s.Conc {
-			if v := (verdict{s.Row, conc, s.Reason, s.By}); s.Reason == evalselect.Merged {
+			if v := (verdict{s.Row, conc, s.Suite.Name, s.Reason, s.By}); s.Reason == evalselect.Merged {
 				merged = append(merged, v)
 			} else {
 				all = append(all, v)
@@ -70,24 +75,13 @@ func follow(merged, others []verdict) []verdict {
 	}
 	fates, items := map[place]verdict{}, memo(itemOf)
 	for _, v := range others {
-		fates[place{items(v.row), v.conc}] = v
+		if v.suite == "" {
+			fates[place{items(v.row), v.conc}] = v
+		}
 	}
 	for i, v := range merged {
 		fate := fates[place{items(v.by), v.conc}]
 		merged[i].reason, merged[i].by = fate.reason, cmp.Or(fate.by, v.by)
 	}
 	return merged
-}
-
-// memo returns a function that calls f once for each argument.
-func memo[K comparable, V any](f func(K) V) func(K) V {
-	known := map[K]V{}
-	return func(k K) V {
-		v, ok := known[k]
-		if !ok {
-			v = f(k)
-			known[k] = v
-		}
-		return v
-	}
 }

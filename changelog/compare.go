@@ -8,6 +8,7 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
+	"github.com/sweepplan/sweepplan/matrix"
 )
 
 // Versions is a changelog before and after a change. A changelog that does not
@@ -24,6 +25,9 @@ type Versions struct {
 	// AllowRemoved makes removing or editing an old entry a warning instead of
 	// an error. An edited entry is then new.
 	AllowRemoved bool
+
+	// SkipScenarios may stand in scenario-type too; see [matrix.Schema].
+	SkipScenarios []matrix.Scenario
 }
 
 // A Delta is what a change does to a changelog. Positions are in the head.
@@ -82,7 +86,7 @@ func Compare(v Versions) (Delta, error) {
 		case l == relinked:
 			delta.Relinked = append(delta.Relinked, linkOf(item))
 		case l == unmatched || v.AllowRemoved || c.inBase[fork[c.newer[j]]]:
-			delta.Added = append(delta.Added, decode(item))
+			delta.Added = append(delta.Added, decode(item, v.SkipScenarios...))
 			_, ok := item.Peek()
 			readable = readable && ok
 		}

@@ -20,8 +20,10 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/layout"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/spell"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -66,7 +68,7 @@ func fieldNames() []string {
 	return []string{"config-keys", "description", "pr-link", "evals-only", "all-evals", "append-only", "no-evals", "eval-min-prefill-ep", "scenario-type"}
 }
 
-func decode(item *yamldoc.Item) Entry {
+func decode(item *yamldoc.Item, skipped ...matrix.Scenario) Entry {
 	v := item.Value("the entry")
 	v.AllowUnderscores(fieldNames()...)
 	f := v.Fields(fieldNames()...)
@@ -82,7 +84,7 @@ func decode(item *yamldoc.Item) Entry {
 		NoEvals:          f.Get("no-evals").Bool(),
 		EvalMinPrefillEP: f.Get("eval-min-prefill-ep").Int(1),
 		Scenarios: yamldoc.Each(f.Get("scenario-type").NonEmptyList(), func(v yamldoc.Value) matrix.Scenario {
-			return matrix.Scenario(v.OneOf(list.Strings(matrix.Scenarios())...))
+			return decodeScenario(v, list.Strings(append(matrix.Scenarios(), skipped...)))
 		}),
 		Pos:     item.Pos,
 		KeyPos:  yamldoc.Each(keys, yamldoc.Value.Pos),
@@ -92,6 +94,13 @@ func decode(item *yamldoc.Item) Entry {
 		f.Get(field).Report(f.Get(field).KeyPos(), diag.InvalidValue, message, contradictionHint)
 	}
 	return e
+}
+
+func decodeScenario(v yamldoc.Value, known []string) matrix.Scenario {
+	if _, typo := spell.Nearest(v.Name(), known); !typo && !slices.ContainsFunc(known, func(s string) bool { return strings.Contains(s, v.Name()) }) {
+		v.Invalid("unknown scenario "+problem.Quote(v.Name()), spell.Hint(v.Name(), known)+"; to admit it, list it under skip-scenarios in "+layout.Settings)
+	}
+	return matrix.Scenario(v.OneOf(known...))
 }
 
 const contradictionHint = "remove one of the two"

@@ -42,4 +42,6 @@ const (
 	IgnoredFile        Code = "ignored-file"         // a file is not read, though its name nearly fits
 	NoBaseChangelog    Code = "no-base-changelog"    // the base has no changelog, so every entry is new
 	AlreadyInBase      Code = "already-in-base"      // the base gained the same entry, so it is not new
+	SkippedScenario    Code = "skipped-scenario"     // a config has a scenario that the settings skip
+	NoFingerprint      Code = "no-fingerprint"       // a plan's rows lack their key in the results database
 )

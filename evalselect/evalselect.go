@@ -12,7 +12,8 @@
 //   - Multi-node rows group by recipe. The first row with the highest
 //     concurrency is chosen, and evaluated at that concurrency.
 //
-// A fixed row takes part only if the [Policy] names its sequence length.
+// A fixed row takes part only if the [Policy] names its sequence length. The
+// policy also holds what differs in the recipe layout.
 package evalselect
 
 import (
@@ -22,68 +23,8 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// A Policy says which rows may be chosen. The zero value is the plain rule:
-// 8k1k, with no floor.
-type Policy struct {
-	// MinConc is the floor: lower concurrencies are not evaluated.
-	MinConc int
-	// SeqLens names the sequence lengths that are evaluated. Empty means 8k1k.
-	SeqLens []string
-}
-
-// DefaultPolicy returns the policy of a project with no settings: 8k1k, with a
-// floor of 16.
-func DefaultPolicy() Policy { return Policy{MinConc: 16, SeqLens: []string{"8k1k"}} }
-
-func (p Policy) covers(row *matrix.Row) bool {
-	switch {
-	case row.Kind.Scenario() == matrix.AgenticCoding:
-		return true
-	case len(p.SeqLens) == 0:
-		return row.SeqLen.String() == "8k1k"
-	}
-	return slices.Contains(p.SeqLens, row.SeqLen.String())
-}
-
-// A Reason says why a row is evaluated, or why not.
-type Reason string
-
-// Reasons for choosing a row.
-const (
-	Highest Reason = "highest" // it has its group's highest concurrency, which may be the median too
-	Median  Reason = "median"  // it has its group's median concurrency
-	All     Reason = "all"     // [SelectAll] chose it
-)
-
-// Reasons for passing a row over.
-const (
-	OtherSeqLen Reason = "other-seq-len" // the policy does not name its sequence length
-	BelowFloor  Reason = "below-floor"   // it has no concurrency at or above the floor
-	Outranked   Reason = "outranked"     // other rows of its group were chosen
-	Merged      Reason = "merged"        // [SelectAll] merged it into an earlier row
-)
-
-// Chosen reports whether r is a reason for choosing a row.
-func (r Reason) Chosen() bool { return r == Highest || r == Median || r == All }
-
-// A Decision is what became of one row.
-type Decision struct {
-	Reason Reason
-
-	// Conc is the concurrencies of a chosen row's eval job: the row's own, and
-	// those of any rows merged into it.
-	Conc []int
-
-	// EvalConc is the one of Conc that a chosen multi-node row is evaluated at.
-	// It is zero if all of Conc are.
-	EvalConc int
-
-	// By is the index of the row that was chosen instead, if Reason is
-	// [Outranked] or [Merged], and otherwise -1.
-	By int
-}
-
-// Select returns a decision for each row, in order.
+// Select returns a decision for each row, in order. It takes the policy as it is,
+// so check one that was built by hand with [Policy.Validate].
 func Select(rows []matrix.Row, policy Policy) []Decision {
 	decisions := make([]Decision, len(rows))
 	groups := map[group][]int{}
@@ -94,12 +35,15 @@ func Select(rows []matrix.Row, policy Policy) []Decision {
 		case highest(row) < 1 || highest(row) < policy.MinConc && row.Kind != matrix.SingleNodeAgentic:
 			decisions[i] = Decision{Reason: BelowFloor, By: -1}
 		default:
-			g := groupOf(row)
+			g := policy.groupOf(row)
 			groups[g] = append(groups[g], i)
 		}
 	}
 	for _, members := range groups {
 		decide(rows, members, decisions)
+	}
+	if policy.EveryDeployment {
+		fallBack(rows, decisions)
 	}
 	return decisions
 }
@@ -130,6 +74,26 @@ func decide(rows []matrix.Row, members []int, decisions []Decision) {
 	}
 }
 
+// fallBack chooses a row of each multi-node agentic deployment that has none.
+func fallBack(rows []matrix.Row, decisions []Decision) {
+	deployments := map[group][]int{}
+	for i := range rows {
+		if row := &rows[i]; row.Kind == matrix.MultiNodeAgentic && highest(row) > 0 {
+			deployments[deploymentOf(row)] = append(deployments[deploymentOf(row)], i)
+		}
+	}
+	for _, members := range deployments {
+		winner := slices.MaxFunc(members, func(a, b int) int { return highest(&rows[a]) - highest(&rows[b]) })
+		if decisions[winner].Reason != BelowFloor {
+			continue
+		}
+		for _, i := range members {
+			decisions[i].By = winner
+		}
+		decisions[winner] = Decision{Reason: Fallback, Conc: slices.Clone(rows[winner].Conc), EvalConc: highest(&rows[winner]), By: -1}
+	}
+}
+
 // SelectAll is [Select] that ignores the floor and chooses every row whose
 // sequence length the policy covers. The multi-node rows of one recipe merge
 // into the first, with their concurrencies sorted. A fixed one is evaluated at
@@ -147,7 +111,7 @@ func SelectAll(rows []matrix.Row, policy Policy) []Decision {
 		if !row.Kind.IsMultiNode() {
 			continue
 		}
-		g := groupOf(row)
+		g := policy.groupOf(row)
 		if first, ok := firsts[g]; ok {
 			decisions[first].Conc = append(decisions[first].Conc, row.Conc...)
 			decisions[i] = Decision{Reason: Merged, By: first}
@@ -170,19 +134,28 @@ type group struct {
 	recipe                              string
 	model, runner, framework, precision string
 	isl, osl                            int
-	specDecoding                        string
+	specDecoding, image                 string
 	dpAttn                              bool
 }
 
-func groupOf(row *matrix.Row) group {
+func deploymentOf(row *matrix.Row) group {
+	return group{kind: row.Kind, model: row.Model, runner: row.Runner, framework: row.Framework, precision: row.Precision}
+}
+
+func (p Policy) groupOf(row *matrix.Row) group {
 	if row.Kind.IsMultiNode() {
 		return group{kind: row.Kind, recipe: row.Fingerprint()}
 	}
-	g := group{kind: row.Kind, model: row.Model, runner: row.Runner, framework: row.Framework, precision: row.Precision}
-	if row.Kind == matrix.SingleNode {
+	g := deploymentOf(row)
+	switch {
+	case row.Kind == matrix.SingleNode:
 		g.isl, g.osl = row.SeqLen.ISL, row.SeqLen.OSL
-		g.specDecoding, g.dpAttn = cmp.Or(row.SpecDecoding, "none"), row.DPAttn
+	case p.FineAgenticGroups:
+		g.image = row.Image
+	default:
+		return g
 	}
+	g.specDecoding, g.dpAttn = cmp.Or(row.SpecDecoding, "none"), row.DPAttn
 	return g
 }
 

@@ -1,14 +1,8 @@
 package jobsplit
 
 import (
-	"bytes"
-	"cmp"
-	"fmt"
-
 	"github.com/sweepplan/sweepplan/evalselect"
-	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/parallel"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -26,9 +20,29 @@ type Job struct {
 	// is zero if all are, or none.
 	EvalConc int
 
-	// Planned is set on the jobs of a plan. Their JSON spells out three defaults
-	// that a sweep's leaves out, and a benchmark's has recipe-fingerprint.
+	// Suite is what evaluates the row, if the policy labels its evals.
+	Suite evalselect.Suite
+
+	// EvalOnly is set on an eval that stands alone, and not as the twin of a
+	// benchmark with the same JSON.
+	EvalOnly bool
+
+	// Planned is set on the jobs of a plan. Their JSON spells out defaults that a
+	// sweep's leaves out, and a benchmark's has recipe-fingerprint.
 	Planned bool
+
+	// Fingerprint is a recipe-fingerprint that was given and not worked out.
+	Fingerprint string
+}
+
+// RecipeFingerprint returns the job's key in the results database: Fingerprint,
+// or for a planned benchmark that of its row. It is empty for any other job, and
+// for a row with an SRTRecipe, whose key only its launcher can work out.
+func (j Job) RecipeFingerprint() string {
+	if j.Fingerprint == "" && j.Planned && !j.Bucket.IsEval() && j.Row.SRTRecipe == "" {
+		return j.Row.Fingerprint()
+	}
+	return j.Fingerprint
 }
 
 // Points returns the concurrencies that the job measures, each once: those of
@@ -38,38 +52,6 @@ func (j Job) Points() []int {
 		return []int{j.EvalConc}
 	}
 	return list.Distinct(j.Row.Conc)
-}
-
-// MarshalJSON writes the job's row with its eval fields.
-func (j Job) MarshalJSON() ([]byte, error) {
-	if !j.Mode.valid() {
-		return nil, j.Mode.invalid()
-	}
-	row := j.Row
-	if j.Planned {
-		row = row.Explicit()
-	}
-	b, err := row.MarshalJSON()
-	if err != nil {
-		return nil, err
-	}
-	b = bytes.TrimSuffix(b, []byte("}"))
-	add := func(present bool, key string, value any) {
-		if present {
-			b = fmt.Appendf(b, `,"%s":%v`, key, value)
-		}
-	}
-	fixed := row.Kind.Scenario() == matrix.FixedSeqLen
-	evalOnly := !j.Mode.Benchmarks()
-	allConcs := row.Kind == matrix.MultiNode && j.EvalReason == evalselect.All
-	add(fixed || j.Mode != NoEvals, "run-eval", j.EvalReason.Chosen())
-	add(evalOnly || j.Planned && fixed, "eval-only", evalOnly)
-	add(j.EvalConc > 0, "eval-conc", j.EvalConc)
-	add(allConcs || j.Planned && row.Kind == matrix.MultiNode, "eval-all-concs", allConcs)
-	if j.Planned && !j.Bucket.IsEval() {
-		add(true, "recipe-fingerprint", `"`+j.Row.Fingerprint()+`"`)
-	}
-	return append(b, '}'), nil
 }
 
 // Jobs is a list of jobs. Its methods keep the order, and return a new list.
@@ -107,14 +89,4 @@ func (jobs Jobs) GPUs() int {
 		n += jobs[i].Row.GPUs()
 	}
 	return n
-}
-
-// MarshalJSON writes an array, which is [] and not null for no jobs.
-func (jobs Jobs) MarshalJSON() ([]byte, error) {
-	items, errs := make([][]byte, len(jobs)), make([]error, len(jobs))
-	parallel.For(len(jobs), func(i int) { items[i], errs[i] = jobs[i].MarshalJSON() })
-	if err := cmp.Or(errs...); err != nil {
-		return nil, err
-	}
-	return canonjson.Join(items), nil
 }

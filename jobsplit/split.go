@@ -6,6 +6,7 @@
 package jobsplit
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/sweepplan/sweepplan/evalselect"
@@ -13,10 +14,13 @@ import (
 )
 
 // Split returns the jobs for one batch of rows, in row order. In [Default] mode
-// a selected row gives two: its benchmark, then its eval. [Splitter] also says
-// what was passed over.
+// a selected row gives two: its benchmark, then its eval. A row that a suite
+// evaluates has its standard eval as an extra, after all the rows. [Splitter] also
+// says what was passed over.
 //
-// It fails on an invalid mode, or a row that [matrix.Row.Validate] refuses.
+// It fails on an invalid mode, or a row that [matrix.Row.Validate] refuses. It
+// takes the policy as it is, so check one that was built by hand with
+// [evalselect.Policy.Validate].
 func Split(rows []matrix.Row, mode Mode, policy evalselect.Policy) (Jobs, error) {
 	outcome, err := Splitter{Mode: mode, Policy: policy}.Split(rows)
 	return outcome.Jobs, err
@@ -26,24 +30,16 @@ func Split(rows []matrix.Row, mode Mode, policy evalselect.Policy) (Jobs, error)
 type Splitter struct {
 	Mode   Mode // required
 	Policy evalselect.Policy
-}
 
-// An Outcome is the jobs for some rows, and the reason for every point that the
-// mode could have run and does not.
-type Outcome struct {
-	Jobs  Jobs
-	Skips []Skip
-}
+	// TrimConc keeps one row of each recipe, at its lowest concurrency, and moves
+	// the recipe's eval there. Extra evals stay as they are, and under [AllEvals]
+	// each suite keeps a row.
+	TrimConc bool
 
-// A Skip is some points of one row that get no job of their own. Its rows are
-// not copies, so do not change them.
-type Skip struct {
-	Row    *matrix.Row
-	Conc   []int
-	Reason evalselect.Reason
-
-	// By is the row whose job stands in their place, if another's does.
-	By *matrix.Row
+	// Smoke benchmarks each recipe at its lowest concurrency. Then come the evals,
+	// each alone, the lowest of each recipe and suite. It needs the [Default] mode,
+	// and cannot stand with TrimConc.
+	Smoke bool
 }
 
 // Split is the function [Split], with the reasons.
@@ -51,11 +47,23 @@ func (s Splitter) Split(rows []matrix.Row) (Outcome, error) {
 	if !s.Mode.valid() {
 		return Outcome{}, s.Mode.invalid()
 	}
+	if s.Smoke && (s.TrimConc || s.Mode != Default) {
+		return Outcome{}, errors.New("jobsplit: Smoke needs the Default mode, and cannot stand with TrimConc")
+	}
 	for i, row := range rows {
 		if err := row.Validate(); err != nil {
 			return Outcome{}, fmt.Errorf("jobsplit: row %d: %w", i, err)
 		}
 	}
 	d := newDraft(rows, s.Mode, s.Policy)
+	if s.Policy.OnePerKey {
+		d.claimKeys()
+	}
+	if s.Smoke {
+		d.separate()
+	}
+	if s.Smoke || s.TrimConc {
+		d.trim(s.Smoke || s.Mode == AllEvals)
+	}
 	return Outcome{d.jobs(s.Mode), d.skips}, nil
 }

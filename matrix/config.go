@@ -83,5 +83,8 @@ func (c Config) meaning(s Scenario) (facts []string) {
 			facts = append(facts, fmt.Sprint(it.row.Fingerprint(), it.list, it.start, it.end))
 		}
 	}
+	if slices.ContainsFunc(c.skipped, func(b Block) bool { return b.Scenario == s }) {
+		facts = append(facts, c.shared.Fingerprint(), c.source.Lookup("scenarios").Lookup(string(s)).Digest())
+	}
 	return facts
 }

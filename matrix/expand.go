@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -47,6 +48,9 @@ func (c *Catalog) Expand(sel Selection) ([]Row, error) {
 // Trace is [Catalog.Expand] that also says what the filters did to the configs
 // of sel.Keys.
 func (c *Catalog) Trace(sel Selection) (Trace, error) {
+	if c == nil || c.configs == nil {
+		return Trace{}, errors.New("matrix: a Catalog must come from Parse or Load")
+	}
 	if c.err != nil {
 		return Trace{}, c.err
 	}

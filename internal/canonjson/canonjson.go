@@ -99,6 +99,18 @@ func (o Object) Append(dst []byte) []byte {
 	return append(dst, '}')
 }
 
+// Extend adds the members, in their order, to the text of an object.
+func (o Object) Extend(text []byte) []byte {
+	text = text[:len(text)-1]
+	for _, m := range o {
+		if len(text) > 1 {
+			text = append(text, ',')
+		}
+		text = m.Value.Append(append(String(m.Key).Append(text), ':'))
+	}
+	return append(text, '}')
+}
+
 func (a Array) Append(dst []byte) []byte {
 	dst = append(dst, '[')
 	for i, v := range a {

@@ -44,19 +44,37 @@ func firstPresent(fsys fs.FS, current, old string) string {
 // Glob returns the files that a path or pattern stands for, sorted. Like a
 // shell's, its wildcards skip the hidden files that editors leave.
 func Glob(fsys fs.FS, pattern string) []string {
-	if _, err := fs.Stat(fsys, pattern); err == nil {
-		return []string{pattern}
+	if _, err := fs.Stat(fsys, pattern); err == nil || unreadable(fsys, pattern) {
+		return []string{pattern} // if it cannot be read, reading it says why
 	}
 	names, _ := fs.Glob(fsys, pattern) // a malformed pattern matches nothing
-	hidden := func(name string) bool { return strings.HasPrefix(path.Base(name), ".") }
 	return slices.DeleteFunc(names, func(name string) bool { return hidden(name) && !hidden(pattern) })
 }
+
+// unreadable reports whether the part of a pattern before any wildcard fails for
+// another reason than that it is absent.
+func unreadable(fsys fs.FS, pattern string) bool {
+	for strings.ContainsAny(pattern, "*?[") {
+		pattern = path.Dir(pattern)
+	}
+	_, err := fs.Stat(fsys, pattern)
+	return err != nil && !errors.Is(err, fs.ErrNotExist)
+}
+
+// IsLauncherFile reports whether a path is one of the recipes or scripts that a
+// config can name.
+func IsLauncherFile(name string) bool {
+	return strings.Contains("/"+name, "/"+path.Dir(SingleNodeRecipes)+"/") || strings.Contains("/"+name, "/"+MultiNodeRecipes)
+}
+
+func hidden(name string) bool { return strings.HasPrefix(path.Base(name), ".") }
 
 // NearMisses returns the files that patterns would match, but for ending in .yml.
 func NearMisses(fsys fs.FS, patterns []string) (names []string) {
 	for _, pattern := range patterns {
 		if stem, ok := strings.CutSuffix(pattern, ".yaml"); ok {
-			names = append(names, Glob(fsys, stem+".yml")...)
+			found, _ := fs.Glob(fsys, stem+".yml")
+			names = append(names, slices.DeleteFunc(found, func(name string) bool { return hidden(name) && !hidden(pattern) })...)
 		}
 	}
 	return names
