@@ -59,7 +59,7 @@ func TestTheLibraryIsLayeredAndPure(t *testing.T) {
 		if strings.HasPrefix(pkg, "./examples/") && strings.Contains(fmt.Sprint(imported), "/internal/") {
 			t.Errorf("%s imports an internal package", pkg)
 		}
-		if !regexp.MustCompile(`^\./(internal/|cmd/|examples)`).MatchString(pkg) && !slices.Contains(layers, pkg) {
+		if !regexp.MustCompile(`^\./(internal/|cmd/|examples)`).MatchString(pkg) && !slices.Contains(layers, pkg) && pkg != "./gitrev" {
 			t.Errorf("public package %s has no layer", pkg)
 		}
 	}

@@ -56,15 +56,15 @@ func configsOf(e changelog.Entry, keys []string, base *Project) (configs []strin
 }
 
 func clashes(e changelog.Entry, opts Options) diag.List {
-	field, flag := "append-only", "--evals-only"
+	field, flag := "append-only", "Options.EvalsOnly"
 	if !e.AppendOnly {
 		field = "no-evals"
 	}
 	if !opts.EvalsOnly {
-		flag = "--all-evals"
+		flag = "Options.AllEvals"
 	}
 	if (e.AppendOnly || e.NoEvals) && (opts.EvalsOnly || opts.AllEvals) {
-		return diag.List{problem.New(e.Pos, diag.InvalidValue, "an entry with "+field+" starts no evals, so it cannot be planned with "+flag, "drop the flag or the field")}
+		return diag.List{problem.New(e.Pos, diag.InvalidValue, "an entry with "+field+" starts no evals, so it cannot be planned with "+flag, "drop one of the two")}
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func Outputs(buckets []byte) ([]byte, error) {
 	var out []byte
 	var errs diag.List
 	refuse := func(message string) {
-		errs = append(errs, problem.New(diag.Pos{}, diag.Limit, message, "split the jobs into shards, with --format shards --out DIR"))
+		errs = append(errs, problem.New(diag.Pos{}, diag.Limit, message, "split the jobs into shards, with actions.Shards"))
 	}
 	for _, m := range matrices {
 		if len(m.jobs) > MaxJobs {

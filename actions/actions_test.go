@@ -44,7 +44,7 @@ func TestOutputsStopAtTheLimits(t *testing.T) {
 		"a GitHub job can output 500,000": {strings.Repeat("🚀", actions.MaxOutput/2)},
 	} {
 		out, err := actions.Outputs(buckets(t, jobs...))
-		testutil.Contains(t, testutil.Diagnostics(t, err).Error(), want, "--format shards")
+		testutil.Contains(t, testutil.Diagnostics(t, err).Error(), want, "actions.Shards")
 		testutil.Equal(t, "output", len(out), 0)
 	}
 	_, _, err = actions.Shards(buckets(t, strings.Repeat("x", actions.MaxOutput)))

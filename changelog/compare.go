@@ -161,7 +161,7 @@ func (c *comparison) discount(base []*yamldoc.Item) {
 }
 
 func (c *comparison) removals(name string) (errs diag.List) {
-	const hint = "restore it and add a new entry instead; for a revert, pass --allow-removed"
+	const hint = "restore it and add a new entry instead; for a revert, set AllowRemoved"
 	next := 0 // the head entry that stands where a removed one did
 	for i := 0; i < len(c.fork); i++ {
 		item, j := c.fork[i], c.older[i]

@@ -40,10 +40,11 @@ func (inv *invocation) findings(w *workspace) (diag.List, error) {
 	}
 	change := sweepplan.Change{Base: w.files, Head: w.files, Settings: w.overrides}
 	if !inv.all || !inv.hasNoChange(w) {
-		var err error
-		if change, _, err = inv.change(w); err != nil {
+		found, err := inv.change(w)
+		if err != nil {
 			return nil, err
 		}
+		change = found.Change
 	}
-	return change.Check(sweepplan.CheckOptions{Plan: inv.plan, All: inv.all, PRNumber: inv.prNumber}), nil
+	return reworded(change.Check(sweepplan.CheckOptions{Plan: inv.plan, All: inv.all, PRNumber: inv.prNumber})), nil
 }

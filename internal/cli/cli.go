@@ -119,7 +119,7 @@ func (inv *invocation) dispatch(args []string) ([]byte, error) {
 
 // tell writes diagnostics to stderr.
 func (inv *invocation) tell(list diag.List) {
-	io.WriteString(inv.Stderr, inv.diagnostics(inv.StderrIsTerminal).Text(list))
+	io.WriteString(inv.Stderr, inv.diagnostics(inv.StderrIsTerminal).Text(reworded(list)))
 }
 
 func (inv *invocation) diagnostics(terminal bool) report.Diagnostics {

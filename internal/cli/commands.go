@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -21,8 +22,11 @@ func commands() []command {
 		examples: `sweepplan plan
 sweepplan plan --base-ref origin/main --trim-conc --format jobs
 sweepplan plan --canary --priority --format github-output >> "$GITHUB_OUTPUT"`,
-		flags: func(o *options) []flag { return append(o.planFlags(), o.outputFlags()...) },
-		run:   (*invocation).runPlan,
+		flags: func(o *options) []flag {
+			fingerprints := valueFlag("--fingerprint-command", "TEXT", &o.fingerprintCommand, commandLine, "the launcher's program that gives each benchmark its recipe-fingerprint")
+			return slices.Concat(o.planFlags(), []flag{fingerprints}, o.outputFlags())
+		},
+		run: (*invocation).runPlan,
 	}, {
 		name:    "check",
 		summary: "Find what is wrong or looks wrong in a change",
@@ -43,8 +47,11 @@ sweepplan explain 'wren-*' --format json`,
 		summary: "Show the points that a change adds, removes and alters",
 		examples: `sweepplan diff
 sweepplan diff --base-ref HEAD~1 --head-ref HEAD`,
-		flags: func(o *options) []flag { return append(o.changeFlags(), o.reportFlags()...) },
-		run:   (*invocation).runDiff,
+		flags: func(o *options) []flag {
+			mergeBase := switchFlag("--merge-base", &o.mergeBase, "compare with where the head left --base-ref")
+			return slices.Concat(o.changeFlags(), []flag{mergeBase}, o.reportFlags())
+		},
+		run: (*invocation).runDiff,
 	}, {
 		name:    "full-sweep",
 		summary: "List the jobs of every config that passes the filters",

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/gitrev"
 	"github.com/sweepplan/sweepplan/internal/report"
 )
 
@@ -11,14 +11,11 @@ func (inv *invocation) runDiff() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := inv.resolveRefs(w)
+	change, err := inv.changeWith(w, gitrev.Options{WorkTree: inv.headRef == "", Direct: !inv.mergeBase})
 	if err != nil {
 		return nil, err
 	}
-	if inv.headRef != "" {
-		w.files = w.repo.Files(c.head[0])
-	}
-	diff, err := sweepplan.Change{Base: w.repo.Files(c.base), Head: w.files, Settings: w.overrides}.Diff()
+	diff, err := change.Diff()
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ func (inv *invocation) explain(w *workspace) ([]sweepplan.Explanation, error) {
 	}
 	named := inv.baseRef != "" || inv.headRef != "" || w.overrides.Changelog != ""
 	if _, err := fs.Stat(w.files, changelog); named || err == nil && !inv.hasNoChange(w) {
-		change, _, err := inv.change(w)
+		change, err := inv.change(w)
 		if err == nil {
 			return change.Explain(inv.operands, inv.plan)
 		}

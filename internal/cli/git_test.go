@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/sweepplan/sweepplan/changelog"
-	"github.com/sweepplan/sweepplan/internal/gitrepo"
+	"github.com/sweepplan/sweepplan/internal/disk"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 )
 
@@ -135,7 +135,7 @@ func TestWhatNeedsNoHistory(t *testing.T) {
 	dir := project(t, testutil.Sample(t))
 	t.Setenv("PATH", "")
 	testutil.Contains(t, succeed(t, dir, "explain wren-*"), "below the floor")
-	if gitrepo.Top(dir) == "" {
+	if disk.Top(dir) == "" {
 		testutil.Contains(t, succeed(t, dir, "check --all"), "duplicate-point")
 	}
 }

@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"errors"
 	"os"
-	"path/filepath"
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/disk"
 	"github.com/sweepplan/sweepplan/internal/layout"
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
@@ -18,38 +17,16 @@ func (inv *invocation) runMergeDriver() ([]byte, error) {
 	var versions [3][]byte
 	for i, path := range inv.operands {
 		var err error
-		if versions[i], err = os.ReadFile(resolve(inv.Dir, path)); err != nil {
+		if versions[i], err = os.ReadFile(disk.Resolve(inv.Dir, path)); err != nil {
 			return nil, layout.Unreadable(path, err)
 		}
 	}
 	merged, conflict := changelog.Merge(versions[0], versions[1], versions[2])
-	if err := replaceFile(resolve(inv.Dir, inv.operands[1]), merged); err != nil {
+	if err := disk.Replace(disk.Resolve(inv.Dir, inv.operands[1]), merged); err != nil {
 		return nil, diag.List{problem.New(diag.Pos{File: inv.operands[1]}, diag.Unwritable, "cannot write the result: "+err.Error(), "check permissions and free space")}
 	}
 	if conflict != nil {
 		return nil, diag.List{problem.New(diag.Pos{}, diag.Conflict, "the two sides changed the same part of the changelog", "choose between the conflict markers, then git add the file")}
 	}
 	return nil, nil
-}
-
-// replaceFile leaves the old content in place if it cannot write all the new.
-func replaceFile(path string, data []byte) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(filepath.Dir(path), ".sweepplan-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(data)
-	if err := errors.Join(err, f.Chmod(info.Mode()), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
 }

@@ -16,12 +16,14 @@ type options struct {
 
 	selection                      matrix.Selection
 	minConc, maxConc, maxTP, maxEP *int
+	smoke                          bool
 	noEvals                        bool
-	plan                           sweepplan.Options // its EvalsOnly and AllEvals serve sweeps too
+	plan                           sweepplan.Options // its switches serve sweeps too
+	fingerprintCommand             []string
 
-	baseRef, headRef string
-	allowRemoved     bool
-	all, strict      bool
+	baseRef, headRef        string
+	allowRemoved, mergeBase bool
+	all, strict             bool
 
 	format, out string
 	canary      bool
@@ -60,7 +62,10 @@ func (o *options) sweepFlags() []flag {
 		switchFlag("--no-evals", &o.noEvals, "benchmarks only"),
 		switchFlag("--evals-only", &o.plan.EvalsOnly, "the selected evals, and no benchmarks"),
 		switchFlag("--all-evals", &o.plan.AllEvals, "every eval, and no benchmarks"),
-	}, o.fileFlags()...)...), o.floorFlag())
+	}, o.fileFlags()...)...),
+		switchFlag("--trim-conc", &o.plan.TrimConc, "each recipe at its lowest concurrency only"),
+		switchFlag("--smoke", &o.smoke, "one benchmark of each recipe, and one eval of each that has any"),
+		o.floorFlag())
 }
 
 func (o *options) fullSweepFlags() []flag {
@@ -81,10 +86,12 @@ func (o *options) fullSweepFlags() []flag {
 }
 
 func (o *options) testConfigFlags() []flag {
-	return append(abbreviable(
+	return slices.Concat(abbreviable(
 		listFlag("--config-keys", "KEY", &o.selection.Keys, anyText, "keys or patterns, in order (required)"),
 		listFlag("--conc", "N", &o.selection.Concs, integer, "keep only these concurrencies"),
-	), o.sweepFlags()...)
+	), []flag{
+		listFlag("--exp-names", "NAME", &o.selection.ExpNames, anyText, "keep only these rows; each name must match one"),
+	}, o.sweepFlags())
 }
 
 // changeFlags say which change to read.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
+	"github.com/sweepplan/sweepplan/internal/disk"
 	"github.com/sweepplan/sweepplan/internal/report"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
@@ -60,7 +61,7 @@ func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summ
 		if err != nil {
 			return nil, err
 		}
-		return index, replaceShards(resolve(inv.workspace.dir, inv.out), shards)
+		return index, replaceShards(disk.Resolve(inv.workspace.dir, inv.out), shards)
 	}
 	return append(text, '\n'), nil
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-
 	"github.com/sweepplan/sweepplan/internal/report"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
@@ -12,15 +10,17 @@ func (inv *invocation) runPlan() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	change, base, err := inv.change(w)
+	change, err := inv.change(w)
 	if err != nil {
 		return nil, err
+	}
+	if inv.fingerprintCommand != nil {
+		inv.plan.Fingerprinter = fingerprintCommand{inv.fingerprintCommand, w.root, inv.Stderr}
 	}
 	plan, err := change.Plan(inv.plan)
 	if err != nil {
 		return nil, err
 	}
-	plan.BaseRef, plan.HeadRef = cmp.Or(inv.baseRef, base), inv.headRef
 	inv.tell(plan.Warnings)
 	return inv.printJobs(plan, plan.Jobs, func(b jobsplit.Buckets) *report.Summary { return report.OfPlan(plan, b) })
 }

@@ -39,6 +39,8 @@ func (inv *invocation) runTestConfig() ([]byte, error) {
 
 func (o *options) mode() (jobsplit.Mode, error) {
 	switch {
+	case o.smoke && (o.noEvals || o.plan.EvalsOnly || o.plan.AllEvals || o.plan.TrimConc):
+		return 0, usagef("--smoke cannot stand with --no-evals, --evals-only, --all-evals or --trim-conc")
 	case o.noEvals && (o.plan.EvalsOnly || o.plan.AllEvals):
 		return 0, usagef("--no-evals cannot stand with --evals-only or --all-evals")
 	case o.noEvals:
@@ -73,7 +75,7 @@ func (inv *invocation) sweep() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	sweep, err := project.Sweep(inv.selection, mode)
+	sweep, err := project.SweepWith(inv.selection, mode, sweepplan.SweepOptions{TrimConc: inv.plan.TrimConc, Smoke: inv.smoke})
 	if err != nil {
 		return nil, err
 	}

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/gitrepo"
+	"github.com/sweepplan/sweepplan/gitrev"
+	"github.com/sweepplan/sweepplan/internal/disk"
 	"github.com/sweepplan/sweepplan/internal/layout"
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
@@ -19,19 +22,19 @@ type workspace struct {
 	files     fs.FS
 	overrides sweepplan.Settings // with paths from the root
 	typed     map[string]string  // absolute paths as the user gave them, by name
-	repo      *gitrepo.Repo      // nil until it is needed
+	repo      *gitrev.Repo       // nil until it is needed
 }
 
 func (inv *invocation) open() (*workspace, error) {
-	dir, err := filepath.EvalSymlinks(resolve(inv.Dir, inv.chdir))
+	dir, err := filepath.EvalSymlinks(disk.Resolve(inv.Dir, inv.chdir))
 	if err == nil {
 		_, err = os.ReadDir(dir)
 	}
 	if err != nil {
 		return nil, diag.List{problem.New(diag.Pos{}, diag.Unreadable, "cannot enter the folder: "+err.Error(), "check the path")}
 	}
-	w := &workspace{dir: dir, root: findRoot(dir), overrides: inv.overrides, typed: map[string]string{}}
-	w.files = folder(w.root)
+	w := &workspace{dir: dir, root: findRoot(dir, inv.overrides.Masters), overrides: inv.overrides, typed: map[string]string{}}
+	w.files = disk.NewFolder(w.root)
 	w.overrides.Runners, w.overrides.Changelog = w.name(inv.overrides.Runners), w.name(inv.overrides.Changelog)
 	w.overrides.Masters = nil
 	for _, path := range inv.overrides.Masters {
@@ -47,21 +50,14 @@ func (w *workspace) close() {
 	}
 }
 
-func resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
 // findRoot looks upwards, no further than the repository. It takes the nearest
 // folder with settings, or with masters and a changelog; else the nearest with
-// masters; else the start.
-func findRoot(start string) string {
-	has := func(dir, pattern string) bool { return len(layout.Glob(folder(dir), pattern)) > 0 }
-	top, fallback := gitrepo.Top(start), ""
+// masters; else a subfolder; else the start.
+func findRoot(start string, masters []string) string {
+	has := func(dir, pattern string) bool { return len(layout.Glob(os.DirFS(dir), pattern)) > 0 }
+	top, fallback := disk.Top(start), ""
 	for dir := start; ; dir = filepath.Dir(dir) {
-		masters := has(dir, layout.Masters(folder(dir))) && filepath.Base(dir) != ".github"
+		masters := has(dir, layout.Masters(os.DirFS(dir))) && filepath.Base(dir) != ".github"
 		if has(dir, layout.Settings) || masters && has(dir, layout.Changelog) {
 			return dir
 		}
@@ -69,9 +65,27 @@ func findRoot(start string) string {
 			fallback = dir
 		}
 		if dir == top || dir == filepath.Dir(dir) {
-			return resolve(start, fallback)
+			break
 		}
 	}
+	if fallback != "" {
+		return fallback
+	}
+	return cmp.Or(subfolder(start, start, masters), subfolder(cmp.Or(top, start), start, masters), start)
+}
+
+// subfolder returns the one folder in dir that holds a project, unless the user
+// names masters of another.
+func subfolder(dir, start string, masters []string) string {
+	root := filepath.Join(dir, layout.Locate(os.DirFS(dir), nil, ""))
+	elsewhere := func(path string) bool {
+		inside, err := filepath.Rel(root, disk.Resolve(start, path))
+		return err != nil || !filepath.IsLocal(inside)
+	}
+	if root == dir || slices.ContainsFunc(masters, elsewhere) || len(masters) > 0 && len(layout.Glob(os.DirFS(start), layout.Changelog)) > 0 {
+		return ""
+	}
+	return root
 }
 
 // name turns a path that the user typed into one from the root.
@@ -79,7 +93,7 @@ func (w *workspace) name(path string) string {
 	if path == "" {
 		return ""
 	}
-	name := resolve(w.dir, path)
+	name := disk.Resolve(w.dir, path)
 	if relative, err := filepath.Rel(w.root, name); err == nil && filepath.IsLocal(relative) {
 		name = relative
 	} else if parent, err := filepath.EvalSymlinks(filepath.Dir(name)); err == nil {
@@ -108,11 +122,11 @@ func (w *workspace) display(name string) string {
 
 // inRepository returns the path that GitHub knows the named file by.
 func (w *workspace) inRepository(name string) string {
-	return w.from(resolve(w.root, gitrepo.Top(w.root)), name)
+	return w.from(disk.Resolve(w.root, disk.Top(w.root)), name)
 }
 
 func (w *workspace) from(dir, name string) string {
-	if relative, err := filepath.Rel(dir, resolve(w.root, name)); err == nil {
+	if relative, err := filepath.Rel(dir, disk.Resolve(w.root, name)); err == nil {
 		return filepath.ToSlash(relative)
 	}
 	return name
@@ -129,9 +143,3 @@ func (w *workspace) source(name string) []byte {
 	data, _ := layout.ReadFile(w.files, name)
 	return data
 }
-
-// A folder is like [os.DirFS], but takes any path that a flag may give.
-type folder string
-
-func (f folder) Open(name string) (fs.File, error)     { return os.Open(resolve(string(f), name)) }
-func (f folder) Stat(name string) (fs.FileInfo, error) { return os.Stat(resolve(string(f), name)) }

@@ -23,7 +23,7 @@ func tooManyJobs(in Input) (findings diag.List) {
 		}
 		return sum, in.Entries[slices.Index(counts, slices.Max(counts))].Pos
 	}
-	const hint = "split the change, or run it with --format shards"
+	const hint = "split the change, or run it with actions.Shards"
 	for _, b := range jobsplit.AllBuckets() {
 		if n, pos := tally(func(jobs jobsplit.Jobs) int { return len(jobs.In(b)) }); n > actions.MaxJobs {
 			findings = append(findings, warning(pos, fmt.Sprintf("%s has %s, and a GitHub matrix holds %d", b, problem.Count(n, "job"), actions.MaxJobs), hint))
