@@ -36,7 +36,7 @@ func imports(t *testing.T) map[string][]string {
 var layers = []string{
 	"./diag", "./internal/limit", "./internal/list", "./internal/parallel", "./internal/problem", "./internal/spell", "./internal/keymatch",
 	"./internal/canonjson", "./internal/jsonfield", "./internal/layout", "./internal/yamldoc", "./internal/recipe",
-	"./matrix", "./evalselect", "./jobsplit", "./changelog", "./priority", "./actions", "./internal/lint", ".",
+	"./matrix", "./evalselect", "./jobsplit", "./changelog", "./priority", "./actions", "./internal/lint", ".", "./report",
 }
 
 func TestTheLibraryIsLayeredAndPure(t *testing.T) {
@@ -180,6 +180,23 @@ func TestTheRootPackageFlowsOneWay(t *testing.T) {
 	for name, object := range info.Uses {
 		if object.Pkg() == pkg && (storey(name.Pos()) < 0 || storey(object.Pos()) > storey(name.Pos())) {
 			t.Errorf("%s uses %s from %s, which stands above it", fset.Position(name.Pos()), name, fset.Position(object.Pos()).Filename)
+		}
+	}
+}
+
+func TestTheCommandHasNoPowerThatImportersLack(t *testing.T) {
+	helpers := strings.Fields("canonjson disk layout limit list problem spell")
+	for _, imported := range imports(t)["./internal/cli"] {
+		if name, ok := strings.CutPrefix(imported, "./internal/"); ok && !slices.Contains(helpers, name) {
+			t.Errorf("the command imports %s", imported)
+		}
+	}
+	paths, _ := filepath.Glob("internal/cli/*.go")
+	more, _ := filepath.Glob("internal/disk/*.go")
+	for _, path := range append(paths, more...) {
+		// The one process that the command starts itself is the user's own.
+		if strings.Contains(readFile(t, path), `"os/exec"`) && !strings.HasSuffix(path, "_test.go") && filepath.Base(path) != "fingerprint.go" {
+			t.Errorf("%s starts a process; git is reached through gitrev", path)
 		}
 	}
 }

@@ -16,17 +16,17 @@ func (inv *invocation) runCheck() ([]byte, error) {
 		return nil, err
 	}
 	var out []byte
-	switch r := inv.diagnostics(inv.StdoutIsTerminal); inv.format {
+	switch p := inv.printer(); inv.format {
 	case "json":
 		for i := range findings {
 			findings[i].File = w.display(findings[i].File)
 		}
 		out, err = marshal(findings)
-	case "github":
-		r.Path = w.inRepository
-		out = []byte(r.GitHub(findings))
+	case "github", "markdown":
+		p.Path = w.inRepository
+		fallthrough
 	default:
-		out = []byte(r.Findings(findings))
+		out, err = printed(p.Findings, findings)
 	}
 	if err == nil && (findings.Has(diag.Error) || inv.strict && findings.Has(diag.Warning)) {
 		err = errFindings

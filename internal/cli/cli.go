@@ -10,8 +10,8 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/problem"
-	"github.com/sweepplan/sweepplan/internal/report"
 	"github.com/sweepplan/sweepplan/internal/spell"
+	"github.com/sweepplan/sweepplan/report"
 )
 
 // Env is all that the command takes from its process.
@@ -119,11 +119,13 @@ func (inv *invocation) dispatch(args []string) ([]byte, error) {
 
 // tell writes diagnostics to stderr.
 func (inv *invocation) tell(list diag.List) {
-	io.WriteString(inv.Stderr, inv.diagnostics(inv.StderrIsTerminal).Text(reworded(list)))
+	p := inv.printer()
+	p.Format, p.Color = report.Text, inv.colors(inv.StderrIsTerminal)
+	p.Diagnostics(inv.Stderr, reworded(list)) // there is nowhere to say that this failed
 }
 
-func (inv *invocation) diagnostics(terminal bool) report.Diagnostics {
+func (inv *invocation) colors(terminal bool) bool {
 	noColor, _ := inv.LookupEnv("NO_COLOR")
 	term, _ := inv.LookupEnv("TERM")
-	return report.Diagnostics{Source: inv.workspace.source, Path: inv.workspace.display, Color: terminal && noColor == "" && term != "dumb"}
+	return terminal && noColor == "" && term != "dumb"
 }

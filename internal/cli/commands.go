@@ -40,18 +40,15 @@ sweepplan check --strict --pr-number 12 --format github`,
 		summary:  "Show which points of a config run, and why",
 		examples: `sweepplan explain heron-fp8-mi355x-sglang
 sweepplan explain 'wren-*' --format json`,
-		flags: func(o *options) []flag { return append(o.planFlags(), o.reportFlags()...) },
+		flags: (*options).explainFlags,
 		run:   (*invocation).runExplain,
 	}, {
 		name:    "diff",
 		summary: "Show the points that a change adds, removes and alters",
 		examples: `sweepplan diff
 sweepplan diff --base-ref HEAD~1 --head-ref HEAD`,
-		flags: func(o *options) []flag {
-			mergeBase := switchFlag("--merge-base", &o.mergeBase, "compare with where the head left --base-ref")
-			return slices.Concat(o.changeFlags(), []flag{mergeBase}, o.reportFlags())
-		},
-		run: (*invocation).runDiff,
+		flags: (*options).diffFlags,
+		run:   (*invocation).runDiff,
 	}, {
 		name:    "full-sweep",
 		summary: "List the jobs of every config that passes the filters",

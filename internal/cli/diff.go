@@ -2,7 +2,6 @@ package cli
 
 import (
 	"github.com/sweepplan/sweepplan/gitrev"
-	"github.com/sweepplan/sweepplan/internal/report"
 )
 
 // runDiff reads both sides' configs from the very revisions that are named.
@@ -19,8 +18,9 @@ func (inv *invocation) runDiff() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	diff.Obstacles = reworded(diff.Obstacles)
 	if inv.format == "json" {
 		return marshal(diff)
 	}
-	return []byte(report.Diff(diff)), nil
+	return printed(inv.printer().Diff, diff)
 }

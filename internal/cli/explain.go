@@ -5,7 +5,6 @@ import (
 	"io/fs"
 
 	"github.com/sweepplan/sweepplan"
-	"github.com/sweepplan/sweepplan/internal/report"
 )
 
 func (inv *invocation) runExplain() ([]byte, error) {
@@ -23,7 +22,7 @@ func (inv *invocation) runExplain() ([]byte, error) {
 	if inv.format == "json" {
 		return marshal(explanations)
 	}
-	return []byte(report.Explain(explanations, w.display)), nil
+	return printed(inv.printer().Explanations, explanations)
 }
 
 // explain needs no history, but takes the new entries into account if it can.

@@ -25,8 +25,8 @@ type options struct {
 	allowRemoved, mergeBase bool
 	all, strict             bool
 
-	format, out string
-	canary      bool
+	format, out  string
+	canary, full bool
 
 	priority                 bool
 	policy, input            string
@@ -119,13 +119,27 @@ func (o *options) checkFlags() []flag {
 		switchFlag("--all", &o.all, "cover every config and old entry too"),
 		switchFlag("--strict", &o.strict, "exit 1 on a warning too"),
 		valueFlag("--pr-number", "N", &o.prNumber, atLeast(0), "the pull request that new entries must link to"),
-		o.formatFlag("text (default), json, github", "text", "json", "github"),
+		o.formatFlag("text (default), json, markdown, github", "text", "json", "markdown", "github"),
+		o.fullFlag(),
 		o.chdirFlag(),
 	)
 }
 
-func (o *options) reportFlags() []flag {
-	return []flag{o.formatFlag("text (default), json", "text", "json"), o.chdirFlag()}
+func (o *options) explainFlags() []flag {
+	return append(o.planFlags(), o.formatFlag("text (default), json", "text", "json"), o.chdirFlag())
+}
+
+func (o *options) diffFlags() []flag {
+	return append(o.changeFlags(),
+		switchFlag("--merge-base", &o.mergeBase, "compare with where the head left --base-ref"),
+		o.formatFlag("text (default), json, markdown", "text", "json", "markdown"),
+		o.fullFlag(),
+		o.chdirFlag(),
+	)
+}
+
+func (o *options) fullFlag() flag {
+	return switchFlag("--full", &o.full, "cut no list of a report short")
 }
 
 func (o *options) formatFlag(help string, choices ...string) flag {
@@ -148,6 +162,7 @@ func (o *options) outputFlags() []flag {
 	flags := []flag{
 		o.formatFlag("summary (default on a terminal), json (default elsewhere), jobs, markdown, github-output, shards",
 			"summary", "json", "jobs", "markdown", "github-output", "shards"),
+		o.fullFlag(),
 		valueFlag("--out", "DIR", &o.out, nonEmpty, "the folder for --format shards"),
 		switchFlag("--canary", &o.canary, "move one cheap benchmark to canary-config"),
 		switchFlag("--priority", &o.priority, "add priorities; any of the next six flags does too"),

@@ -3,12 +3,13 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 
 	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/disk"
-	"github.com/sweepplan/sweepplan/internal/report"
 	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/report"
 )
 
 // openForJobs settles the output flags before any work is done.
@@ -28,7 +29,7 @@ func (inv *invocation) openForJobs() (*workspace, error) {
 }
 
 // printJobs returns a sweep or plan in the chosen format.
-func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summary func(jobsplit.Buckets) *report.Summary) ([]byte, error) {
+func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summary func() ([]byte, error)) ([]byte, error) {
 	buckets := func() jobsplit.Buckets {
 		if inv.canary {
 			return jobs.Buckets().WithCanary()
@@ -50,10 +51,8 @@ func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summ
 		return nil, err
 	}
 	switch inv.format {
-	case "summary":
-		return []byte(summary(buckets()).Text()), nil
-	case "markdown":
-		return []byte(summary(buckets()).Markdown()), nil
+	case "summary", "markdown":
+		return summary()
 	case "github-output":
 		return actions.Outputs(text)
 	case "shards":
@@ -64,6 +63,28 @@ func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summ
 		return index, replaceShards(disk.Resolve(inv.workspace.dir, inv.out), shards)
 	}
 	return append(text, '\n'), nil
+}
+
+// printer returns the printer of reports that the flags ask for.
+func (inv *invocation) printer() report.Printer {
+	p := report.Printer{Full: inv.full, Canary: inv.canary, Color: inv.colors(inv.StdoutIsTerminal)}
+	if w := inv.workspace; w != nil {
+		p.Files, p.Path = w.files, w.display
+	}
+	switch inv.format {
+	case "markdown":
+		p.Format = report.Markdown
+	case "github":
+		p.Format = report.Annotations
+	}
+	return p
+}
+
+// printed returns what a method of a printer writes of v.
+func printed[T any](print func(io.Writer, T) error, v T) ([]byte, error) {
+	var out bytes.Buffer
+	err := print(&out, v)
+	return out.Bytes(), err
 }
 
 // marshal writes indented JSON in plain ASCII, which is safe on any terminal.

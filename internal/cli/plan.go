@@ -1,10 +1,5 @@
 package cli
 
-import (
-	"github.com/sweepplan/sweepplan/internal/report"
-	"github.com/sweepplan/sweepplan/jobsplit"
-)
-
 func (inv *invocation) runPlan() ([]byte, error) {
 	w, err := inv.openForJobs()
 	if err != nil {
@@ -22,5 +17,5 @@ func (inv *invocation) runPlan() ([]byte, error) {
 		return nil, err
 	}
 	inv.tell(plan.Warnings)
-	return inv.printJobs(plan, plan.Jobs, func(b jobsplit.Buckets) *report.Summary { return report.OfPlan(plan, b) })
+	return inv.printJobs(plan, plan.Jobs, func() ([]byte, error) { return printed(inv.printer().Plan, plan) })
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan"
-	"github.com/sweepplan/sweepplan/internal/report"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
@@ -80,5 +79,5 @@ func (inv *invocation) sweep() ([]byte, error) {
 		return nil, err
 	}
 	inv.tell(sweep.Warnings)
-	return inv.printJobs(sweep, sweep.Jobs, func(b jobsplit.Buckets) *report.Summary { return report.OfSweep(sweep, b) })
+	return inv.printJobs(sweep, sweep.Jobs, func() ([]byte, error) { return printed(inv.printer().Sweep, sweep) })
 }

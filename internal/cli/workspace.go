@@ -131,15 +131,3 @@ func (w *workspace) from(dir, name string) string {
 	}
 	return name
 }
-
-func (w *workspace) source(name string) []byte {
-	if w == nil {
-		return nil
-	}
-	// A pipe has been read already, and opening it again could wait for ever.
-	if info, err := fs.Stat(w.files, name); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	data, _ := layout.ReadFile(w.files, name)
-	return data
-}

@@ -36,3 +36,16 @@ func Set[T comparable](values []T) map[T]bool {
 	}
 	return set
 }
+
+// Groups sorts values by key. Groups come in the order of their first value.
+func Groups[T any, K comparable](values []T, key func(T) K) (groups [][]T) {
+	index := map[K]int{}
+	for _, v := range values {
+		k := key(v)
+		if _, ok := index[k]; !ok {
+			index[k], groups = len(groups), append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], v)
+	}
+	return groups
+}

@@ -13,13 +13,14 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// A Summary is what a sweep or plan will run, counted.
-type Summary struct {
+// A summary is what a sweep or plan will run, counted.
+type summary struct {
 	title            string                                 // "Plan" or "Sweep"
+	command          string                                 // that prints it
 	context          func(quote func(string) string) string // quote marks text from the user
 	groups           []group
 	buckets, runners []tally
-	omitted          []omitted
+	omitted          []sweepplan.Omission
 	adjusted         []matrix.Effect
 	total            tally
 }
@@ -27,9 +28,8 @@ type Summary struct {
 // A group is an entry of a plan, or the whole of a sweep.
 type group struct {
 	tally
-	line        int
-	description string
-	configs     []tally
+	entry   changelog.Entry
+	configs []tally
 }
 
 type tally struct {
@@ -37,34 +37,46 @@ type tally struct {
 	benchmarks, evals, gpus int
 }
 
-// OfSweep summarises a sweep, whose jobs are sorted into buckets.
-func OfSweep(s *sweepplan.Sweep, buckets jobsplit.Buckets) *Summary {
-	out := newSummary("Sweep", s.Jobs, buckets)
-	out.context = func(func(string) string) string { return "Mode: " + s.Mode.String() }
-	out.groups = []group{{configs: tallyBy(s.Jobs, nil, configOf)}}
-	out.omit(s.Omitted)
-	out.adjusted = s.Adjusted
+func (p Printer) summaryFormats(room int, summarise func() *summary) formats {
+	return formats{
+		Text:     func() string { return summarise().text(p) },
+		Markdown: func() string { return p.fitted(room, summarise().markdown) },
+	}
+}
+
+func (p Printer) ofSweep(s *sweepplan.Sweep) *summary {
+	out := p.ofJobs("Sweep", "sweepplan", s.Jobs)
+	if s.Mode != 0 {
+		out.context = func(func(string) string) string { return "Mode: " + s.Mode.String() }
+	}
+	out.omitted, out.adjusted = s.Omitted, s.Adjusted
 	return out
 }
 
-// OfPlan summarises a plan, whose jobs are sorted into buckets.
-func OfPlan(p *sweepplan.Plan, buckets jobsplit.Buckets) *Summary {
-	out := newSummary("Plan", p.Jobs, buckets)
+func (p Printer) ofPlan(plan *sweepplan.Plan) *summary {
+	out := p.ofJobs("Plan", "sweepplan plan", plan.Jobs)
 	out.context = func(quote func(string) string) string {
-		head := "the working tree"
-		if p.HeadRef != "" {
-			head = quote(shortRef(p.HeadRef))
+		entries, head := problem.Count(len(plan.Entries), "new entry"), "the working tree"
+		if plan.BaseRef == "" {
+			return entries
 		}
-		return fmt.Sprintf("%s in %s, compared with %s", problem.Count(len(p.Entries), "new entry"), head, quote(shortRef(p.BaseRef)))
+		if plan.HeadRef != "" {
+			head = quote(shortRef(plan.HeadRef))
+		}
+		return fmt.Sprintf("%s in %s, compared with %s", entries, head, quote(shortRef(plan.BaseRef)))
 	}
-	for _, e := range p.Entries {
-		g := group{tally: total(e.Jobs), line: e.Entry.Pos.Line, configs: tallyBy(e.Jobs, e.Configs, configOf)}
+	var groups []group
+	shared := 0
+	for _, e := range plan.Entries {
+		g := group{tally: total(e.Jobs), entry: e.Entry, configs: tallyBy(e.Jobs, e.Configs, configOf)}
 		g.name = fmt.Sprintf("Entry at line %d%s", e.Entry.Pos.Line, flagsOf(e.Entry))
-		if len(e.Entry.Description) > 0 {
-			g.description = strings.Join(strings.Fields(e.Entry.Description[0]), " ")
+		if e.Entry.Pos.Line == 0 {
+			g.name = fmt.Sprintf("Entry %d%s", len(groups)+1, flagsOf(e.Entry))
 		}
-		out.groups = append(out.groups, g)
-		out.omit(e.Omitted)
+		groups, out.omitted, shared = append(groups, g), append(out.omitted, e.Omitted...), shared+len(e.Jobs)
+	}
+	if shared == len(plan.Jobs) { // a plan read from JSON does not say whose its jobs are
+		out.groups = groups
 	}
 	return out
 }
@@ -85,8 +97,14 @@ func flagsOf(e changelog.Entry) (flags string) {
 	return flags
 }
 
-func newSummary(title string, jobs jobsplit.Jobs, buckets jobsplit.Buckets) *Summary {
-	s := &Summary{title: title, total: total(jobs), runners: tallyBy(jobs, nil, func(j *jobsplit.Job) string { return j.Row.Runner })}
+func (p Printer) ofJobs(title, command string, jobs jobsplit.Jobs) *summary {
+	buckets := jobs.Buckets()
+	if p.Canary {
+		buckets = buckets.WithCanary()
+	}
+	s := &summary{title: title, command: command, total: total(jobs), runners: tallyBy(jobs, nil, func(j *jobsplit.Job) string { return j.Row.Runner })}
+	s.context = func(func(string) string) string { return "Jobs as they were stored, by exp-name" }
+	s.groups = []group{{configs: tallyBy(jobs, nil, configOf)}}
 	for _, b := range append([]jobsplit.Bucket{jobsplit.Canary}, jobsplit.AllBuckets()...) {
 		if t := total(buckets[b]); len(buckets[b]) > 0 {
 			t.name = string(b)
@@ -96,7 +114,13 @@ func newSummary(title string, jobs jobsplit.Jobs, buckets jobsplit.Buckets) *Sum
 	return s
 }
 
-func configOf(j *jobsplit.Job) string { return j.Row.Config }
+// configOf falls back on the exp-name, as JSON does not carry the config.
+func configOf(j *jobsplit.Job) string {
+	if j.Row.Config == "" {
+		return j.Row.ExpName()
+	}
+	return j.Row.Config
+}
 
 func (t *tally) count(j *jobsplit.Job) {
 	if t.gpus += j.Row.GPUs(); j.Bucket.IsEval() {
@@ -146,7 +170,7 @@ func head(tallies []tally, most int, noun string) (listed []tally, rest *tally) 
 }
 
 // headGroups is [head] for the entries, which keep their order.
-func (s *Summary) headGroups(most int) (listed []group, rest *tally) {
+func (s *summary) headGroups(most int) (listed []group, rest *tally) {
 	tallies := make([]tally, len(s.groups))
 	for i, g := range s.groups {
 		tallies[i] = g.tally
@@ -155,7 +179,7 @@ func (s *Summary) headGroups(most int) (listed []group, rest *tally) {
 	return s.groups[:len(shown)], rest
 }
 
-func (s *Summary) verdict() string {
+func (s *summary) verdict() string {
 	t := s.total
 	if t.benchmarks+t.evals == 0 {
 		return s.title + ": no jobs."

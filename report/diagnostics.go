@@ -1,23 +1,20 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/layout"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
-// Diagnostics writes diagnostics as a compiler does.
-type Diagnostics struct {
-	Source func(file string) []byte // nil if the file cannot be read
-	Path   func(file string) string // how to name the file to the reader
-	Color  bool
-}
-
-// Text gives each diagnostic with its source line, a caret and its hint.
-func (r Diagnostics) Text(list diag.List) string {
+// diagnosticsText gives each diagnostic with its source line, a caret and its hint.
+func (r Printer) diagnosticsText(list diag.List) string {
 	var p page
 	sources := map[string][]string{}
 	for i, d := range list {
@@ -25,11 +22,11 @@ func (r Diagnostics) Text(list diag.List) string {
 			p.line("")
 		}
 		if _, ok := sources[d.File]; !ok && d.Line > 0 {
-			sources[d.File] = strings.Split(yamldoc.Normalize(r.Source(d.File)), "\n")
+			sources[d.File] = strings.Split(yamldoc.Normalize(r.source(d.File)), "\n")
 		}
 		place := diag.Pos{File: "sweepplan"}
 		if d.File != "" {
-			place = diag.Pos{File: r.Path(d.File), Line: d.Line, Column: d.Column}
+			place = diag.Pos{File: r.path(d.File), Line: d.Line, Column: d.Column}
 		}
 		tint := map[diag.Severity]string{diag.Error: "1;31", diag.Warning: "1;33", diag.Note: "1;36"}[d.Severity]
 		p.line("%s %s %s [%s]", r.paint("1", printable(place.String())+":"), r.paint(tint, string(d.Severity)+":"), printable(d.Message), d.Code)
@@ -45,12 +42,39 @@ func (r Diagnostics) Text(list diag.List) string {
 	return p.text()
 }
 
-// Findings is [Diagnostics.Text] with a closing count.
-func (r Diagnostics) Findings(list diag.List) string {
-	if len(list) == 0 {
-		return tallyFindings(list)
+func (r Printer) source(name string) []byte {
+	if r.Files == nil {
+		return nil
 	}
-	return r.Text(list) + "\n" + tallyFindings(list)
+	// A pipe has been read already, and opening it again could wait for ever.
+	if info, err := fs.Stat(r.Files, name); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, _ := layout.ReadFile(r.Files, name)
+	return data
+}
+
+// diagnosticsMarkdown lists the gravest first, so that those survive a cut.
+func (r Printer) diagnosticsMarkdown(all diag.List, most int) string {
+	var p page
+	all = slices.Clone(all)
+	gravity := map[diag.Severity]int{diag.Error: 2, diag.Warning: 1}
+	slices.SortStableFunc(all, func(a, b diag.Diagnostic) int { return gravity[b.Severity] - gravity[a.Severity] })
+	longest := r.most(1000)
+	for _, d := range all[:min(most, len(all))] {
+		place := ""
+		if d.File != "" {
+			place = " at " + code(fit(diag.Pos{File: r.path(d.File), Line: d.Line, Column: d.Column}.String(), longest))
+		}
+		p.line("- **%s** %s%s: %s", prose(string(d.Severity), longest), code(string(d.Code)), place, prose(d.Message, longest))
+		if d.Hint != "" {
+			p.line("  - Hint: %s", prose(d.Hint, longest))
+		}
+	}
+	if len(all) > most {
+		p.line("- and %s\n\n%s", problem.Count(len(all)-most, "more finding"), cutNotice("sweepplan check"))
+	}
+	return p.text()
 }
 
 func tallyFindings(list diag.List) string {
@@ -67,12 +91,12 @@ func tallyFindings(list diag.List) string {
 		}
 	}
 	if len(counts) == 0 {
-		return "No findings.\n"
+		return "No findings."
 	}
-	return strings.Join(counts, ", ") + ".\n"
+	return strings.Join(counts, ", ") + "."
 }
 
-func (r Diagnostics) paint(code, s string) string {
+func (r Printer) paint(code, s string) string {
 	if !r.Color {
 		return s
 	}
@@ -92,24 +116,21 @@ func excerpt(line string, column int) (text string, caret int) {
 	return before + fit(after, max(10, room-width(before))), width(before)
 }
 
-// GitHub gives each diagnostic as a workflow command, which makes an annotation.
-func (r Diagnostics) GitHub(list diag.List) string {
+// annotations gives each diagnostic as a workflow command, which makes an annotation.
+func (r Printer) annotations(list diag.List) string {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	var out strings.Builder
 	for _, d := range list {
-		command, place := string(d.Severity), ""
-		if d.Severity == diag.Note {
-			command = "notice"
-		}
+		command, place := cmp.Or(map[diag.Severity]string{diag.Warning: "warning", diag.Note: "notice"}[d.Severity], "error"), ""
 		if d.File != "" {
-			place = "file=" + property.Replace(printable(r.Path(d.File))) + ","
+			place = "file=" + property.Replace(printable(r.path(d.File))) + ","
 		}
 		if d.Line > 0 {
 			place += fmt.Sprintf("line=%d,col=%d,", d.Line, d.Column)
 		}
 		text := strings.TrimSpace(printable(d.Message) + "\n" + printable(d.Hint))
-		fmt.Fprintf(&out, "::%s %stitle=%s::%s\n", command, place, d.Code, data.Replace(text))
+		fmt.Fprintf(&out, "::%s %stitle=%s::%s\n", command, place, property.Replace(printable(string(d.Code))), data.Replace(text))
 	}
-	return out.String() + tallyFindings(list)
+	return out.String()
 }

@@ -10,12 +10,12 @@ import (
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
-// Explain returns a grid of recipes by concurrency for each config. Path names
-// a file to the reader.
-func Explain(explanations []sweepplan.Explanation, path func(string) string) string {
+func (r Printer) explain(explanations []sweepplan.Explanation) string {
 	var p page
+	path := r.path
 	for i, x := range explanations {
 		if i > 0 {
 			p.line("")
@@ -28,14 +28,23 @@ func Explain(explanations []sweepplan.Explanation, path func(string) string) str
 			p.wrap("", fmt.Sprintf("As planned for the entry at %s:%d.", path(pos.File), pos.Line))
 		}
 		g := grid{page: &p, floor: x.MinEvalConc, seqLens: x.EvalSeqLens, legend: map[string]string{}}
-		var workloads []string
+		var collisions []sweepplan.Collision
 		for _, item := range x.Items {
-			workloads = append(workloads, workload(item.Row))
+			collisions = append(collisions, item.Collisions...)
 		}
-		for _, name := range list.Distinct(workloads) {
-			g.draw(name, slices.DeleteFunc(slices.Clone(x.Items), func(item sweepplan.ExplainedItem) bool { return workload(item.Row) != name }))
+		for _, items := range list.Groups(x.Items, func(item sweepplan.ExplainedItem) string { return workload(item.Row) }) {
+			g.draw(workload(items[0].Row), items)
 		}
 		g.drawLegend()
+		if len(collisions) > 0 {
+			p.line("\n%s:", collisionsHeading)
+		}
+		for _, sentence := range describeCollisions(x.Config, collisions, printable) {
+			p.wrap("  - ", sentence)
+		}
+		for _, s := range x.Skipped {
+			p.wrap("", "Its "+problem.Quote(string(s))+" is left out, as skip-scenarios lists it.")
+		}
 	}
 	return p.text()
 }
@@ -61,6 +70,9 @@ func (g *grid) draw(title string, items []sweepplan.ExplainedItem) {
 	}
 	slices.Sort(concs)
 	concs = slices.Compact(concs)
+	if len(concs) == 0 {
+		return
+	}
 	cellWidth := max(3, len(strconv.Itoa(concs[len(concs)-1]))) + 1
 	row := func(line, label string, cells []string) {
 		for i, c := range cells {
@@ -68,20 +80,29 @@ func (g *grid) draw(title string, items []sweepplan.ExplainedItem) {
 		}
 		g.line("%5s  %s%s", line, padRight(fit(label, labelWidth), labelWidth), strings.Join(cells, ""))
 	}
-	for columns := range slices.Chunk(concs, (screenWidth-7-labelWidth)/cellWidth) {
+	type line struct {
+		item  *sweepplan.ExplainedItem
+		cells []string
+	}
+	across := max(1, (screenWidth-7-labelWidth)/cellWidth)
+	parts := make([][]line, len(concs)/across+1)
+	for i := range items {
+		for _, pt := range items[i].Points {
+			column, _ := slices.BinarySearch(concs, pt.Conc)
+			lines := &parts[column/across]
+			if n := len(*lines); n == 0 || (*lines)[n-1].item != &items[i] {
+				*lines = append(*lines, line{&items[i], make([]string, across)})
+			}
+			(*lines)[len(*lines)-1].cells[column%across] = g.mark(pt)
+		}
+	}
+	for columns := range slices.Chunk(concs, across) {
 		g.line("")
 		row("line", title, strings.Split(problem.Ints(columns), ", "))
-		for _, item := range items {
-			cells, used := make([]string, len(columns)), false
-			for _, pt := range item.Points {
-				if i := slices.Index(columns, pt.Conc); i >= 0 {
-					cells[i], used = g.mark(pt), true
-				}
-			}
-			if used {
-				row(strconv.Itoa(item.Pos.Line), shape(item.Row), cells)
-			}
+		for _, l := range parts[0] {
+			row(strconv.Itoa(l.item.Pos.Line), shape(l.item.Row), l.cells)
 		}
+		parts = parts[1:]
 	}
 }
 
@@ -99,6 +120,12 @@ func (g *grid) mark(pt sweepplan.ExplainedPoint) string {
 		mark, meaning = "+M", "evaluated: the median concurrency of its group"
 	case evalselect.All:
 		mark, meaning = "+A", "evaluated: the entry asks for all evals"
+	case evalselect.Fallback:
+		mark, meaning = "+F", fmt.Sprintf("evaluated: the highest of a deployment that stays below the floor of %d", g.floor)
+	case evalselect.InSuite:
+		mark, meaning = "+S", "evaluated by its model's suite, "+pt.Suite
+	case jobsplit.Collided:
+		mark, meaning = ".c", "no eval: another has its key in the results database"
 	case evalselect.BelowFloor:
 		mark, meaning = ".f", fmt.Sprintf("no eval: below the floor of %d", g.floor)
 	case evalselect.OtherSeqLen:
@@ -110,9 +137,11 @@ func (g *grid) mark(pt sweepplan.ExplainedPoint) string {
 	default:
 		mark, meaning = ".o", "no eval: another point of its group is chosen"
 		if pt.TakenBy != "" {
-			g.siblings = list.Distinct(append(g.siblings, pt.TakenBy))
-			mark, meaning = ".s", "no eval: taken by "+strings.Join(g.siblings, ", ")+", in the same group"
+			mark, g.siblings = ".s", append(g.siblings, pt.TakenBy)
 		}
+	}
+	if pt.Suite != "" && pt.Reason != evalselect.InSuite {
+		mark, meaning = "+X", "evaluated by "+pt.Suite+", and by an extra standard eval too ("+strings.TrimPrefix(meaning, "evaluated: ")+")"
 	}
 	g.legend[mark] = meaning
 	return run + mark
@@ -123,7 +152,10 @@ func (g *grid) drawLegend() {
 	if len(g.legend) == 0 {
 		g.line("It has no points.")
 	}
-	for _, mark := range []string{"B", "+H", "+M", "+A", ".o", ".s", ".f", ".l", ".p", ".n"} {
+	if len(g.siblings) > 0 {
+		g.legend[".s"] = "no eval: taken by " + strings.Join(list.Distinct(g.siblings), ", ") + ", in the same group"
+	}
+	for _, mark := range []string{"B", "+H", "+M", "+A", "+F", "+S", "+X", ".c", ".o", ".s", ".f", ".l", ".p", ".n"} {
 		if meaning, ok := g.legend[mark]; ok {
 			g.wrap(fmt.Sprintf("%5s  ", mark), meaning)
 		}

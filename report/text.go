@@ -1,4 +1,3 @@
-// Package report writes results for people. Its output may change in any release.
 package report
 
 import (
@@ -6,9 +5,13 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 const screenWidth = 80
+
+const cutTextNotice = "Lists are cut to fit. --full has them whole."
 
 // printable replaces what a terminal would obey instead of show. Each character
 // stays one character, so columns hold.
@@ -89,4 +92,14 @@ var commandStart = regexp.MustCompile(`(?m)^(\pZ*:):`)
 // text returns the page such that GitHub Actions finds no command in a log of it.
 func (p *page) text() string {
 	return strings.ReplaceAll(commandStart.ReplaceAllString(p.String(), "$1 :"), "##[", "## [")
+}
+
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// shorten returns the first items, and then how many more there are.
+func shorten(items []string, most int, noun string) (listed []string, cut bool) {
+	if len(items) <= most+1 {
+		return items, false
+	}
+	return append(items[:most:most], "and "+problem.Count(len(items)-most, noun)), true
 }

@@ -8,8 +8,7 @@ const (
 	mostReasons = 6
 )
 
-// Text returns the summary for a terminal of 80 columns.
-func (s *Summary) Text() string {
+func (s *summary) text(printer Printer) string {
 	var p page
 	row := func(name string, cells ...any) {
 		const nameWidth = screenWidth - 26
@@ -32,25 +31,28 @@ func (s *Summary) Text() string {
 
 	quote := func(s string) string { return fit(s, screenWidth-4) }
 	p.wrap("", s.context(quote))
-	groups, moreGroups := s.headGroups(mostEntries)
+	groups, moreGroups := s.headGroups(printer.most(mostEntries))
 	for i, g := range groups {
 		if i == 0 && len(g.configs) > 0 {
 			heading("Configs")
 		}
 		if g.name != "" {
 			row(g.name, g.cells()...)
-			p.line("  %s", fit("“"+g.description+"”", screenWidth-2))
+			if lines := g.entry.Description; len(lines) > 0 {
+				p.line("  %s", fit("“"+oneLine(lines[0])+"”", screenWidth-2))
+			}
 		}
-		rows(head(g.configs, max(2, mostConfigs/len(groups)), "config"))
+		rows(head(g.configs, printer.most(max(2, mostConfigs/len(groups))), "config"))
 	}
 	rows(nil, moreGroups)
 	if len(s.buckets) > 0 {
 		heading("Buckets")
 		rows(s.buckets, nil)
 		heading("Runners")
-		rows(head(s.runners, mostRunners, "runner"))
+		rows(head(s.runners, printer.most(mostRunners), "runner"))
 	}
-	for _, l := range s.departures(mostReasons, quote) {
+	for _, l := range s.departures(printer.most(mostReasons), quote) {
+		shortened = shortened || l.cut
 		p.line("\n%s", l.heading)
 		for _, sentence := range l.sentences {
 			p.wrap("  - ", sentence)
@@ -58,7 +60,7 @@ func (s *Summary) Text() string {
 	}
 	p.line("\n%s", s.verdict())
 	if shortened {
-		p.line("--format markdown has the full lists.")
+		p.line(cutTextNotice)
 	}
 	return p.text()
 }

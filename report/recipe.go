@@ -21,7 +21,14 @@ func shape(r matrix.Row) string {
 	if r.Kind.IsMultiNode() {
 		var workers []string
 		for _, w := range r.Workers() {
-			workers = append(workers, fmt.Sprintf("%d×%s", w.NumWorker, parallelism(w.Parallelism)))
+			if w.NumWorker == 0 && len(workers) > 0 {
+				continue // the one worker does it all
+			}
+			worker := fmt.Sprintf("%d×%s", w.NumWorker, parallelism(w.Parallelism))
+			if w.DWDPSize > 1 {
+				worker += fmt.Sprint(" dwdp", w.DWDPSize)
+			}
+			workers = append(workers, worker)
 		}
 		s = strings.Join(workers, " → ")
 	}
