@@ -16,6 +16,13 @@ type Diff struct {
 	Obstacles  diag.List `json:"obstacles"`
 }
 
+// UnmarshalJSON reads what marshalling a Diff gives, and refuses JSON of any
+// other shape. Rows lack what [matrix.Row.UnmarshalJSON] says.
+func (d *Diff) UnmarshalJSON(data []byte) error {
+	type fields Diff // without this method
+	return readObject(data, (*fields)(d), "a diff", "configs", "append-only")
+}
+
 // A ConfigDiff is how the points of one config differ.
 type ConfigDiff struct {
 	Config  string       `json:"config"`

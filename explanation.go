@@ -25,6 +25,13 @@ type Explanation struct {
 	Skipped []matrix.Scenario `json:"skipped,omitempty"`
 }
 
+// UnmarshalJSON reads what marshalling an Explanation gives, and refuses JSON of
+// any other shape. Rows lack what [matrix.Row.UnmarshalJSON] says.
+func (x *Explanation) UnmarshalJSON(data []byte) error {
+	type fields Explanation // without this method
+	return readObject(data, (*fields)(x), "an explanation", "config", "entries", "items")
+}
+
 // An ExplainedItem is one item of a search space: a recipe, and its points.
 type ExplainedItem struct {
 	Pos    diag.Pos         `json:"pos"`

@@ -44,7 +44,8 @@ type Plan struct {
 	// BaseRef and HeadRef are for the caller to set. They only label the JSON.
 	BaseRef, HeadRef string
 
-	spellsNoEvals bool // in the JSON of each entry
+	spellsNoEvals bool   // in the JSON of each entry
+	stored        string // the JSON that it was read from less the jobs, if any
 }
 
 // A PlannedEntry is a changelog entry and its share of a [Plan].

@@ -35,13 +35,13 @@ func imports(t *testing.T) map[string][]string {
 // The library, lowest first. A package may import only those before it.
 var layers = []string{
 	"./diag", "./internal/limit", "./internal/list", "./internal/parallel", "./internal/problem", "./internal/spell", "./internal/keymatch",
-	"./internal/canonjson", "./internal/jsonfield", "./internal/layout", "./internal/yamldoc", "./internal/recipe",
+	"./internal/canonjson", "./internal/jsonfield", "./internal/marks", "./internal/layout", "./internal/yamldoc", "./internal/recipe",
 	"./matrix", "./evalselect", "./jobsplit", "./changelog", "./priority", "./actions", "./internal/lint", ".", "./report",
 }
 
 func TestTheLibraryIsLayeredAndPure(t *testing.T) {
 	// None of these reaches a file, a process, the environment, the clock or chance.
-	pure := strings.Fields(`bytes cmp crypto/sha256 encoding/hex encoding/json errors fmt io io/fs iter maps math math/big
+	pure := strings.Fields(`bytes cmp crypto/sha256 encoding/hex encoding/json errors fmt index/suffixarray io io/fs iter maps math math/big
 		path regexp runtime slices strconv strings sync sync/atomic unicode unicode/utf16 unicode/utf8`)
 	all := imports(t)
 	for i, pkg := range layers {

@@ -14,6 +14,7 @@ package diag
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 )
@@ -81,6 +82,13 @@ func (l List) Error() string {
 		lines[i] = d.String()
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Is makes [errors.Is] find [fs.ErrNotExist] in a list that reports a missing file.
+func (l List) Is(target error) bool {
+	return target == fs.ErrNotExist && slices.ContainsFunc(l, func(d Diagnostic) bool {
+		return d.Code == Unreadable && strings.HasPrefix(d.Message, "no such file")
+	})
 }
 
 // Has reports whether l holds a diagnostic of that severity.

@@ -14,6 +14,7 @@ const (
 	Fallback Reason = "fallback" // it is the highest of a deployment that stays below the floor
 	InSuite  Reason = "in-suite" // one of [Policy.Suites] evaluates it
 	Lowest   Reason = "lowest"   // trimming moved the eval of its recipe to it
+	Unstated Reason = "unstated" // it was read from JSON, which says that it is chosen but not why
 )
 
 // Reasons for passing a row over.
@@ -26,7 +27,7 @@ const (
 
 // Chosen reports whether r is a reason for choosing a row.
 func (r Reason) Chosen() bool {
-	return slices.Contains([]Reason{Highest, Median, All, Fallback, InSuite, Lowest}, r)
+	return slices.Contains([]Reason{Highest, Median, All, Fallback, InSuite, Lowest, Unstated}, r)
 }
 
 // A Decision is what became of one row.

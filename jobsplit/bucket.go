@@ -65,7 +65,7 @@ func routeOf(k matrix.Kind) route {
 	return route{}
 }
 
-// Buckets holds jobs by bucket. It marshals to a JSON object of arrays.
+// Buckets holds jobs by bucket. Its JSON is an object of arrays.
 type Buckets map[Bucket]Jobs
 
 // Buckets sorts the jobs into their buckets. All eight are present, even if empty.

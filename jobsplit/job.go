@@ -1,8 +1,13 @@
 package jobsplit
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/internal/marks"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -10,7 +15,7 @@ import (
 type Job struct {
 	Row    matrix.Row
 	Bucket Bucket
-	Mode   Mode // that it was split under
+	Mode   Mode // that it was split under; zero if it was read from JSON
 
 	// EvalReason says why the row is evaluated, and is empty if it is not. In
 	// [Default] mode it is set on the row's benchmark too.
@@ -33,13 +38,16 @@ type Job struct {
 
 	// Fingerprint is a recipe-fingerprint that was given and not worked out.
 	Fingerprint string
+
+	stored canonjson.Object // its marks, if it was read from JSON
 }
 
 // RecipeFingerprint returns the job's key in the results database: Fingerprint,
-// or for a planned benchmark that of its row. It is empty for any other job, and
-// for a row with an SRTRecipe, whose key only its launcher can work out.
+// or for a planned benchmark that of its row. It is empty for any other job, for
+// one that was read without it, and for a row with an SRTRecipe, whose key only
+// its launcher can work out.
 func (j Job) RecipeFingerprint() string {
-	if j.Fingerprint == "" && j.Planned && !j.Bucket.IsEval() && j.Row.SRTRecipe == "" {
+	if j.Fingerprint == "" && j.Planned && j.stored == nil && !j.Bucket.IsEval() && j.Row.SRTRecipe == "" {
 		return j.Row.Fingerprint()
 	}
 	return j.Fingerprint
@@ -52,6 +60,22 @@ func (j Job) Points() []int {
 		return []int{j.EvalConc}
 	}
 	return list.Distinct(j.Row.Conc)
+}
+
+// Again returns the job to be started once more, for those of its points that
+// keep accepts. It has the same name and fields, less any that package priority
+// added, and a canary is an ordinary benchmark again.
+func (j Job) Again(keep func(conc int) bool) Job {
+	conc := j.Row.Conc
+	if j.Row = j.Row.WithConc(conc...); len(j.Points()) > 1 {
+		j.Row.Conc = slices.DeleteFunc(j.Row.Conc, func(conc int) bool { return !keep(conc) })
+		j.Row.NameConc = cmp.Or(j.Row.NameConc, conc[0])
+	}
+	if j.Bucket == Canary {
+		j.Bucket = routeOf(j.Row.Kind).benchmarks
+	}
+	j.stored = slices.DeleteFunc(slices.Clone(j.stored), func(m canonjson.Member) bool { return slices.Contains(marks.Queue(), m.Key) })
+	return j
 }
 
 // Jobs is a list of jobs. Its methods keep the order, and return a new list.

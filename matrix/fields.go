@@ -25,19 +25,19 @@ var rowFields = sync.OnceValue(func() []j.Table[Row] {
 
 func fieldsOfKind(k Kind) j.Table[Row] {
 	t := j.Table[Row]{
-		j.Text("image", func(r *Row) *string { return &r.Image }),
-		j.Text("model", func(r *Row) *string { return &r.Model }),
-		j.Text("model-prefix", func(r *Row) *string { return &r.ModelPrefix }),
-		j.Text("precision", func(r *Row) *string { return &r.Precision }),
-		j.Text("framework", func(r *Row) *string { return &r.Framework }),
-		j.Text("runner", func(r *Row) *string { return &r.Runner }),
+		j.Text("image", func(r *Row) *string { return &r.Image }).Required(),
+		j.Text("model", func(r *Row) *string { return &r.Model }).Required(),
+		j.Text("model-prefix", func(r *Row) *string { return &r.ModelPrefix }).Required(),
+		j.Text("precision", func(r *Row) *string { return &r.Precision }).Required(),
+		j.Text("framework", func(r *Row) *string { return &r.Framework }).Required(),
+		j.Text("runner", func(r *Row) *string { return &r.Runner }).Required(),
 		j.Text("spec-decoding", func(r *Row) *string { return &r.SpecDecoding }).Or(canonjson.String(none)),
 		j.Text("kv-p2p-transfer", func(r *Row) *string { return &r.KVP2PTransfer }).Or(nil),
 		componentField("router", func(r *Row) *Component { return &r.Router }),
 		j.Text("srt-recipe", func(r *Row) *string { return &r.SRTRecipe }).Or(nil),
 		j.Bool("require-power", func(r *Row) *bool { return &r.RequirePower }).If(func(r *Row) bool { return r.RequirePower || k == MultiNode && r.spellsOutAll() }),
 		j.Derived("exp-name", func(r *Row) canonjson.Value { return canonjson.String(r.ExpName()) }).If(hasConc),
-		concField(k).If(hasConc),
+		concField(k).If(hasConc).Required(),
 	}
 	if k != SingleNodeAgentic {
 		t = append(t, j.Bool("disagg", func(r *Row) *bool { return &r.Disagg }))
@@ -55,8 +55,8 @@ func fieldsOfKind(k Kind) j.Table[Row] {
 	}
 	return append(t, map[Scenario]j.Table[Row]{
 		FixedSeqLen: {
-			j.Int("isl", func(r *Row) *int { return &r.SeqLen.ISL }),
-			j.Int("osl", func(r *Row) *int { return &r.SeqLen.OSL }),
+			j.Int("isl", func(r *Row) *int { return &r.SeqLen.ISL }).Required(),
+			j.Int("osl", func(r *Row) *int { return &r.SeqLen.OSL }).Required(),
 			j.Derived("max-model-len", func(r *Row) canonjson.Value {
 				return canonjson.Int(r.SeqLen.ISL) + canonjson.Int(r.SeqLen.OSL) + modelLenMargin
 			}),
@@ -93,13 +93,20 @@ func concField(k Kind) j.Field[Row] {
 			}
 			return canonjson.Int(r.Conc[0])
 		},
+		Read: func(r *Row, v canonjson.Value) (ok bool) {
+			if _, single := v.(canonjson.Int); single {
+				v = canonjson.Array{v}
+			}
+			r.Conc, ok = j.AsList(v, j.AsInt)
+			return ok
+		},
 	}
 }
 
 func parallelismFields[T any](of func(*T) *Parallelism) j.Table[T] {
 	const one = canonjson.Int(1)
 	return j.Table[T]{
-		j.Int("tp", func(v *T) *int { return &of(v).TP }),
+		j.Int("tp", func(v *T) *int { return &of(v).TP }).Required(),
 		j.Int("pp", func(v *T) *int { return &of(v).PP }).Or(one),
 		j.Int("dcp-size", func(v *T) *int { return &of(v).DCPSize }).Or(one),
 		j.Int("pcp-size", func(v *T) *int { return &of(v).PCPSize }).Or(one),
@@ -110,10 +117,10 @@ func parallelismFields[T any](of func(*T) *Parallelism) j.Table[T] {
 
 var workerFields = sync.OnceValue(func() j.Table[Worker] {
 	return append(parallelismFields(func(w *Worker) *Parallelism { return &w.Parallelism }),
-		j.Int("num-worker", func(w *Worker) *int { return &w.NumWorker }),
+		j.Int("num-worker", func(w *Worker) *int { return &w.NumWorker }).Required(),
 		j.Text("hardware", func(w *Worker) *string { return &w.Hardware }).Or(nil),
 		j.Int("dwdp-size", func(w *Worker) *int { return &w.DWDPSize }).Or(nil),
-		j.Field[Worker]{Name: "additional-settings", Write: writeSettings},
+		j.Field[Worker]{Name: "additional-settings", Write: writeSettings, Read: readSettings},
 	).Sorted()
 })
 
@@ -125,6 +132,11 @@ func writeSettings(w *Worker) canonjson.Value {
 		return canonjson.Null
 	}
 	return nil
+}
+
+func readSettings(w *Worker, v canonjson.Value) (ok bool) {
+	w.AdditionalSettings, ok = j.AsList(v, j.AsText)
+	return ok
 }
 
 func (w Worker) explicit(all bool) *Worker {
@@ -147,7 +159,13 @@ func workerField(role string, at func(*Row) *Worker) j.Field[Row] {
 			}
 			return withExtra(workerFields().Write(w), w.Extra)
 		},
-	}
+		Read: func(r *Row, v canonjson.Value) bool {
+			o, _ := v.(canonjson.Object)
+			unknown, err := workerFields().Read(at(r), o, func(name string) bool { return name != "dwdp-size" })
+			at(r).Extra, at(r).nullSettings = asExtra(unknown), o.Get("additional-settings") == canonjson.Null
+			return err == nil
+		},
+	}.Required()
 }
 
 func componentField(name string, at func(*Row) *Component) j.Field[Row] {
@@ -158,5 +176,10 @@ func componentField(name string, at func(*Row) *Component) j.Field[Row] {
 	return j.Field[Row]{
 		Name:  name,
 		Write: func(r *Row) canonjson.Value { return fields.Write(at(r)) },
+		Read: func(r *Row, v canonjson.Value) bool {
+			o, ok := v.(canonjson.Object)
+			_, err := fields.Read(at(r), o, j.Always)
+			return ok && err == nil
+		},
 	}.If(func(r *Row) bool { return *at(r) != Component{} })
 }

@@ -58,7 +58,8 @@ type Row struct {
 	// Extra holds the values of [Schema.ExtraFields].
 	Extra map[string]json.RawMessage
 
-	explicit bool // see Explicit
+	explicit bool   // see Explicit
+	stored   string // the JSON that it was read from, if any
 }
 
 // A Component is a named piece of software. The zero value means none.

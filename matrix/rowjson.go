@@ -32,7 +32,12 @@ func (r Row) Explicit() Row {
 //
 // It is the hex SHA-256 of the canonical JSON of the row without those two
 // fields, and with "run-eval": false if the row is not agentic.
+//
+// A row that was read with a recipe-fingerprint has that, while its recipe is unchanged.
 func (r Row) Fingerprint() string {
+	if stored := r.storedFingerprint(); stored != "" {
+		return stored
+	}
 	o := r.recipe()
 	if r.Kind.Scenario() == FixedSeqLen {
 		o.Add("run-eval", canonjson.Bool(false))
@@ -65,6 +70,14 @@ func (r Row) recipe() canonjson.Object {
 }
 
 func (r *Row) object() canonjson.Object {
+	if r.stored == "" {
+		return r.described()
+	}
+	original, stored, _ := r.asRead()
+	return canonjson.Carry(stored, original.described(), r.described())
+}
+
+func (r *Row) described() canonjson.Object {
 	return withExtra(rowFields()[r.Kind.index()].Write(r), r.Extra)
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/internal/marks"
 )
 
 // A vocabulary is the fields that may stand in each place, in one layout.
@@ -47,23 +48,15 @@ func vocabularyOf(layout Layout) vocabulary {
 	return v
 }
 
-// jobFields are what a job adds to its row in every layout, and suiteFields what
-// an eval adds in the recipe layout.
-func jobFields() []string {
-	return []string{"run-eval", "eval-only", "eval-conc", "eval-all-concs", "recipe-fingerprint", "priority", "queue-token", "skip-queue-pr"}
-}
-
-func suiteFields() []string { return []string{"eval-framework", "eval-suite"} }
-
 // taken returns the names that mean something on a config, an item or a job.
 func taken(layout Layout) map[string]bool {
 	v := vocabularyOf(layout)
-	names := slices.Concat(v.config, jobFields(), []string{"isl", "osl", "max-model-len", "conc", "exp-name", "scenario-type", "duration", "total-cpu-dram-gb"})
+	names := slices.Concat(v.config, marks.Always(), []string{"isl", "osl", "max-model-len", "conc", "exp-name", "scenario-type", "duration", "total-cpu-dram-gb"})
 	for _, fields := range v.item {
 		names = append(names, fields...)
 	}
 	if layout == RecipeLayout {
-		names = slices.Concat(names, suiteFields(), []string{"node-count", "dwdp-size"})
+		names = slices.Concat(names, marks.Suite(), []string{"node-count", "dwdp-size"})
 	}
 	return list.Set(names)
 }

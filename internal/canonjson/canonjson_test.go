@@ -1,7 +1,11 @@
 package canonjson_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,4 +43,27 @@ func TestParseRefusesWhatItWouldLose(t *testing.T) {
 		_, err := canonjson.Parse([]byte(in))
 		testutil.Contains(t, fmt.Sprint(err), want)
 	}
+}
+
+// FuzzParse holds the parser to the standard library's, which is laxer only in
+// what could not be written back.
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{`{"a":[1,-0.5e+3,"\u00e9\n",{"b":null}],"c":true}`, `[1,]`, `{"a" 1}`, `01`, `1.`, `-`, `"\u12"`, `[NaN]`, `{,}`, "\"a\tb\"", `[[]] `} {
+		f.Add(seed)
+	}
+	lossy := regexp.MustCompile("repeated|surrogate|out of range|UTF-8|nesting")
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.TrimLeft(text, "\ufeff")
+		v, err := canonjson.ParseText(text)
+		if err != nil && lossy.MatchString(err.Error()) {
+			return
+		}
+		_, skimErr := canonjson.Skim(text)
+		testutil.Equal(t, "valid, parsed and skimmed", []bool{err == nil, skimErr == nil}, slices.Repeat([]bool{json.Valid([]byte(text))}, 2))
+		var got, want any
+		if err == nil && json.Unmarshal([]byte(text), &want) == nil {
+			testutil.NoError(t, json.Unmarshal(v.Append(nil), &got))
+			testutil.Equal(t, "the same value", reflect.DeepEqual(got, want), true)
+		}
+	})
 }

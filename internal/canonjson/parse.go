@@ -1,15 +1,13 @@
 package canonjson
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/sweepplan/sweepplan/internal/limit"
+	"github.com/sweepplan/sweepplan/internal/list"
 )
 
 // An Error is a fault in JSON text.
@@ -22,105 +20,192 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Message)
 }
 
-// escape matches a surrogate pair, then captures half of one, then matches any other escape.
-var escape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
+// Unread is the text of a valid array or object, which [Skim] has passed over.
+type Unread string
+
+// Append is for completeness; a caller that writes a value parses it whole.
+func (u Unread) Append(dst []byte) []byte {
+	v, _ := (&parser{text: string(u), levels: limit.Nesting, loose: true}).document()
+	return v.Append(dst)
+}
 
 // Parse reads one JSON value. It returns an [*Error] for anything that it
 // could not write back whole, such as a repeated key.
-func Parse(data []byte) (Value, error) {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	fail := func(offset int, message string) (Value, error) {
-		before := data[:max(0, offset)]
-		line := before[bytes.LastIndexByte(before, '\n')+1:]
-		return nil, &Error{bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(line) + 1, message}
+func Parse(data []byte) (Value, error) { return ParseText(string(data)) }
+
+// ParseText is [Parse] for text, of which the value's strings are parts.
+func ParseText(text string) (Value, error) {
+	return (&parser{text: text, levels: limit.Nesting}).document()
+}
+
+// Skim is [ParseText] that leaves what is inside the outermost value [Unread].
+func Skim(text string) (Value, error) { return (&parser{text: text, levels: 1}).document() }
+
+// SkimLoosely is [Skim] for what Python wrote and will not be written back. It
+// takes NaN and Infinity as [Raw], half a surrogate pair as U+FFFD, and repeated
+// keys as they come.
+func SkimLoosely(text string) (Value, error) {
+	return (&parser{text: text, levels: 1, loose: true}).document()
+}
+
+type parser struct {
+	text    string
+	at      int
+	levels  int // of arrays and objects to build
+	loose   bool
+	err     *Error
+	members []Member // of the objects that are open
+}
+
+func (p *parser) document() (Value, error) {
+	p.text = strings.TrimPrefix(p.text, "\ufeff")
+	if !utf8.ValidString(p.text) {
+		p.fail("the text is not UTF-8")
 	}
-	if !utf8.Valid(data) {
-		return fail(0, "the text is not UTF-8")
+	v := p.value(0)
+	if p.peek(); p.at < len(p.text) {
+		p.fail("unexpected text after top-level value")
 	}
-	if syntax := (*json.SyntaxError)(nil); errors.As(json.Unmarshal(data, new(json.RawMessage)), &syntax) {
-		return fail(int(syntax.Offset)-1, syntax.Error())
-	}
-	for _, match := range escape.FindAllSubmatchIndex(data, -1) {
-		if match[2] >= 0 {
-			return fail(match[2], "half of a surrogate pair is not a character")
-		}
-	}
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.UseNumber()
-	v, err := decode(dec, 0)
-	if err != nil {
-		return fail(int(dec.InputOffset())-1, err.Error())
+	if p.err != nil {
+		return Null, p.err
 	}
 	return v, nil
 }
 
-func decode(dec *json.Decoder, depth int) (Value, error) {
-	token, err := dec.Token()
-	switch token := token.(type) {
-	case string:
-		return String(token), nil
-	case bool:
-		return Bool(token), nil
-	case json.Number:
-		return number(token)
-	case json.Delim:
-		if depth == limit.Nesting {
-			return nil, fmt.Errorf("nesting passes the limit of %d levels", limit.Nesting)
-		}
-		if token == '[' {
-			return decodeArray(dec, depth+1)
-		}
-		return decodeObject(dec, depth+1)
+// fail records the first fault, and moves to the end so that every loop stops.
+func (p *parser) fail(message string) {
+	if p.err == nil {
+		before := p.text[:p.at]
+		line := before[strings.LastIndexByte(before, '\n')+1:]
+		p.err = &Error{strings.Count(before, "\n") + 1, utf8.RuneCountInString(line) + 1, message}
 	}
-	return Null, err
+	p.at = len(p.text)
 }
 
-func decodeArray(dec *json.Decoder, depth int) (Value, error) {
+func (p *parser) unexpected() {
+	if r, size := utf8.DecodeRuneInString(p.text[p.at:]); size > 0 {
+		p.fail(fmt.Sprintf("invalid character %q in JSON", r))
+	}
+	p.fail("unexpected end of JSON input")
+}
+
+// peek skips white space, and returns the next byte, or 0 at the end.
+func (p *parser) peek() byte {
+	for ; p.at < len(p.text); p.at++ {
+		if c := p.text[p.at]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
+			return c
+		}
+	}
+	return 0
+}
+
+func (p *parser) take(c byte) bool {
+	if p.peek() != c {
+		return false
+	}
+	p.at++
+	return true
+}
+
+// value returns nil for one that is too deep to be built.
+func (p *parser) value(depth int) Value {
+	build := depth <= p.levels
+	switch c := p.peek(); {
+	case c == '"':
+		if s := p.string(build); build {
+			return String(s)
+		}
+		return nil
+	case c != '[' && c != '{':
+		return p.word(build)
+	case depth == limit.Nesting:
+		p.fail(fmt.Sprintf("nesting passes the limit of %d levels", limit.Nesting))
+		return nil
+	}
+	start := p.at
+	var v Value
+	if p.take('[') {
+		v = p.array(depth + 1)
+	} else if p.take('{') {
+		v = p.object(depth + 1)
+	}
+	if depth == p.levels {
+		return Unread(p.text[start:p.at])
+	}
+	return v
+}
+
+// more reports whether another item follows, and takes the comma or closer.
+func (p *parser) more(first bool, closer byte) bool {
+	if p.take(closer) {
+		return false
+	}
+	if !first && !p.take(',') {
+		p.unexpected()
+	}
+	return p.err == nil
+}
+
+func (p *parser) array(depth int) Value {
 	var a Array
-	for dec.More() {
-		v, err := decode(dec, depth)
-		if err != nil {
-			return nil, err
+	for first := true; p.more(first, ']'); first = false {
+		if v := p.value(depth); depth <= p.levels {
+			a = append(a, v)
 		}
-		a = append(a, v)
 	}
-	_, err := dec.Token()
-	return a, err
+	return a
 }
 
-func decodeObject(dec *json.Decoder, depth int) (Value, error) {
-	var o Object
-	seen := map[string]bool{}
-	for dec.More() {
-		token, err := dec.Token()
-		if err != nil {
-			return nil, err
+func (p *parser) object(depth int) Value {
+	const small = 32 // objects larger than this get a set of their keys
+	var seen map[string]bool
+	start := len(p.members)
+	for first := true; p.more(first, '}'); first = false {
+		if p.peek() != '"' {
+			p.unexpected()
+			break
 		}
-		key, _ := token.(string)
-		if seen[key] {
-			return nil, fmt.Errorf("key %q is repeated", key)
+		key := p.string(depth <= p.levels)
+		if earlier := Object(p.members[start:]); !p.loose && depth <= p.levels {
+			if len(earlier) == small {
+				seen = list.Set(list.Map(earlier, func(m Member) string { return m.Key }))
+			}
+			if seen[key] || seen == nil && earlier.Get(key) != nil {
+				p.at--
+				p.fail(fmt.Sprintf("key %q is repeated", key))
+			} else if seen != nil {
+				seen[key] = true
+			}
 		}
-		seen[key] = true
-		v, err := decode(dec, depth)
-		if err != nil {
-			return nil, err
+		if !p.take(':') {
+			p.unexpected()
 		}
-		o.Add(key, v)
+		if v := p.value(depth); depth <= p.levels {
+			p.members = append(p.members, Member{key, v})
+		}
 	}
-	_, err := dec.Token()
-	return o, err
+	o := append(Object(nil), p.members[start:]...)
+	p.members = p.members[:start]
+	return o
 }
 
-func number(n json.Number) (Value, error) {
-	if n == "-0" {
-		return Int(0), nil
+// SkimAs is [Skim] for a value that must be an [Object] or an [Array].
+func SkimAs[T Object | Array](text string) (T, error) {
+	v, err := Skim(text)
+	container, ok := v.(T)
+	if err == nil && !ok {
+		err = errors.New("it is not an array")
+		if _, wantsObject := any(container).(Object); wantsObject {
+			err = errors.New("it is not an object")
+		}
 	}
-	if !strings.ContainsAny(string(n), ".eE") {
-		return Raw(n), nil // an integer of any size
+	return container, err
+}
+
+// Text returns a value as JSON, without parsing one that is [Unread].
+func Text(v Value) string {
+	if u, ok := v.(Unread); ok {
+		return string(u)
 	}
-	f, err := n.Float64()
-	if err != nil {
-		return nil, errors.New("the number is out of range")
-	}
-	return Float(f), nil
+	return string(v.Append(nil))
 }
