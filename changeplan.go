@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
@@ -51,9 +52,11 @@ func (l *loaded) plan(opts Options) (*Plan, error) {
 		planned, faults = l.head.resolve(entries, opts)
 	}
 	// What follows from an error that is reported already is not reported again.
+	reported := list.Set(list.Map(l.changelogErrs, func(d diag.Diagnostic) diag.Pos { return d.Pos }))
+	knowsAllKeys := l.head.knowsAllKeys()
 	faults = slices.DeleteFunc(faults, func(d diag.Diagnostic) bool {
 		if d.Code == diag.UnknownConfig {
-			return !l.head.knowsAllKeys() || slices.ContainsFunc(l.changelogErrs, func(e diag.Diagnostic) bool { return e.Pos == d.Pos })
+			return !knowsAllKeys || reported[d.Pos]
 		}
 		return l.changelogErrs != nil
 	})

@@ -6,6 +6,7 @@ import (
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/lint"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
@@ -125,14 +126,17 @@ func (l *loaded) coverHistory(in *lint.Input) (findings diag.List) {
 			findings = append(findings, d)
 		}
 	}
-	keys := l.head.catalog.Keys()
+	keys, isNew := l.head.keys(), list.Set(list.Map(l.delta.Added, func(e changelog.Entry) diag.Pos { return e.Pos }))
 	for _, e := range history.Added {
-		if slices.ContainsFunc(l.delta.Added, func(added changelog.Entry) bool { return added.Pos == e.Pos }) {
+		if isNew[e.Pos] {
 			continue
 		}
 		in.History = append(in.History, lint.OldEntry{Entry: e, Plan: func() lint.Entry {
-			configs, _ := configsOf(e, keys, nil)
-			plan, err := l.head.plan([]PlannedEntry{{Entry: e, Configs: configs}}, Options{})
+			var configs []string
+			for _, pattern := range e.ConfigKeys {
+				configs = append(configs, keys.Star(pattern)...)
+			}
+			plan, err := l.head.plan([]PlannedEntry{{Entry: e, Configs: list.Distinct(configs)}}, Options{})
 			if err != nil {
 				return lint.Entry{Entry: e}
 			}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
-	"github.com/sweepplan/sweepplan/internal/keymatch"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -27,7 +26,7 @@ func (p *Project) explain(patterns []string, plan *Plan, opts Options) ([]Explan
 	if err != nil {
 		return nil, err
 	}
-	keys, _ := keymatch.Resolve(patterns, p.catalog.Keys())
+	keys, _ := p.keys().Resolve(patterns)
 	namedAt := map[string][]diag.Pos{}
 	for _, e := range plan.Entries {
 		for _, key := range e.Configs {

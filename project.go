@@ -9,6 +9,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/keymatch"
 	"github.com/sweepplan/sweepplan/internal/layout"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/recipe"
@@ -150,6 +151,13 @@ func inBase(errs diag.List) diag.Diagnostic {
 	d := errs.Sorted()[0]
 	return problem.New(diag.Pos{File: d.File}, diag.InvalidBase,
 		fmt.Sprintf("the base revision cannot be compared with: line %d: %s", d.Line, d.Message), "fix that in a change of its own, or choose another base")
+}
+
+// keys returns the config keys, for one goroutine to match patterns against. A
+// nil project has none.
+func (p *Project) keys() *keymatch.Set {
+	c := p.Catalog()
+	return keymatch.NewSet(c.Keys(), func(key string) bool { _, ok := c.Config(key); return ok })
 }
 
 // rowsOf expands one config. If there is no such config, it has no rows.

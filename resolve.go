@@ -6,6 +6,7 @@ import (
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/keymatch"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -14,9 +15,12 @@ import (
 // resolve finds each entry's configs, and whatever stands in the way of
 // planning the entries together.
 func (p *Project) resolve(entries []changelog.Entry, opts Options) (planned []PlannedEntry, errs diag.List) {
-	keys := p.catalog.Keys()
+	keys, oldKeys, named := p.keys(), opts.Base.keys(), 0
 	for _, e := range entries {
-		configs, unknown := configsOf(e, keys, opts.Base)
+		configs, unknown := configsOf(e, keys, oldKeys)
+		if named += len(configs); named > limit.Named {
+			return nil, append(errs, problem.New(e.Pos, diag.Limit, "the entries pass the limit of "+problem.Number(limit.Named)+" named configs here", "plan fewer entries at once, or narrow their patterns"))
+		}
 		planned = append(planned, PlannedEntry{Entry: e, Configs: configs})
 		errs = append(errs, slices.Concat(unknown, p.validate(e), clashes(e, opts))...)
 	}
@@ -34,10 +38,10 @@ func (p *Project) validate(e changelog.Entry) diag.List {
 	return problem.From(e.Validate())
 }
 
-// configsOf resolves an entry's patterns among keys. Base may be nil.
-func configsOf(e changelog.Entry, keys []string, base *Project) (configs []string, errs diag.List) {
+// configsOf resolves an entry's patterns among keys.
+func configsOf(e changelog.Entry, keys, oldKeys *keymatch.Set) (configs []string, errs diag.List) {
 	for i, pattern := range e.ConfigKeys {
-		matches := keymatch.Star(pattern, keys)
+		matches := keys.Star(pattern)
 		configs = append(configs, matches...)
 		if len(matches) > 0 {
 			continue
@@ -46,8 +50,8 @@ func configsOf(e changelog.Entry, keys []string, base *Project) (configs []strin
 		if i < len(e.KeyPos) {
 			pos = e.KeyPos[i]
 		}
-		d := keymatch.Unknown(pos, pattern, keys)
-		if base != nil && len(keymatch.Star(pattern, base.catalog.Keys())) > 0 {
+		d := keys.Unknown(pos, pattern)
+		if len(oldKeys.Star(pattern)) > 0 {
 			d.Hint = "this change deletes that config; take it out of the entry, or name its successor"
 		}
 		errs = append(errs, d)

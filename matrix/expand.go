@@ -56,7 +56,7 @@ func (c *Catalog) Trace(sel Selection) (Trace, error) {
 	}
 	keys, errs := c.keys, diag.List(nil)
 	if sel.Keys != nil {
-		keys, errs = keymatch.Resolve(sel.Keys, c.keys)
+		keys, errs = keymatch.NewSet(c.keys, func(key string) bool { _, ok := c.configs[key]; return ok }).Resolve(sel.Keys)
 	}
 	if errs = append(errs, c.validate(sel)...); len(errs) > 0 {
 		return Trace{}, errs.Err()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
@@ -37,9 +38,15 @@ type Run struct {
 //   - "skip-queue-pr" is the pull request, only if the run has the policy's
 //     skip-queue label.
 //
-// Name stands for the text in errors.
+// Name stands for the text in errors. Text of more than 256 MiB is refused.
 func (p *Policy) Annotate(name string, text []byte, run Run) ([]byte, error) {
+	if p == nil || p.base == nil {
+		return nil, errors.New("priority: a Policy must come from Parse")
+	}
 	errs := p.checkCriteria(run.Criteria)
+	if len(text) > limit.JSONSize {
+		return nil, append(errs, problem.JSONTooLarge(name)...)
+	}
 	v, err := canonjson.Parse(text)
 	if fault := (*canonjson.Error)(nil); errors.As(err, &fault) {
 		pos := diag.Pos{File: name, Line: fault.Line, Column: fault.Column}
@@ -60,9 +67,9 @@ func (p *Policy) annotate(v canonjson.Value, path []string, run Run) canonjson.V
 		}
 		return out
 	case canonjson.Object:
-		var out canonjson.Object
+		out := make(canonjson.Object, 0, len(v)+3)
 		if v.Get("runner") != nil && v.Get("framework") != nil {
-			out = p.fields(v, path, run)
+			out = append(out, p.fields(v, path, run)...)
 		}
 		added := out
 		for _, m := range v {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
-	"io/fs"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/layout"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/priority"
 )
@@ -23,10 +23,10 @@ func (inv *invocation) runPriority() ([]byte, error) {
 	name := stdinName
 	var text []byte
 	if inv.input == "" || inv.input == "-" {
-		text, err = io.ReadAll(inv.Stdin)
+		text, err = io.ReadAll(io.LimitReader(inv.Stdin, limit.JSONSize+1))
 	} else {
 		name = w.name(inv.input)
-		text, err = fs.ReadFile(w.files, name)
+		text, err = layout.ReadUpTo(w.files, name, limit.JSONSize)
 	}
 	if err != nil {
 		return nil, layout.Unreadable(name, err)

@@ -3,40 +3,7 @@ package keymatch
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
-	"github.com/sweepplan/sweepplan/internal/spell"
 )
-
-// Star returns the keys that match a pattern in which only * is special.
-func Star(pattern string, keys []string) []string {
-	if !strings.Contains(pattern, "*") {
-		if slices.Contains(keys, pattern) {
-			return []string{pattern}
-		}
-		return nil
-	}
-	return filter(keys, compile(pattern, false))
-}
-
-// Resolve returns the keys that the patterns stand for, in order and each once.
-// Text with * or ? that is not itself a key is matched as Python's fnmatch does.
-func Resolve(patterns, keys []string) (resolved []string, errs diag.List) {
-	for _, pattern := range patterns {
-		matches := []string{pattern}
-		if !slices.Contains(keys, pattern) {
-			matches = filter(keys, compile(pattern, strings.ContainsAny(pattern, "*?")))
-		}
-		if len(matches) == 0 {
-			errs = append(errs, Unknown(diag.Pos{}, pattern, keys))
-		}
-		resolved = append(resolved, matches...)
-	}
-	return list.Distinct(resolved), errs
-}
 
 // An atom matches one character. A nil atom matches any run of them.
 type atom func(rune) bool
@@ -94,15 +61,6 @@ func set(members []rune) atom {
 	}
 }
 
-func filter(keys []string, atoms []atom) (matches []string) {
-	for _, key := range keys {
-		if match(atoms, []rune(key)) {
-			matches = append(matches, key)
-		}
-	}
-	return matches
-}
-
 // match backtracks only to the latest star, which keeps it polynomial.
 func match(atoms []atom, text []rune) bool {
 	a, star, resume := 0, -1, 0
@@ -121,19 +79,4 @@ func match(atoms []atom, text []rune) bool {
 		}
 	}
 	return !slices.ContainsFunc(atoms[a:], func(a atom) bool { return a != nil })
-}
-
-// Unknown returns the error for a pattern that matches none of keys.
-func Unknown(pos diag.Pos, pattern string, keys []string) diag.Diagnostic {
-	message := "unknown config " + problem.Quote(pattern)
-	if strings.Contains(pattern, "*") {
-		message = "no config matches " + problem.Quote(pattern)
-	}
-	hint := "add it to a master file"
-	if name, typo := spell.Nearest(pattern, keys); typo {
-		hint = "did you mean " + problem.Quote(name) + "?"
-	} else if name != "" {
-		hint = "the nearest key is " + problem.Quote(name)
-	}
-	return problem.New(pos, diag.UnknownConfig, message, hint)
 }

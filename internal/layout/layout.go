@@ -2,6 +2,7 @@
 package layout
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -85,13 +86,22 @@ func Clean(name string) string { return path.Clean(strings.ReplaceAll(name, `\`,
 
 // ReadFile stops just past the size limit, so that the YAML reader can refuse
 // a file of any size cheaply.
-func ReadFile(fsys fs.FS, name string) ([]byte, error) {
+func ReadFile(fsys fs.FS, name string) ([]byte, error) { return ReadUpTo(fsys, name, limit.FileSize) }
+
+// ReadUpTo reads one byte more than most, if the file has that many.
+func ReadUpTo(fsys fs.FS, name string, most int64) ([]byte, error) {
 	f, err := fsys.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, limit.FileSize+1))
+	var size int64
+	if info, err := f.Stat(); err == nil {
+		size = max(0, min(info.Size(), most+1))
+	}
+	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err = text.ReadFrom(io.LimitReader(f, most+1))
+	return text.Bytes(), err
 }
 
 // Unreadable returns the error for a file that could not be read.

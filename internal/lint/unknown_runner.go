@@ -1,21 +1,19 @@
 package lint
 
 import (
-	"slices"
-
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
 func unknownRunner(in Input) (findings diag.List) {
-	labels := in.Catalog.Labels()
+	labels := spell.NewIndex(in.Catalog.Labels())
 	for _, c := range in.Configs {
-		if slices.Contains(labels, c.Runner) {
+		if labels.Has(c.Runner) {
 			continue
 		}
 		hint := "add the label and its nodes there"
-		if name, typo := spell.Nearest(c.Runner, labels); typo {
+		if name, typo := labels.Nearest(c.Runner); typo {
 			hint = "did you mean " + problem.Quote(name) + "? If not, " + hint
 		}
 		findings = append(findings, warning(c.RunnerPos, "runner "+problem.Quote(c.Runner)+" is not a label in the runners file", hint))

@@ -42,6 +42,11 @@ func TooLarge(pos diag.Pos) error {
 	return diag.List{New(pos, diag.Limit, message, "select fewer configs, runners or concurrencies")}
 }
 
+// JSONTooLarge returns the error for a file of jobs or results past its limit.
+func JSONTooLarge(name string) diag.List {
+	return diag.List{New(diag.Pos{File: name}, diag.Limit, fmt.Sprintf("the JSON is larger than the limit of %d MiB", limit.JSONSize>>20), "split it, or leave it out")}
+}
+
 // Quote quotes text from a file for a message, cut to a length that fits one.
 func Quote(text string) string {
 	const most = 80
