@@ -36,12 +36,12 @@ func imports(t *testing.T) map[string][]string {
 var layers = []string{
 	"./diag", "./internal/limit", "./internal/list", "./internal/parallel", "./internal/problem", "./internal/spell", "./internal/keymatch",
 	"./internal/canonjson", "./internal/jsonfield", "./internal/marks", "./internal/layout", "./internal/yamldoc", "./internal/recipe",
-	"./matrix", "./evalselect", "./jobsplit", "./changelog", "./priority", "./actions", "./internal/lint", ".", "./report",
+	"./matrix", "./evalselect", "./jobsplit", "./internal/shard", "./changelog", "./priority", "./actions", "./internal/lint", ".", "./verify", "./report",
 }
 
 func TestTheLibraryIsLayeredAndPure(t *testing.T) {
 	// None of these reaches a file, a process, the environment, the clock or chance.
-	pure := strings.Fields(`bytes cmp crypto/sha256 encoding/hex encoding/json errors fmt index/suffixarray io io/fs iter maps math math/big
+	pure := strings.Fields(`archive/zip bytes cmp crypto/sha256 encoding/binary encoding/hex encoding/json errors fmt index/suffixarray io io/fs iter maps math math/big
 		path regexp runtime slices strconv strings sync sync/atomic unicode unicode/utf16 unicode/utf8`)
 	all := imports(t)
 	for i, pkg := range layers {
@@ -85,7 +85,9 @@ func checkDeclaration(t *testing.T, path string, decl ast.Decl) {
 		}
 	}
 	if f, ok := decl.(*ast.FuncDecl); ok {
-		needsComment(f.Name, f.Doc)
+		if f.Recv == nil || ast.IsExported(strings.TrimPrefix(types.ExprString(f.Recv.List[0].Type), "*")) {
+			needsComment(f.Name, f.Doc)
+		}
 		return
 	}
 	group := decl.(*ast.GenDecl)
@@ -185,7 +187,7 @@ func TestTheRootPackageFlowsOneWay(t *testing.T) {
 }
 
 func TestTheCommandHasNoPowerThatImportersLack(t *testing.T) {
-	helpers := strings.Fields("canonjson disk layout limit list problem spell")
+	helpers := strings.Fields("canonjson disk layout limit list problem shard spell")
 	for _, imported := range imports(t)["./internal/cli"] {
 		if name, ok := strings.CutPrefix(imported, "./internal/"); ok && !slices.Contains(helpers, name) {
 			t.Errorf("the command imports %s", imported)

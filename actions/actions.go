@@ -16,6 +16,7 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/shard"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
@@ -75,7 +76,7 @@ func Shards(buckets []byte) (shards []Shard, index []byte, err error) {
 			if n == 0 {
 				return nil, nil, diag.List{problem.New(diag.Pos{}, diag.Limit, fmt.Sprintf("one job of %s is alone too large for a GitHub output", m.bucket), "shorten its settings")}
 			}
-			name := fmt.Sprintf("%s-%03d.json", m.bucket, len(names)+1)
+			name := shard.Name(m.bucket, len(names)+1)
 			shards = append(shards, Shard{m.bucket, name, append(canonjson.Join(rest[:n]), '\n')})
 			names, rest = append(names, []byte(`"`+name+`"`)), rest[n:]
 		}

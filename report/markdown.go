@@ -46,6 +46,11 @@ func (q *quoter) shorten(items []string, most int, noun string) []string {
 	return listed
 }
 
+func (q *quoter) section(p *page, s section) {
+	q.cut = q.cut || s.cut
+	p.line("\n### %s\n\n- %s", s.heading, strings.Join(s.sentences, "\n- "))
+}
+
 func (q *quoter) notice(p *page, command string) {
 	if q.cut {
 		p.line("\n%s", cutNotice(command))

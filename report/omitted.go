@@ -11,24 +11,12 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// A section is a heading and the sentences under it.
-type section struct {
-	heading   string
-	sentences []string
-	cut       bool
-}
-
 const collisionsHeading = "Evals dropped, as the results database could not tell them from another"
 
 // departures returns how the jobs differ from what the configs say. Quote marks
 // text from a file.
-func (s *summary) departures(most int, quote func(string) string) (sections []section) {
+func (s *summary) departures(most int, quote func(string) string) (all sections) {
 	unnamed := false
-	add := func(heading string, sentences []string, noun string) {
-		if listed, cut := shorten(sentences, most, noun); len(listed) > 0 {
-			sections = append(sections, section{heading, listed, cut || unnamed})
-		}
-	}
 	configs := func(keys []string) string {
 		if keys = list.Distinct(keys); len(keys) > max(1, most/4) {
 			unnamed = true
@@ -36,10 +24,13 @@ func (s *summary) departures(most int, quote func(string) string) (sections []se
 		}
 		return strings.Join(list.Map(keys, quote), ", ")
 	}
-	add("Left out", s.leftOut(configs, quote), "other reason")
-	add(collisionsHeading, s.collisions(quote), "more item")
-	add("Added, though no config lists them", s.added(configs), "other filter")
-	return sections
+	all.add("Left out", s.leftOut(configs, quote), most, "other reason")
+	all.add(collisionsHeading, s.collisions(quote), most, "more item")
+	all.add("Added, though no config lists them", s.added(configs), most, "other filter")
+	if unnamed {
+		all[0].cut = true
+	}
+	return all
 }
 
 // omitted is the omissions that have one reason.

@@ -16,6 +16,8 @@ import (
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/verify"
 )
 
 // A Format is a way of writing.
@@ -84,6 +86,20 @@ func (p Printer) Plan(w io.Writer, plan *sweepplan.Plan) error {
 // Sweep is [Printer.Plan] for a sweep.
 func (p Printer) Sweep(w io.Writer, sweep *sweepplan.Sweep) error {
 	return p.write(w, "Sweep", sweep != nil, p.summaryFormats(commentRoom, func() *summary { return p.ofSweep(sweep) }))
+}
+
+// Jobs is [Printer.Plan] for jobs alone, such as those of a rerun.
+func (p Printer) Jobs(w io.Writer, jobs jobsplit.Jobs) error {
+	return p.write(w, "Jobs", true, p.summaryFormats(commentRoom, func() *summary { return p.ofJobs("To run", "sweepplan rerun", jobs) }))
+}
+
+// Verification writes what a run has not measured, and the likely cause. It does
+// not write the report's Warnings.
+func (p Printer) Verification(w io.Writer, r *verify.Report) error {
+	return p.write(w, "Verification", r != nil, formats{
+		Text:     func() string { return p.verificationText(r) },
+		Markdown: func() string { return p.fitted(commentRoom, p.verificationMarkdown(r)) },
+	})
 }
 
 // Diff writes the points that differ, config by config.

@@ -29,8 +29,7 @@ func (s *summary) markdown(most int) string {
 		table("Runner", runners, rest)
 	}
 	for _, l := range s.departures(most, quote) {
-		q.cut = q.cut || l.cut
-		p.line("\n### %s\n\n- %s", l.heading, strings.Join(l.sentences, "\n- "))
+		q.section(&p, l)
 	}
 	groups, moreGroups := s.headGroups(most)
 	for _, g := range groups {

@@ -52,11 +52,7 @@ func (s *summary) text(printer Printer) string {
 		rows(head(s.runners, printer.most(mostRunners), "runner"))
 	}
 	for _, l := range s.departures(printer.most(mostReasons), quote) {
-		shortened = shortened || l.cut
-		p.line("\n%s", l.heading)
-		for _, sentence := range l.sentences {
-			p.wrap("  - ", sentence)
-		}
+		shortened = p.section(l) || shortened
 	}
 	p.line("\n%s", s.verdict())
 	if shortened {

@@ -103,3 +103,28 @@ func shorten(items []string, most int, noun string) (listed []string, cut bool) 
 	}
 	return append(items[:most:most], "and "+problem.Count(len(items)-most, noun)), true
 }
+
+// A section is a heading and the sentences under it.
+type section struct {
+	heading   string
+	sentences []string
+	cut       bool
+}
+
+// sections are those that have something to say.
+type sections []section
+
+func (all *sections) add(heading string, sentences []string, most int, noun string) {
+	if listed, cut := shorten(sentences, most, noun); len(listed) > 0 {
+		*all = append(*all, section{heading, listed, cut})
+	}
+}
+
+// section writes one as text, and reports whether it was cut.
+func (p *page) section(s section) bool {
+	p.line("\n%s", s.heading)
+	for _, sentence := range s.sentences {
+		p.wrap("  - ", sentence)
+	}
+	return s.cut
+}

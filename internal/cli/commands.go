@@ -50,6 +50,21 @@ sweepplan diff --base-ref HEAD~1 --head-ref HEAD`,
 		flags: (*options).diffFlags,
 		run:   (*invocation).runDiff,
 	}, {
+		name:     "verify",
+		operands: "RESULTS...",
+		summary:  "Find the planned points that have no result",
+		examples: `sweepplan verify --plan plan.json artifacts
+sweepplan verify --plan shards first-attempt second-attempt.zip --strict`,
+		flags: (*options).verifyFlags,
+		run:   (*invocation).runVerify,
+	}, {
+		name:     "rerun",
+		operands: "RESULTS...",
+		summary:  "List the jobs for the planned points that have no result",
+		examples: `sweepplan rerun --plan plan.json artifacts --format github-output`,
+		flags:    func(o *options) []flag { return append([]flag{o.storedPlanFlag()}, o.outputFlags()...) },
+		run:      (*invocation).runRerun,
+	}, {
 		name:    "full-sweep",
 		summary: "List the jobs of every config that passes the filters",
 		examples: `sweepplan full-sweep --precision fp4 fp8 --single-node --max-conc 64

@@ -34,7 +34,7 @@ type options struct {
 	labelsJSON, criteriaJSON string
 	prNumber                 int
 
-	argsEnv string
+	argsEnv, storedPlan string
 }
 
 func (o *options) chdirFlag() flag {
@@ -136,6 +136,20 @@ func (o *options) diffFlags() []flag {
 		o.fullFlag(),
 		o.chdirFlag(),
 	)
+}
+
+func (o *options) storedPlanFlag() flag {
+	return valueFlag("--plan", "FILE", &o.storedPlan, nonEmpty, "the jobs as they were printed, or a folder of shards (required)")
+}
+
+func (o *options) verifyFlags() []flag {
+	return []flag{
+		o.storedPlanFlag(),
+		switchFlag("--strict", &o.strict, "exit 1 on an unexpected result too"),
+		o.formatFlag("summary (default on a terminal), json (default elsewhere), markdown", "summary", "json", "markdown"),
+		o.fullFlag(),
+		o.chdirFlag(),
+	}
 }
 
 func (o *options) fullFlag() flag {

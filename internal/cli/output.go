@@ -12,14 +12,17 @@ import (
 	"github.com/sweepplan/sweepplan/report"
 )
 
-// openForJobs settles the output flags before any work is done.
-func (inv *invocation) openForJobs() (*workspace, error) {
+func (inv *invocation) settleFormat() {
 	if inv.format == "" && inv.StdoutIsTerminal {
 		inv.format = "summary"
 	} else if inv.format == "" {
 		inv.format = "json"
 	}
-	switch {
+}
+
+// openForJobs settles the output flags before any work is done.
+func (inv *invocation) openForJobs() (*workspace, error) {
+	switch inv.settleFormat(); {
 	case (inv.format == "shards") != (inv.out != ""):
 		return nil, usagef("--format shards and --out DIR go together")
 	case inv.canary && inv.format == "json":

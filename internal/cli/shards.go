@@ -5,20 +5,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/problem"
-	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/internal/shard"
 )
 
-var shardName = regexp.MustCompile(`^(.+)-\d{3,}\.json$`)
-
 func isShard(name string) bool {
-	m := shardName.FindStringSubmatch(name)
-	return m != nil && slices.Contains(append(jobsplit.AllBuckets(), jobsplit.Canary), jobsplit.Bucket(m[1]))
+	_, _, ok := shard.Parse(name)
+	return ok
 }
 
 // replaceShards leaves dir with exactly these shards, or else with those that it

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -114,8 +115,13 @@ func (w *workspace) display(name string) string {
 	if w == nil || name == "" || name == stdinName {
 		return name
 	}
-	if path, ok := w.typed[name]; ok {
-		return path
+	if typed, ok := w.typed[name]; ok {
+		return typed
+	}
+	for dir := path.Dir(name); len(w.typed) > 0 && dir != path.Dir(dir); dir = path.Dir(dir) {
+		if typed, ok := w.typed[dir]; ok {
+			return filepath.Join(typed, name[len(dir):])
+		}
 	}
 	return w.from(w.dir, name)
 }

@@ -40,9 +40,12 @@ type Folder struct{ dir, top string }
 // NewFolder returns the folder at an absolute path that has no links.
 func NewFolder(dir string) Folder { return Folder{dir, cmp.Or(Top(dir), dir)} }
 
+// Anywhere is [NewFolder] for files that only the user names, and no config.
+func Anywhere(dir string) Folder { return Folder{dir: dir} }
+
 func (f Folder) path(op, name string) (string, error) {
 	path := Resolve(f.dir, name)
-	if !layout.IsLauncherFile(name) {
+	if f.top == "" || !layout.IsLauncherFile(name) {
 		return path, nil
 	}
 	path, err := filepath.EvalSymlinks(path)
