@@ -6,7 +6,7 @@ const (
 	// FileSize is the most bytes in a file.
 	FileSize = 8 << 20
 	// Marks is the most punctuation marks of YAML and line breaks in a file. It
-	// bounds the lexer's memory, which bytes alone do not.
+	// bounds the memory of its tree, which bytes alone do not.
 	Marks = 1_000_000
 	// Nesting is the most lists and mappings inside one another.
 	Nesting = 100

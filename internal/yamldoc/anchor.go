@@ -1,92 +1,78 @@
 package yamldoc
 
 import (
-	"regexp"
+	"cmp"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
-// anchors are the values that an alias may name.
-type anchors struct {
-	own   map[string]*node
-	outer func(name string) *node // may be nil
-}
-
-func (a *anchors) define(name string, n *node) {
-	if a.own == nil {
-		a.own = map[string]*node{}
-	}
-	a.own[name] = n
-}
-
-func (a *anchors) find(name string) *node {
-	if n := a.own[name]; n != nil || a.outer == nil {
-		return n
-	}
-	return a.outer(name)
-}
-
-var anchorInText = regexp.MustCompile(`&([\w-]+)`)
-
-// markBroken defines the anchors of text that failed to parse, so that their
-// aliases do not repeat its error.
-func (a *anchors) markBroken(text string) {
-	for _, m := range anchorInText.FindAllStringSubmatch(text, -1) {
-		if a.own[m[1]] == nil {
-			a.define(m[1], &node{kind: broken, bad: true})
-		}
-	}
-}
-
 // properties are the anchor and tag before a value.
-type properties struct{ anchor, tag string }
+type properties struct {
+	anchor *node // stands in for the value until that is whole; its text is the name
+	tag    *token
+}
 
-func (p properties) any() bool { return p != properties{} }
+func (props properties) any() bool { return props != properties{} }
 
+// properties reads them to the end of the line, or beyond it inside brackets.
 func (p *parser) properties() (props properties) {
-	for !props.any() || !p.tok.first {
-		switch t := p.tok; {
-		case t.kind == '&' && props.anchor == "":
-			props.anchor = t.text
-		case t.kind == '!' && props.tag == "":
-			switch t.text {
-			case "!!str", "!!int", "!!float", "!!bool", "!!null", "!!seq", "!!map":
-				props.tag = t.text
-			default:
-				p.failAt(t.offset, "tag "+problem.Quote(t.text)+" is not supported", quoteIt)
+	for (p.tok.kind == '&' || p.tok.kind == '!') && (!props.any() || !p.tok.first || p.flow > 0) {
+		if t := p.tok; t.kind == '!' {
+			props = p.join(props, properties{tag: &t})
+		} else {
+			standIn := &node{kind: unfinished, text: t.text}
+			if p.anchors == nil {
+				p.anchors = map[string]*node{}
 			}
-		default:
-			return props
+			p.anchors[t.text] = standIn
+			props = p.join(props, properties{anchor: standIn})
 		}
 		p.next()
 	}
 	return props
 }
 
-func (p *parser) apply(props properties, n *node) *node {
-	if props.tag != "" && n.kind == scalar {
-		n.plain = props.tag != "!!str"
+func (p *parser) join(a, b properties) properties {
+	if a.anchor != nil && b.anchor != nil || a.tag != nil && b.tag != nil {
+		p.failAt(p.tok.offset, "a value can have only one anchor and one tag", quoteIt)
 	}
-	if props.anchor != "" {
-		p.defined.define(props.anchor, n)
+	return properties{cmp.Or(a.anchor, b.anchor), cmp.Or(a.tag, b.tag)}
+}
+
+func (p *parser) apply(props properties, n *node) *node {
+	if props.tag != nil {
+		p.applyTag(props.tag, n)
+	}
+	// The name may have been given again inside the value, and the later holds.
+	if a := props.anchor; a != nil && p.anchors[a.text] == a {
+		p.anchors[a.text] = n
 	}
 	return n
 }
 
 // alias returns a value that shares the anchor's children. Nothing is copied,
 // but whoever walks the tree pays for each use, so uses are on a budget.
-func (p *parser) alias(t token) *node {
-	target := p.defined.find(t.text)
-	if target == nil {
+func (p *parser) alias(props properties) *node {
+	t := &p.tok
+	target := p.anchors[t.text]
+	if target == nil && p.outer != nil {
+		target = p.outer(t.text)
+	}
+	switch {
+	case target == nil:
 		p.failAt(t.offset, "*"+t.text+" is an alias, and no anchor &"+t.text+" comes before it", "if this is text or a pattern, put it in quotes")
+	case props.any():
+		p.failAt(t.offset, "an alias cannot have an anchor or a tag", quoteIt)
+	case target.kind == unfinished:
+		p.failAt(t.offset, "*"+t.text+" is an alias of a value that holds it", "a value cannot contain itself; move the anchor")
 	}
-	if p.file.aliasSize += target.size; p.file.aliasSize > limit.AliasSize {
+	if p.file.aliasSize += int(target.size); p.file.aliasSize > limit.AliasSize {
 		p.file.aliasSize = limit.AliasSize
-		p.abort(p.posAt(t.offset), diag.Limit, aliasesTooLarge, "use fewer aliases inside anchors")
+		p.abort(p.pos(*t), diag.Limit, aliasesTooLarge, "use fewer aliases inside anchors")
 	}
-	n := *target
+	n := p.newNode(target.kind, t, "")
+	*n = *target
 	n.line, n.column = t.line, t.column
-	return &n
+	return n
 }

@@ -2,15 +2,15 @@
 // keeps the position of every value, and collects errors instead of stopping
 // at the first.
 //
-// goccy/go-yaml finds the tokens. Positions and text are taken from the source
-// and the tree is built here, because that library's parser is quadratic in
-// sibling keys, has no depth limit, and accepts some mistakes with a wrong value.
+// The scanner of goccy/go-yaml decodes quoted text. The structure is found
+// here, because that scanner cuts wrapped text and block scalars wrongly and its
+// positions drift, and the library's parser is quadratic in sibling keys.
 package yamldoc
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
@@ -20,13 +20,14 @@ import (
 
 // A File is a YAML file being read, with the errors found in it so far.
 type File struct {
-	name      string
-	text      string // with LF line ends, and spaces for document markers
-	refused   bool   // nothing in it can be read
-	foreign   bool   // see OpenForeign
-	errs      diag.List
-	repeats   []Repeat
-	aliasSize int
+	name       string
+	text       string         // with LF for every line break, and spaces for document markers
+	separators map[int]string // U+2028 or U+2029, by the offset of the LF that stands for it
+	refused    bool           // nothing in it can be read
+	foreign    bool           // see OpenForeign
+	errs       diag.List
+	repeats    []Repeat
+	aliasSize  int
 }
 
 // Open prepares a file for [File.Root] or [File.Items].
@@ -38,22 +39,15 @@ func Open(name string, data []byte) *File {
 	if start := data[:min(len(data), 2)]; string(start) == "\xff\xfe" || string(start) == "\xfe\xff" || bytes.Contains(start, []byte{0}) {
 		return f.refuse(diag.Syntax, notUTF8, "it looks like UTF-16; save it as UTF-8")
 	}
-	f.text = Normalize(data)
-	if marks(f.text) > limit.Marks {
+	f.text, f.separators = replaceSeparators(Normalize(data))
+	if len(f.text) > limit.Marks && marks(f.text) > limit.Marks {
 		return f.refuse(diag.Limit, "the file passes the limit of "+problem.Number(limit.Marks)+" punctuation marks and line breaks", "split it")
 	}
-	f.blankMarkers()
+	f.removeMarkers()
 	return f
 }
 
-// Normalize returns the text that positions refer to: data with LF line ends
-// and no byte order mark.
-func Normalize(data []byte) string {
-	text := strings.TrimLeft(string(data), "\ufeff")
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-}
-
-// marks counts the characters at which the lexer may start a token.
+// marks counts the characters at which a value may start.
 func marks(text string) int {
 	n := strings.Count(text, "- ") + (strings.Count(text, `"`)+strings.Count(text, "'"))/2
 	for _, c := range ",:[]{}&*!?\n" {
@@ -71,46 +65,14 @@ func (f *File) refuse(code diag.Code, message, hint string) *File {
 // Refused reports whether the file is so wrong that none of it was read.
 func (f *File) Refused() bool { return f.refused }
 
-var marker = regexp.MustCompile(`^(?:(---)(?:[ \t]|$)|(\.\.\.)[ \t]*(?:$|#)|(%YAML[ \t].*))`)
-
-// blankMarkers replaces the marks around the document by spaces, so that the
-// text can be cut into pieces that each parse alone.
-func (f *File) blankMarkers() {
-	var text []byte
-	var started, ended, second bool
-	for l := range lines(f.text) {
-		if l.isFiller() {
-			continue
-		}
-		mark := ""
-		if strings.IndexByte("-.%", l.text[0]) >= 0 && !isItemStart(l.text) {
-			if m := marker.FindStringSubmatch(l.text); m != nil {
-				mark = m[1] + m[2] + m[3]
-			}
-		}
-		if !second && (ended && mark != "..." || started && mark == "---") {
-			second = true
-			f.report(problem.New(f.pos(l.number, 1), diag.Syntax, "a second YAML document starts here", `a file holds one document; remove the "---" or "..." line`))
-		}
-		started = started || !strings.HasPrefix(mark, "%")
-		ended = ended || mark == "..."
-		if mark != "" {
-			if text == nil {
-				text = []byte(f.text)
-			}
-			copy(text[l.offset:], strings.Repeat(" ", len(mark)))
-		}
-	}
-	if text != nil {
-		f.text = string(text)
-	}
-}
-
 func (f *File) pos(line, column int) diag.Pos {
 	return diag.Pos{File: f.name, Line: line, Column: column}
 }
 
-func (f *File) posOf(n *node) diag.Pos { return f.pos(n.line, n.column) }
+// lineBreak returns what the LF at offset is inside a value.
+func (f *File) lineBreak(offset int) string { return cmp.Or(f.separators[offset], "\n") }
+
+func (f *File) posOf(n *node) diag.Pos { return f.pos(int(n.line), int(n.column)) }
 
 func (f *File) accept(found findings) {
 	f.report(found.errs...)

@@ -48,7 +48,7 @@ func (f *File) resolveKeys(n *node, top bool, found *findings) {
 		}
 		switch {
 		case key.kind != scalar:
-			found.add(problem.New(f.posOf(key), diag.Syntax, "a key must be text", quoteIt))
+			found.add(problem.New(f.posOf(key), diag.Syntax, "a list or mapping cannot be a key", quoteIt))
 		case key.isMergeKey() && (earlier == nil || f.foreign):
 			merges = append(merges, key, value)
 		case earlier == nil:

@@ -1,21 +1,17 @@
 package yamldoc
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/goccy/go-yaml/scanner"
-	yamltoken "github.com/goccy/go-yaml/token"
 )
 
-// A token is one of the lexer's tokens, found again in the source.
+// A token is an indicator, a name or a scalar.
 type token struct {
-	kind         byte // one of the constants below, or an indicator: - : , [ ] { } & * !
-	text         string
-	offset       int
-	line, column int
+	kind         byte // one of the constants below, or an indicator: - ? : , [ ] { } & * !
 	first        bool // on its line
+	line, column int32
+	offset       int
+	text         string
 }
 
 const (
@@ -25,74 +21,72 @@ const (
 	blockText
 )
 
-// tokenize runs the lexer over a copy of src in which the characters that it
-// mishandles are replaced, byte for byte, by harmless ones.
-func tokenize(src string) (masked string, tokens yamltoken.Tokens) {
-	b := []byte(src)
-	var previous byte // the last character that is not a space
-	for i, c := range b {
-		switch {
-		case c == '\t':
-			b[i] = ' '
-		case c == '<': // it takes "<<:" for a merge key even inside text
-			b[i] = '_'
-		case c == ':' && i+1 < len(b) && !isSpace(b[i+1]) && strings.IndexByte(",[]{}", b[i+1]) < 0 && strings.IndexByte(`"']}`, previous) < 0:
-			b[i] = '_' // it splits "cluster:east" inside braces
-		}
-		if !isSpace(c) {
-			previous = c
-		}
-	}
-	masked = string(b)
-	var s scanner.Scanner
-	s.Init(masked + "\n")
-	tokens, _ = s.Scan() // an error also ends the tokens with an invalid one
-	return masked, tokens
-}
+const quoteIt = "if this is text, put it in quotes"
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' }
 
-// next moves to the next token. The lexer's own positions drift, so each token
-// is matched against the source, which also proves that no text was skipped.
+func isFlowMark(c byte) bool { return c == ',' || c == '[' || c == ']' || c == '{' || c == '}' }
+
+// at returns the byte at offset. The end of the text counts as a line break.
+func (p *parser) at(offset int) byte {
+	if offset < len(p.src) {
+		return p.src[offset]
+	}
+	return '\n'
+}
+
+// endsWord reports whether the byte at offset parts what is before it from what follows.
+func (p *parser) endsWord(offset int) bool {
+	c := p.at(offset)
+	return isSpace(c) || p.flow > 0 && isFlowMark(c)
+}
+
+// next moves to the next token. Where a token ends depends on the open brackets
+// and the innermost key or dash, so the parser must have updated those.
 func (p *parser) next() {
 	p.last = p.tok
-	p.skipFiller()
-	p.tok = token{offset: p.offset, line: p.line, column: p.column, first: p.line > p.lastLine}
-	lexed := p.pop()
+	first, tabbed := p.skipFiller()
+	p.tok = token{offset: p.offset, line: p.line, column: p.column, first: first}
 	if p.offset == len(p.src) {
 		return
 	}
-	if p.tok.first && p.flow == 0 && strings.Contains(p.src[p.offset-p.column+1:p.offset], "\t") {
+	if first && tabbed && p.flow == 0 {
 		p.failTab(p.offset)
 	}
-	size := p.read(lexed)
-	p.advance(p.offset + size)
-	p.lastLine = p.line
-	if p.src[p.offset-1] == '\n' {
-		p.lastLine--
+	if first && !p.file.foreign && startsWithOddSpace(p.src[p.offset:]) {
+		p.failAt(p.offset, oddIndent, "retype the indentation with plain spaces")
 	}
+	p.advance(p.read())
 }
 
-func (p *parser) pop() *yamltoken.Token {
-	for len(p.tokens) > 0 {
-		t := p.tokens[0]
-		if p.tokens = p.tokens[1:]; t.Type != yamltoken.CommentType {
-			return t
+// skipFiller passes spaces and comments. It reports whether nothing else is
+// before the next token on its line, and whether it passed a tab on that line.
+func (p *parser) skipFiller() (first, tabbed bool) {
+	first = p.column == 1
+	for ; p.offset < len(p.src); p.offset++ {
+		switch p.src[p.offset] {
+		case ' ':
+			p.column++
+		case '\t':
+			p.column++
+			tabbed = true
+		case '\n':
+			p.line, p.column = p.line+1, 1
+			first, tabbed = true, false
+		case '#':
+			p.offset = p.lineEnd(p.offset) - 1
+		default:
+			return first, tabbed
 		}
 	}
-	return &yamltoken.Token{Type: yamltoken.InvalidType}
+	return first, tabbed
 }
 
-func (p *parser) skipFiller() {
-	i := p.offset
-	for i < len(p.src) && (isSpace(p.src[i]) || p.src[i] == '#') {
-		if p.src[i] == '#' {
-			i = p.lineEnd(i)
-		} else {
-			i++
-		}
+func (p *parser) skipSpace(offset int) int {
+	for offset < len(p.src) && isSpace(p.src[offset]) {
+		offset++
 	}
-	p.advance(i)
+	return offset
 }
 
 func (p *parser) lineEnd(offset int) int {
@@ -103,99 +97,82 @@ func (p *parser) lineEnd(offset int) int {
 }
 
 func (p *parser) advance(to int) {
-	for ; p.offset < to; p.offset++ {
-		if c := p.src[p.offset]; c == '\n' {
-			p.line, p.column = p.line+1, 1
+	line, column := p.line, p.column
+	for _, c := range []byte(p.src[p.offset:to]) {
+		if c == '\n' {
+			line, column = line+1, 1
 		} else if utf8.RuneStart(c) {
-			p.column++
+			column++
 		}
 	}
+	p.offset, p.line, p.column = to, line, column
 }
 
-const quoteIt = "if this is text, put it in quotes"
-
-var anchorName = regexp.MustCompile(`^[\w-]+`)
-
-// read fills in p.tok from the lexer's token and returns its size in the source.
-func (p *parser) read(lexed *yamltoken.Token) int {
-	rest := p.src[p.offset:]
-	c := rest[0]
-	switch lexed.Type {
-	case yamltoken.SequenceEntryType, yamltoken.MappingValueType, yamltoken.CollectEntryType,
-		yamltoken.SequenceStartType, yamltoken.SequenceEndType, yamltoken.MappingStartType, yamltoken.MappingEndType:
-		if lexed.Value == rest[:1] {
-			p.tok.kind = c
-			return 1
-		}
-	case yamltoken.AnchorType, yamltoken.AliasType:
-		if name := anchorName.FindString(rest[1:]); name != "" && lexed.Value == rest[:1] && p.pop().Value == name {
-			p.tok.kind, p.tok.text = c, name
-			return 1 + len(name)
-		}
-	case yamltoken.TagType:
-		if strings.HasPrefix(rest, lexed.Value) {
-			p.tok.kind, p.tok.text = c, lexed.Value
-			return len(lexed.Value)
-		}
-	case yamltoken.LiteralType, yamltoken.FoldedType:
-		if c == '|' || c == '>' {
-			return p.readBlock()
-		}
-	case yamltoken.SingleQuoteType, yamltoken.DoubleQuoteType:
-		if c == '"' || c == '\'' {
-			return p.readQuoted()
-		}
-	case yamltoken.InvalidType:
-		if c == '"' || c == '\'' {
-			p.readQuoted() // fails with a more exact reason, if it knows one
-		}
-	default:
-		if size := p.matchPlain(p.offset, lexed); size > 0 && (c != '?' || p.flow == 0) {
-			return p.readPlain(size + p.matchWrapped(p.offset+size))
-		}
-	}
-	r, _ := utf8.DecodeRuneInString(rest)
-	p.failAt(p.offset, "a value cannot start with "+string(r)+" here", quoteIt)
-	return 0
-}
-
-// matchPlain returns the size of t at offset, or 0 if it is not unquoted text.
-func (p *parser) matchPlain(offset int, t *yamltoken.Token) int {
-	if t.Indicator != yamltoken.NotIndicator || t.Type == yamltoken.InvalidType ||
-		t.Type == yamltoken.DocumentHeaderType || t.Type == yamltoken.DocumentEndType {
-		return 0
-	}
-	return matchIgnoringSpace(p.masked[offset:], t.Value)
-}
-
-// matchWrapped takes the rest of unquoted text that is wrapped inside brackets,
-// which the lexer cuts at a line with less indentation.
-func (p *parser) matchWrapped(offset int) (size int) {
-	for p.flow > 0 && len(p.tokens) > 0 {
-		more := p.matchPlain(offset+size, p.tokens[0])
-		if more == 0 {
+// read fills in p.tok and returns the offset of its end.
+func (p *parser) read() (end int) {
+	switch c := p.src[p.offset]; c {
+	case '-', '?', ':':
+		if !p.isIndicator(c) {
 			break
 		}
-		size += more
-		p.tokens = p.tokens[1:]
+		fallthrough
+	case ',', '[', ']', '{', '}':
+		p.tok.kind = c
+		return p.offset + 1
+	case '&', '*':
+		return p.readName()
+	case '!':
+		return p.readTag()
+	case '"', '\'':
+		return p.readQuoted()
+	case '|', '>':
+		return p.readBlock()
+	case '%', '@', '`':
+		if p.column == 1 && strings.HasPrefix(p.src[p.offset:], "```") {
+			p.failAt(p.offset, codeFence, "delete the lines with the backticks")
+		}
+		p.failStart()
 	}
-	return size
+	return p.readPlain()
 }
 
-// matchIgnoringSpace returns how much of src spells value, or 0 if it does not.
-func matchIgnoringSpace(src, value string) int {
-	n := 0
-	for i := range len(value) {
-		if isSpace(value[i]) {
-			continue
-		}
-		for n < len(src) && isSpace(src[n]) {
-			n++
-		}
-		if n == len(src) || src[n] != value[i] {
-			return 0
-		}
-		n++
+// isIndicator tells a dash, question mark or colon from the start of text.
+func (p *parser) isIndicator(c byte) bool {
+	if p.flow == 0 || c == '-' {
+		return isSpace(p.at(p.offset + 1))
 	}
-	return n
+	afterKey := strings.IndexByte("[{,:", p.last.kind) < 0 // as in JSON's "a":1
+	return c == '?' || afterKey || p.endsWord(p.offset+1)
+}
+
+// leadingName returns the characters that an anchor's name may have, from the start of s.
+func leadingName(s string) string {
+	for i := range len(s) {
+		if c := s[i]; !isDigit(c) && (c|0x20 < 'a' || c|0x20 > 'z') && c != '-' && c != '_' {
+			return s[:i]
+		}
+	}
+	return s
+}
+
+func (p *parser) readName() (end int) {
+	name := leadingName(p.src[p.offset+1:])
+	end = p.offset + 1 + len(name)
+	if name == "" && p.endsWord(end) {
+		p.failStart()
+	}
+	if name == "" || strings.IndexByte(" \t\n?:,]}", p.at(end)) < 0 {
+		p.failAt(p.offset, p.src[p.offset:p.offset+1]+` starts an anchor or alias, whose name may have only letters, digits, "-" and "_"`, quoteIt)
+	}
+	p.tok.kind, p.tok.text = p.src[p.offset], name
+	return end
+}
+
+func (p *parser) readTag() (end int) {
+	verbatim := p.at(p.offset+1) == '<' // may hold commas, up to its ">"
+	for end = p.offset; !p.endsWord(end) || verbatim && p.at(end) == ','; end++ {
+		verbatim = verbatim && p.src[end] != '>'
+	}
+	p.tok.kind, p.tok.text = '!', p.src[p.offset:end]
+	return end
 }

@@ -8,7 +8,8 @@ const (
 	scalar kind = iota
 	list
 	mapping
-	broken // could not be parsed
+	broken     // could not be parsed
+	unfinished // is being parsed
 )
 
 type node struct {
@@ -16,8 +17,8 @@ type node struct {
 	plain        bool // unquoted, so it may be null, a number or a bool
 	bad          bool // an error about it has been reported
 	partial      bool // a mapping that may have lost keys to a reported error
-	line, column int
-	size         int // with aliases expanded; see limit.AliasSize
+	line, column int32
+	size         int32 // with aliases expanded; see limit.AliasSize
 	text         string
 	children     []*node // items, or keys and values in turn
 }

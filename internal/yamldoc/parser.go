@@ -2,66 +2,71 @@ package yamldoc
 
 import (
 	"fmt"
-	"strings"
-
-	yamltoken "github.com/goccy/go-yaml/token"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
+// A section is a run of whole lines that is parsed alone.
+type section struct {
+	start, end int // offsets in the file's text
+	line       int // of start
+}
+
 // A parser builds the tree of one section.
 type parser struct {
 	parsed
-	file      *File
-	src       string
-	masked    string // src as the lexer saw it
-	firstLine int
-	defined   *anchors
+	builder
+	file    *File
+	section section
+	src     string                  // the file's text, up to the section's end
+	outer   func(name string) *node // finds an anchor before the section; may be nil
 
-	tokens               yamltoken.Tokens // not yet read
-	tok, last            token
-	offset, line, column int // just after tok
-	lastLine             int // on which tok ends
+	tok, last    token
+	offset       int // just after tok
+	line, column int32
 
-	parent int // column of the innermost key or dash
-	flow   int // brackets open
+	parent int32 // column of the innermost key or dash
+	flow   int   // brackets open
 	depth  int
 }
 
 // parsed is what came of a section.
 type parsed struct {
+	findings
 	node     *node   // nil after a syntax error
 	topPairs []*node // keys and values of an outermost mapping, as written
 	anchors  map[string]*node
-	findings
 	unclosed bool // the text ended inside quotes or brackets
 }
 
-// findings are kept apart from the file's until the section's turn comes.
+// findings are kept apart from the file's, as not every parse is reported.
 type findings struct {
 	errs    diag.List
 	repeats []Repeat
 }
 
-func (found *findings) add(d diag.Diagnostic) { found.errs = append(found.errs, d) }
+func (found *findings) add(d diag.Diagnostic) {
+	if len(found.errs) <= limit.Errors {
+		found.errs = append(found.errs, d)
+	}
+}
 
-func (f *File) parse(s section, defined *anchors) (result parsed) {
-	p := &parser{file: f, src: s.text, firstLine: s.line, line: s.line, column: 1, defined: defined}
+func (f *File) parse(s section, outer func(name string) *node) (result parsed) {
+	p := &parser{file: f, section: s, outer: outer, offset: s.start, line: int32(s.line), column: 1}
 	defer func() {
 		if r := recover(); r != nil && r != (bailout{}) {
-			p.errs = append(p.errs, problem.New(f.pos(p.line, p.column), diag.Syntax, "cannot read the YAML from here on", "check its quotes, brackets and indentation"))
+			p.add(problem.New(p.pos(p.tok), diag.Bug, fmt.Sprintf("a bug of sweepplan stopped it from reading the YAML here: %v", r),
+				"the file may well be right; please report this, with the lines around this one"))
 		}
 		result = p.parsed
-		result.anchors = defined.own
 	}()
+	p.tok = token{line: p.line, column: 1}
+	p.src = f.text[:s.end]
 	p.screen()
-	p.masked, p.tokens = tokenize(p.src)
-	p.last = token{line: s.line, column: 1}
-	p.tok = p.last
 	p.next()
-	n := p.block(0, false)
+	n := p.block(0, afterDash)
 	if p.tok.kind != endOfText {
 		p.failUnexpected()
 	}
@@ -69,68 +74,114 @@ func (f *File) parse(s section, defined *anchors) (result parsed) {
 	return
 }
 
-// block parses the value after a key or dash that stands at column parent.
-func (p *parser) block(parent int, afterKey bool) *node {
-	start := p.tok
-	// A list may stand at the same column as its key.
-	if start.kind == endOfText || start.first && (start.column < parent || start.column == parent && !(afterKey && start.kind == '-')) {
-		return p.newScalar(p.last, "", true)
+// A place is what a value follows, which settles where its collections may start.
+type place int
+
+const (
+	afterDash     place = iota // on the same line
+	afterKey                   // on a later line, and a list at the key's own column
+	afterExplicit              // either: after "?" or the ":" that answers it
+)
+
+// valueAfter passes the indicator of a collection at column, and parses what follows.
+func (p *parser) valueAfter(column int32, at place) *node {
+	p.parent = column
+	p.next()
+	return p.block(column, at)
+}
+
+// block parses a value that belongs to the collection at column parent.
+func (p *parser) block(parent int32, at place) *node {
+	var above properties // those that end their line are not the first key's
+	for !p.endsValue(parent, at) {
+		start := p.tok
+		props := p.properties()
+		if !props.any() || !p.tok.first && p.tok.kind != endOfText {
+			return p.apply(above, p.blockContent(start, props, start.first || at != afterKey))
+		}
+		above = p.join(above, props)
 	}
-	mayNest := start.first || !afterKey
-	props := p.properties()
-	switch {
-	case props.any() && (p.tok.first || p.tok.kind == endOfText):
-		p.enter()
-		defer p.leave()
-		return p.apply(props, p.block(parent, afterKey))
-	case p.tok.kind == '-' && mayNest && !props.any():
+	return p.apply(above, p.empty(p.last))
+}
+
+func (p *parser) endsValue(parent int32, at place) bool {
+	t := &p.tok
+	mayAlign := t.kind == '-' && at != afterDash || t.kind == blockText
+	return t.kind == endOfText || t.first && (t.column < parent || t.column == parent && !mayAlign)
+}
+
+func (p *parser) blockContent(start token, props properties, mayNest bool) *node {
+	if mayNest && start.kind == '-' {
 		return p.blockList()
 	}
-	n := p.apply(props, p.inline())
+	if mayNest && start.kind == '?' {
+		return p.blockMapping(start, nil)
+	}
+	n := p.inline(props)
 	if p.tok.kind != ':' || p.tok.first {
 		return n
 	}
 	if !mayNest || p.tok.line != start.line {
-		p.failColon(p.tok.offset, start)
+		p.failColon(start)
 	}
-	return p.blockMapping(n, start)
+	return p.blockMapping(start, n)
 }
 
 func (p *parser) blockList() *node {
-	n := p.open(list, p.tok)
+	n, base := p.open(list, p.tok)
 	for {
-		p.parent = n.column
-		p.next()
-		n.children = append(n.children, p.block(n.column, false))
+		p.push(p.valueAfter(n.column, afterDash))
 		if p.dedents(n.column) || p.tok.kind != '-' {
-			return p.close(n)
+			return p.close(n, base)
 		}
 	}
 }
 
-func (p *parser) blockMapping(key *node, start token) *node {
-	n := p.open(mapping, start)
-	for {
-		p.parent = n.column
-		p.next()
-		n.children = append(n.children, key, p.block(n.column, true))
+// blockMapping takes the first key if that has been parsed.
+func (p *parser) blockMapping(start token, key *node) *node {
+	n, base := p.open(mapping, start)
+	for ; ; key = nil {
+		if key == nil && p.tok.kind == '?' {
+			p.explicitPair(n.column)
+		} else {
+			if key == nil {
+				key = p.blockKey()
+			}
+			p.push(key)
+			p.push(p.valueAfter(n.column, afterKey))
+		}
 		if p.dedents(n.column) {
-			return p.close(n)
+			return p.close(n, base)
 		}
-		start = p.tok
-		if start.kind == '-' {
-			p.failUnexpected()
-		}
-		key = p.apply(p.properties(), p.inline())
-		if p.tok.kind != ':' || p.tok.line != start.line {
-			p.fail(notAKey(p.file.pos(start.line, start.column)))
-		}
+	}
+}
+
+func (p *parser) blockKey() *node {
+	start := p.tok
+	if start.kind == '-' {
+		p.failUnexpected()
+	}
+	key := p.inline(p.properties())
+	if p.tok.kind != ':' || p.tok.line != start.line {
+		p.fail(notAKey(p.pos(start)))
+	}
+	return key
+}
+
+// explicitPair parses "? key", and the ": value" below it if there is one.
+func (p *parser) explicitPair(column int32) {
+	start := p.tok
+	p.push(p.valueAfter(column, afterExplicit))
+	if !p.dedents(column) && p.tok.kind == ':' {
+		p.push(p.valueAfter(column, afterExplicit))
+	} else {
+		p.push(p.empty(start))
 	}
 }
 
 // dedents reports whether the collection at column has ended. If not, the next
 // token must line up with it.
-func (p *parser) dedents(column int) bool {
+func (p *parser) dedents(column int32) bool {
 	if p.tok.kind == endOfText || p.tok.first && p.tok.column < column {
 		return true
 	}
@@ -141,35 +192,38 @@ func (p *parser) dedents(column int) bool {
 }
 
 // inline parses a value that does not depend on indentation.
-func (p *parser) inline() *node {
-	t := p.tok
+func (p *parser) inline(props properties) *node {
 	var n *node
-	switch t.kind {
+	switch t := &p.tok; t.kind {
 	case plainText, quotedText, blockText:
-		n = p.newScalar(t, t.text, t.kind == plainText)
+		n = p.newNode(scalar, t, t.text)
+		n.plain = t.kind == plainText
 	case '*':
-		n = p.alias(t)
+		n = p.alias(props)
 	case '[':
 		n = p.flowCollection(list, ']')
 	case '{':
 		n = p.flowCollection(mapping, '}')
 	default:
-		p.failAt(t.offset, "expected a value here", quoteIt)
+		if !props.any() {
+			p.failNoValue()
+		}
+		return p.apply(props, p.empty(p.last))
 	}
 	p.next()
-	return n
+	return p.apply(props, n)
 }
 
 func (p *parser) flowCollection(k kind, closer byte) *node {
 	opener := p.tok
-	n := p.open(k, opener)
+	n, base := p.open(k, opener)
 	p.flow++
 	p.next()
 	for p.tok.kind != closer {
 		if p.tok.kind == endOfText || p.tok.kind == '-' {
 			p.failInFlow(opener, closer)
 		}
-		n.children = append(n.children, p.flowEntry(k)...)
+		p.flowEntry(k)
 		if p.tok.kind == ',' {
 			p.next()
 		} else if p.tok.kind != closer {
@@ -177,66 +231,72 @@ func (p *parser) flowCollection(k kind, closer byte) *node {
 		}
 	}
 	p.flow--
-	return p.close(n)
+	return p.close(n, base)
 }
 
 // flowEntry parses an item of a list, or a key and value of a mapping.
-func (p *parser) flowEntry(in kind) []*node {
+func (p *parser) flowEntry(in kind) {
 	start := p.tok
-	key := p.apply(p.properties(), p.inline())
-	if in == list && p.tok.kind != ':' {
-		return []*node{key}
+	explicit := start.kind == '?'
+	var key *node
+	if explicit {
+		key = p.flowValueAfter(start)
+	} else {
+		key = p.inline(p.properties())
 	}
-	value := p.newScalar(start, "", true)
-	if p.tok.kind == ':' {
-		if p.tok.line != start.line {
-			p.failColon(p.tok.offset, start)
+	if in == list && !explicit && p.tok.kind != ':' {
+		p.push(key)
+		return
+	}
+	var pair *node
+	var base int
+	if in == list {
+		pair, base = p.open(mapping, start)
+	}
+	p.push(key)
+	switch {
+	case p.tok.kind != ':':
+		p.push(p.empty(start))
+	case p.tok.line != start.line && !explicit && !(in == mapping && p.tok.first):
+		p.failColon(start)
+	default:
+		value := p.tok
+		if p.push(p.flowValueAfter(start)); p.tok.kind == ':' {
+			p.failColon(value)
 		}
-		p.next()
-		props := p.properties()
-		if strings.IndexByte(",]}", p.tok.kind) < 0 && p.tok.kind != endOfText {
-			value = p.inline()
-		}
-		value = p.apply(props, value)
 	}
-	if in == mapping {
-		return []*node{key, value}
+	if in == list {
+		p.push(p.close(pair, base))
 	}
-	pair := p.open(mapping, start)
-	pair.children = []*node{key, value}
-	return []*node{p.close(pair)}
 }
 
-func (p *parser) failInFlow(opener token, closer byte) {
-	hint := fmt.Sprintf("put a comma between items and %c after the last", closer)
-	if p.unclosed = p.tok.kind == endOfText; p.unclosed || p.tok.kind == '-' {
-		p.failAt(opener.offset, fmt.Sprintf("this %c is never closed", opener.kind), hint)
+// flowValueAfter passes the "?" or ":" of an entry, and parses what follows.
+func (p *parser) flowValueAfter(entry token) *node {
+	p.next()
+	switch p.tok.kind {
+	case ',', ':', ']', '}', endOfText:
+		return p.empty(entry)
 	}
-	p.failAt(p.tok.offset, fmt.Sprintf("expected a comma, or %c to close the %c of line %d", closer, opener.kind, opener.line), hint)
+	return p.inline(p.properties())
 }
 
-func (p *parser) newScalar(at token, text string, plain bool) *node {
-	return &node{kind: scalar, text: text, plain: plain, line: at.line, column: at.column, size: limit.ValueSize + len(text)}
+func (p *parser) empty(at token) *node {
+	n := p.newNode(scalar, &at, "")
+	n.plain = true
+	return n
 }
 
-func (p *parser) enter() {
+// open starts a collection, whose children are those pushed from base on.
+func (p *parser) open(k kind, at token) (n *node, base int) {
 	if p.depth++; p.depth > limit.Nesting {
-		p.failTooDeep(p.file.pos(p.tok.line, p.tok.column))
+		p.abort(p.pos(p.tok), diag.Limit, fmt.Sprintf("nesting passes the limit of %d levels", limit.Nesting), "flatten it, or close the brackets")
 	}
+	return p.newNode(k, &at, ""), len(p.stack)
 }
 
-func (p *parser) leave() { p.depth-- }
-
-func (p *parser) open(k kind, at token) *node {
-	p.enter()
-	return &node{kind: k, line: at.line, column: at.column, size: limit.ValueSize}
-}
-
-func (p *parser) close(n *node) *node {
-	p.leave()
-	for _, child := range n.children {
-		n.size += child.size
-	}
+func (p *parser) close(n *node, base int) *node {
+	p.depth--
+	p.adopt(n, base)
 	if n.kind == mapping {
 		if p.depth == 0 {
 			p.topPairs = n.children

@@ -24,7 +24,7 @@ func (n *node) resolve() canonjson.Value {
 		return canonjson.Null
 	}
 	if n.plain {
-		if b, ok := ParseBool(n.text); ok {
+		if b, ok := resolveBool(n.text); ok {
 			return canonjson.Bool(b)
 		}
 		if number := resolveNumber(n.text); number != nil {
@@ -32,6 +32,16 @@ func (n *node) resolve() canonjson.Value {
 		}
 	}
 	return canonjson.String(n.text)
+}
+
+func resolveBool(s string) (value, ok bool) {
+	switch s {
+	case "true", "True", "TRUE", "yes", "Yes", "YES", "on", "On", "ON":
+		return true, true
+	case "false", "False", "FALSE", "no", "No", "NO", "off", "Off", "OFF":
+		return false, true
+	}
+	return false, false
 }
 
 const decimalDigits = "0123456789_"

@@ -2,13 +2,9 @@ package yamldoc
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/limit"
 )
 
 // Messages of mistakes that are reported once for a file.
@@ -21,49 +17,31 @@ const (
 	aliasesTooLarge = "aliases expand to more than the limit of 16 MiB"
 )
 
-var conflictLine = regexp.MustCompile(`^(<{7}|={7}|>{7}|\|{7})( |$)`)
-
-// screen refuses text that the lexer must not see.
+// screen refuses what is wrong wherever it stands, even in quotes or a comment.
 func (p *parser) screen() {
-	for l := range lines(p.src) {
-		if l.text != "" && strings.IndexByte("<=>|", l.text[0]) >= 0 && conflictLine.MatchString(l.text) {
-			p.failAt(l.offset, conflictMarker, "keep the lines that you want and delete the conflict markers")
-		}
-		if strings.HasPrefix(l.text, "```") {
-			p.failAt(l.offset, codeFence, "delete the lines with the backticks")
-		}
-		if n := l.indent(); startsWithOddSpace(l.text[n:]) {
-			p.failAt(l.offset+n, oddIndent, "retype the indentation with plain spaces")
+	text := p.src[p.offset:]
+	for l := range lines(text) {
+		if isConflictMarker(l.text) {
+			p.failAt(p.offset+l.offset, conflictMarker, "keep the lines that you want and delete the conflict markers")
 		}
 	}
-	// Brackets are counted even in quotes, hence the slack. The exact limit is
-	// the parser's; this only spares the lexer a flood of tokens.
-	const flood = 10 * limit.Nesting
-	brackets, dashes := 0, 0
-	for i, r := range p.src {
+	for i, r := range text {
 		switch {
-		case r == '[' || r == '{':
-			brackets++
-		case r == ']' || r == '}':
-			brackets = max(0, brackets-1)
-		case r == '-' && strings.HasPrefix(p.src[i:], "- "):
-			dashes++
-		case r == '\n':
-			dashes = 0
-		case r >= ' ' && r <= '~', r == '\t', r == '\u0085':
-		case r == utf8.RuneError && !strings.HasPrefix(p.src[i:], "\ufffd"):
-			p.failAt(i, notUTF8, "save the file as UTF-8")
+		case r >= ' ' && r <= '~', r == '\n', r == '\t':
+		case r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd"):
+			p.failAt(p.offset+i, notUTF8, "save the file as UTF-8")
 		case unicode.IsControl(r) || r == 0xfffe || r == 0xffff:
-			p.failAt(i, fmt.Sprintf("control character %U is not allowed", r), "delete it")
-		}
-		if brackets > flood || dashes > flood {
-			p.failTooDeep(p.posAt(i))
+			p.failAt(p.offset+i, fmt.Sprintf("control character %U is not allowed", r), "delete it")
 		}
 	}
 }
 
-func (p *parser) failTooDeep(pos diag.Pos) {
-	p.abort(pos, diag.Limit, fmt.Sprintf("nesting passes the limit of %d levels", limit.Nesting), "flatten it, or close the brackets")
+func isConflictMarker(s string) bool {
+	const size = 7
+	if len(s) < size || s[0] != '<' && s[0] != '=' && s[0] != '>' && s[0] != '|' {
+		return false
+	}
+	return strings.Count(s[:size], s[:1]) == size && (len(s) == size || s[size] == ' ')
 }
 
 // startsWithOddSpace spots what text pasted from a web page or joined from two

@@ -2,7 +2,6 @@ package yamldoc
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -14,7 +13,7 @@ import (
 type bailout struct{}
 
 func (p *parser) fail(d diag.Diagnostic) {
-	p.errs = append(p.errs, d)
+	p.add(d)
 	panic(bailout{})
 }
 
@@ -29,11 +28,34 @@ func (p *parser) failAt(offset int, message, hint string) {
 func (p *parser) lineStart(offset int) int { return strings.LastIndexByte(p.src[:offset], '\n') + 1 }
 
 func (p *parser) posAt(offset int) diag.Pos {
-	line := p.firstLine + strings.Count(p.src[:offset], "\n")
+	line := p.section.line + strings.Count(p.src[p.section.start:offset], "\n")
 	return p.file.pos(line, 1+utf8.RuneCountInString(p.src[p.lineStart(offset):offset]))
 }
 
-var tabIndented = regexp.MustCompile(`^ *\t[ \t]*[^ \t\n]`)
+func (p *parser) pos(t token) diag.Pos { return p.file.pos(int(t.line), int(t.column)) }
+
+// failStart reports the character at which a token should start.
+func (p *parser) failStart() {
+	p.failAt(p.offset, "a value cannot start with "+p.src[p.offset:p.offset+1]+" here", quoteIt)
+}
+
+func (p *parser) failNoValue() {
+	switch t := p.tok; {
+	case t.kind == ':':
+		p.failAt(t.offset, "the key before this colon is empty", "write the key, or quote the text")
+	case t.kind == '?' || p.flow == 0 && isFlowMark(t.kind):
+		p.failAt(t.offset, "a value cannot start with "+string(t.kind)+" here", quoteIt)
+	}
+	p.failAt(p.tok.offset, "expected a value here", quoteIt)
+}
+
+func (p *parser) failInFlow(opener token, closer byte) {
+	hint := fmt.Sprintf("put a comma between items and %c after the last", closer)
+	if p.unclosed = p.tok.kind == endOfText; p.unclosed || p.tok.kind == '-' {
+		p.failAt(opener.offset, fmt.Sprintf("this %c is never closed", opener.kind), hint)
+	}
+	p.failAt(p.tok.offset, fmt.Sprintf("expected a comma, or %c to close the %c of line %d", closer, opener.kind, opener.line), hint)
+}
 
 // failTab reports the tab that indents the line of offset.
 func (p *parser) failTab(offset int) {
@@ -43,10 +65,11 @@ func (p *parser) failTab(offset int) {
 
 // failColon reports a colon that follows unquoted text. If that text began on
 // an earlier line, the colon most likely belongs to a key.
-func (p *parser) failColon(offset int, text token) {
-	switch laterLine := p.posAt(offset).Line > text.line; {
+func (p *parser) failColon(text token) {
+	offset := p.tok.offset
+	switch laterLine := p.tok.line > text.line; {
 	case p.flow > 0 && laterLine:
-		p.failAt(offset, `unexpected ":" inside brackets`, "add the missing comma or closing bracket before it")
+		p.failAt(offset, `unexpected ":" inside brackets`, "add the missing comma or closing bracket before it; a key cannot wrap over lines")
 	case p.flow > 0:
 		p.failAt(offset, `unexpected ":" inside brackets`, "add the missing comma before the field, or quote the text")
 	case laterLine:

@@ -1,10 +1,10 @@
 package yamldoc
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,15 +60,17 @@ func (v Value) OneOf(choices ...string) string {
 	return s
 }
 
-// ParseBool reads the spellings of true and false that PyYAML knows.
+// ParseBool reads what pydantic takes for true or false: PyYAML's words and
+// their like in any case, and the numbers 1 and 0.
 func ParseBool(s string) (value, ok bool) {
-	switch s {
-	case "true", "True", "TRUE", "yes", "Yes", "YES", "on", "On", "ON":
+	switch strings.ToLower(s) {
+	case "true", "yes", "on", "t", "y":
 		return true, true
-	case "false", "False", "FALSE", "no", "No", "NO", "off", "Off", "OFF":
+	case "false", "no", "off", "f", "n":
 		return false, true
 	}
-	return false, false
+	n, ok := wholeNumber(s)
+	return n == 1, ok && (n == 0 || n == 1)
 }
 
 // Bool returns true or false, quoted or not.
@@ -90,31 +92,51 @@ func (v Value) wrong(want, hint string) {
 
 // isDecimal reports whether s is an integer that every YAML version reads alike.
 func isDecimal(s string) bool {
-	if s != "" && (s[0] == '-' || s[0] == '+') {
-		s = s[1:]
-	}
-	return s == "0" || s != "" && s[0] >= '1' && s[0] <= '9' && strings.Trim(s, "0123456789_") == ""
+	_, s = cutSign(s)
+	return s == "0" || isDigits(s) && s[0] != '0'
 }
 
-// Int returns a plain decimal integer from least to 2^31-1, quoted or not.
+// wholeNumber reads a decimal integer, or a decimal float with no fraction.
+// It is exact for every number that an int32 holds.
+func wholeNumber(s string) (x float64, ok bool) {
+	whole, _, hasPoint := strings.Cut(s, ".")
+	if !isDecimal(whole) && (whole != "" || !hasPoint) || hasPoint && resolveNumber(s) == nil {
+		return 0, false
+	}
+	x, err := strconv.ParseFloat(withoutUnderscores(s), 64)
+	return x, x == math.Trunc(x) && !errors.Is(err, strconv.ErrSyntax)
+}
+
+// Int returns a whole decimal number from least to 2^31-1, quoted or not. As in
+// pydantic, 8.0 is 8.
 func (v Value) Int(least int) int {
 	const want, hint = "a whole number", "write it in decimal digits, with no leading zero or fraction"
 	if !v.is(scalar, want, hint) {
 		return 0
 	}
-	if !isDecimal(v.node.text) {
+	switch n, ok := wholeNumber(strings.TrimSpace(v.node.text)); {
+	case !ok:
 		v.wrong(want, hint)
-		return 0
-	}
-	n, err := strconv.ParseInt(strings.ReplaceAll(v.node.text, "_", ""), 10, 32)
-	if err != nil || int(n) < least {
+	case n < float64(least) || n > math.MaxInt32:
 		v.wrong(fmt.Sprintf("from %d to %d", least, math.MaxInt32), "use a number in that range")
-		return 0
+	default:
+		return int(n)
 	}
-	return int(n)
+	return 0
 }
 
-var fraction = regexp.MustCompile(`^[-+]?((0|[1-9][\d_]*)(\.[\d_]*)?|\.\d[\d_]*)([eE][-+]?\d\d?)?$`)
+// isFraction reports whether s is a decimal number, with at most two digits of exponent.
+func isFraction(s string) bool {
+	if i := strings.IndexAny(s, "eE"); i >= 0 {
+		if _, exponent := cutSign(s[i+1:]); len(exponent) > 2 || !isDigits(exponent) || strings.Contains(exponent, "_") {
+			return false
+		}
+		s = s[:i]
+	}
+	whole, fraction, _ := strings.Cut(s, ".")
+	_, digits := cutSign(whole)
+	return isDecimal(whole) && consistsOf(fraction, decimalDigits) || digits == "" && isDigits(fraction)
+}
 
 // Decimal returns a number exactly as it is written, or nil.
 func (v Value) Decimal() *big.Rat {
@@ -123,20 +145,14 @@ func (v Value) Decimal() *big.Rat {
 		return nil
 	}
 	const longest = 100 // exact arithmetic gets slow on numbers without end
-	if len(v.node.text) <= longest && fraction.MatchString(v.node.text) {
-		if r, ok := new(big.Rat).SetString(strings.ReplaceAll(v.node.text, "_", "")); ok {
+	if len(v.node.text) <= longest && isFraction(v.node.text) {
+		if r, ok := new(big.Rat).SetString(withoutUnderscores(v.node.text)); ok {
 			return r
 		}
 	}
 	v.wrong(want, hint)
 	return nil
 }
-
-// The unquoted forms that PyYAML reads as a float, and as any other number.
-var (
-	float       = regexp.MustCompile(`^([-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)([eE][-+]\d+)?$`)
-	otherNumber = regexp.MustCompile(`^[-+]?(0[\d_]+|0x[\da-fA-F_]+|0b[01_]+|\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?|\.(inf|Inf|INF|nan|NaN|NAN))$`)
-)
 
 // JSON returns a value whose type no field settles, typed as PyYAML types it.
 func (v Value) JSON() canonjson.Value { return v.json(0) }
@@ -159,24 +175,19 @@ func (v Value) json(depth int) canonjson.Value {
 	case !v.node.plain:
 		return canonjson.String(v.node.text)
 	}
-	text := v.node.text
-	digits := strings.TrimPrefix(strings.ReplaceAll(text, "_", ""), "+")
-	if b, ok := ParseBool(text); ok {
-		return canonjson.Bool(b)
-	}
-	if digits == "-0" {
-		return canonjson.Int(0)
-	}
-	if isDecimal(text) {
-		return canonjson.Raw(digits)
-	}
-	if f, err := strconv.ParseFloat(digits, 64); err == nil && float.MatchString(text) {
-		return canonjson.Float(f)
-	}
-	if float.MatchString(text) || otherNumber.MatchString(text) {
+	text, value := v.node.text, v.node.resolve()
+	_, unsigned := cutSign(text)
+	_, isFloat := value.(canonjson.Float)
+	switch {
+	case unsigned == "0" || isFloat && !strings.Contains(text, ":"):
+		return value
+	case isDecimal(text):
+		return canonjson.Raw(strings.TrimPrefix(withoutUnderscores(text), "+"))
+	case isDigits(unsigned) || resolveNumber(text) != nil:
 		v.wrong("a plain decimal number", "write it in decimal, or quote it to make it text")
+		return canonjson.String(text)
 	}
-	return canonjson.String(text)
+	return value
 }
 
 // Digest returns a text that is equal for values that differ only in quoting

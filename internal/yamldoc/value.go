@@ -69,7 +69,7 @@ func (v Value) posOf(n *node) diag.Pos {
 	if n == nil {
 		return diag.Pos{}
 	}
-	return v.file.pos(n.line, n.column)
+	return v.file.posOf(n)
 }
 
 func (v Value) label() string {

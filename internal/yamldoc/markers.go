@@ -1,0 +1,77 @@
+package yamldoc
+
+import (
+	"strings"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/problem"
+)
+
+// marker returns the "---" or "..." that l starts with, and the spaces after it.
+func (l line) marker() string {
+	if s := l.text; (strings.HasPrefix(s, "---") || strings.HasPrefix(s, "...")) && (len(s) == 3 || isSpace(s[3])) {
+		return s[:len(s)-len(strings.TrimLeft(s[3:], " \t"))]
+	}
+	return ""
+}
+
+// removeMarkers leaves the document alone in the text, and at its own
+// positions, so that it can be cut into pieces that each parse alone.
+func (f *File) removeMarkers() {
+	var blanks []line // directives and markers
+	var started, second bool
+	end := -1 // offset of the first "..."
+	for l := range lines(f.text) {
+		mark := l.marker()
+		if mark == "" && (started && end < 0 || l.isFiller()) {
+			continue
+		}
+		if !started && l.text[0] == '%' {
+			blanks = append(blanks, l)
+			continue
+		}
+		starts := strings.HasPrefix(mark, "-")
+		if !started {
+			blanks = f.directives(blanks, starts)
+		}
+		ends := mark != "" && !starts && (line{text: l.text[len(mark):]}).isFiller()
+		if !second && !ends && (started || mark != "" && !starts) {
+			second = true
+			f.report(problem.New(f.pos(l.number, 1), diag.Syntax, "a second YAML document starts here", `a file holds one document; remove the "---" or "..." line`))
+		}
+		if ends && end < 0 {
+			end = l.offset
+		}
+		if mark != "" {
+			blanks = append(blanks, line{text: mark, offset: l.offset})
+		}
+		started = true
+	}
+	if started && len(blanks) > 0 {
+		text := []byte(f.text)
+		for _, l := range blanks {
+			copy(text[l.offset:], strings.Repeat(" ", len(l.text)))
+		}
+		f.text = string(text)
+	}
+	if end >= 0 && !second { // spaces in its place could join a block scalar
+		f.text = f.text[:end]
+	}
+}
+
+// directives returns those of the leading "%" lines that are directives. With
+// no "---" after them, only %YAML is taken for one.
+func (f *File) directives(leading []line, marked bool) (directives []line) {
+	for _, l := range leading {
+		name := leadingName(l.text[1:])
+		if name == "TAG" && marked {
+			if words := strings.Fields(l.text); len(words) > 1 && words[1] == "!!" {
+				f.report(problem.New(f.pos(l.number, 1), diag.Syntax, `a %TAG directive that redefines "!!" is not supported`, "remove it, and the tags that use it"))
+			}
+		}
+		if marked || name == "YAML" {
+			directives = append(directives, l)
+		}
+	}
+	return directives
+}
