@@ -17,6 +17,12 @@ func TestInAForeignFileTheLastKeyWins(t *testing.T) {
 	testutil.Equal(t, "repeats", fmt.Sprint(f.Repeats()), "[{x f:2:11 f:2:5} {a f:3:1 f:1:1}]")
 }
 
+func TestAForeignFileMayHoldWhatOursMayNot(t *testing.T) {
+	f := yamldoc.OpenForeign("f", []byte("\u00a0a: !!binary aGk=\nb:\u00a0c: &d:e"))
+	testutil.Equal(t, "value", string(f.Root().JSON().Append(nil)), `{"b:\u00a0c":":e","\u00a0a":"aGk="}`)
+	testutil.NoError(t, f.Errors().Err())
+}
+
 func TestScalarsAreTypedAsInPyYAML(t *testing.T) {
 	for text, want := range map[string]string{
 		"~": "null", "'~'": `"~"`, "On": "true", "y": `"y"`, "2026-01-02": `"2026-01-02"`,

@@ -161,7 +161,9 @@ func (p *parser) readName() (end int) {
 	if name == "" && p.endsWord(end) {
 		p.failStart()
 	}
-	if name == "" || strings.IndexByte(" \t\n?:,]}", p.at(end)) < 0 {
+	// PyYAML ends the name of &a:b at the colon, and YAML 1.2 does not.
+	unclear := p.src[p.offset] == '&' && p.at(end) == ':' && !p.file.foreign
+	if name == "" || unclear || strings.IndexByte(" \t\n?:,]}", p.at(end)) < 0 {
 		p.failAt(p.offset, p.src[p.offset:p.offset+1]+` starts an anchor or alias, whose name may have only letters, digits, "-" and "_"`, quoteIt)
 	}
 	p.tok.kind, p.tok.text = p.src[p.offset], name

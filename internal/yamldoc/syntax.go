@@ -83,6 +83,8 @@ func (p *parser) failUnexpected() {
 	switch {
 	case p.last.kind == quotedText && p.last.line < p.tok.line && !p.tok.first:
 		p.failAt(p.last.offset, "this quote runs on into the lines below", "close it on its own line")
+	case p.last.kind == blockText && p.last.text == "" && p.tok.kind == plainText && p.tok.column <= max(1, p.parent):
+		p.failAt(p.tok.offset, "the text of a block is not indented", "indent every line after the | or >")
 	case p.tok.first:
 		p.failAt(p.tok.offset, "this line does not line up with the lines above", "indent it like the other keys or items of its level")
 	case p.last.kind == quotedText:

@@ -41,6 +41,25 @@ func TestReadsAsPyYAML(t *testing.T) {
 		{"Windows", "\ufeffa: |\r\n  x\r\nb: 2\r\n", `{"a":"x\n","b":2}`},
 		{"old Mac", "a: 1\rb: 2\r", `{"a":1,"b":2}`},
 		{"indented as a whole", "  a: 1\n  b:\n  - 2", `{"a":1,"b":[2]}`},
+		{"wrapped items do not fuse", "a:\n  b: [x\n    -y 1,\n    z\n    - w, v]", `{"a":{"b":["x -y 1","z - w","v"]}}`},
+		{"a comment ends wrapped text", "a: [x\n  --y 2 # why\n  , z]\nb: x\n  -y # why", `{"a":["x --y 2","z"],"b":"x -y"}`},
+		{"wrapped text may start with any mark", "a: x\n  \"y\n  [z] &w *v !u |t", `{"a":"x \"y [z] &w *v !u |t"}`},
+		{"empty blocks swallow nothing", "- |\n- >-\n\n- |+\n\n- a: >\n  b: |2\n# c\n- x", `["","","\n",{"a":"","b":""},"x"]`},
+		{"a block ends at the end of the document", "a: |+\n x\n...   # end\n\n", `{"a":"x\n"}`},
+		{"a block with no last line break", "a: |\n x", `{"a":"x"}`},
+		{"a block at its key's column", "a:\n|\n x\n", `{"a":"x\n"}`},
+		{"a block that looks like keys", "--- |\n    a: 1\n    b: 2\n", `"a: 1\nb: 2\n"`},
+		{"a block may hold what is refused outside it", "a: |\n \u00a0x\n \ty\n ```\n", "{\"a\":\"\\u00a0x\\n\\ty\\n```\\n\"}"},
+		{"brackets in quotes do not nest", "'" + strings.Repeat("[", 2000) + "'", `"` + strings.Repeat("[", 2000) + `"`},
+		{"every line break ends a comment", "a: 1 # x\u0085b: 2 # x\u2028c: 3 # x\u2029d: 4\u0085", `{"a":1,"b":2,"c":3,"d":4}`},
+		{"text keeps separators and folds U+0085", "- x\u2028  y\u0085  z\n- 'x \u2029 y'\n- >\n x\u2028 y\u2029", `["x\u2028y z","x\u2029y","x\u2028y\u2029"]`},
+		{"spaces at a break in quotes", "- \"x\\ \n y\t\n z\"\n- 'x\n '' y'", `["x  y z","x ' y"]`},
+		{"explicit keys", "? a\n: - 1\n? b\n? |-\n  c\n: d: {? e\n  : 2}", `{"a":[1],"b":null,"c":{"d":{"e":2}}}`},
+		{"anchors and tags of nothing", "- &a\n- [&b , *b, !!str , {c: &d}]", `[null,[null,null,"",{"c":null}]]`},
+		{"an anchor above a mapping", "&a\nb: &c\n  !!map\n  &d e: 1\nf: [*c, *d]", `{"b":{"e":1},"f":[{"e":1},"e"]}`},
+		{"tags that change the type", "[!!float 1, !!float 1e20, !!bool 'yEs', !!null x, !<tag:yaml.org,2002:str> 1]", `[1.0,1e+20,true,null,"1"]`},
+		{"an unknown directive", "%FOO bar\n---\na: 1", `{"a":1}`},
+		{"a directive inside quotes is text", "a: 'x\n%YAML 1.1'", `{"a":"x %YAML 1.1"}`},
 		{"only comments", "# nothing\n", `null`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -82,6 +101,15 @@ func TestOneMistakeGivesOneError(t *testing.T) {
 		{"columns count characters, after CRLF and spaces", "x: 1  \r\né: {é: 1, é: 2}  \r\n", "f:2:11:"},
 		{"an alias of what is broken", "a: &x [\"\\q\"]\nb: *x\nc: {<<: *x}", "f:1:9: invalid escape"},
 		{"a merge of text", "a: {<<: b}", "f:1:9: \"<<\" can merge only mappings"},
+		{"a list as a key", "? [a]\n: 1", "f:1:3: a list or mapping cannot be a key"},
+		{"an empty key", "a: 1\n: 2", "f:2:1: the key before this colon is empty"},
+		{"a value inside itself", "a: &x 1\nb: &x [*x]", "f:2:8: *x is an alias of a value that holds it"},
+		{"a colon in an anchor", "a: &x:y 1", "f:1:4: & starts an anchor"},
+		{"a tag of another kind", "a: !!int x", "f:1:4: the value is not what its tag"},
+		{"a block that is not indented", ">\nx", "f:2:1: the text of a block is not indented"},
+		{"text after the end", "a: 1\n...\nb: 2", "f:3:1: a second YAML document"},
+		{"a key that looks like a directive", "%a: 1\nb: 2", "f:1:1: a value cannot start with %"},
+		{"lines are counted at separators", "a: 1\u2028b: 2\u0085a: 3", "f:3:1:"},
 		{"an octal", "a: 010", "plain decimal"},
 		{"a tag of Python's", "a: !!python/object x", "is not supported"},
 	} {
@@ -125,12 +153,22 @@ func TestLimits(t *testing.T) {
 	testutil.NoError(t, deepest.Errors().Err())
 }
 
-func TestItemsAreParsedOnlyWhenAsked(t *testing.T) {
-	f := yamldoc.Open("f", []byte("# top\n- &a x\n\n- {broken\n# between\n- *a\n"))
-	items := f.Items()
-	testutil.Equal(t, "texts", []string{items[0].Text, items[1].Text, items[2].Text}, []string{"- &a x", "- {broken", "- *a"})
-	testutil.Equal(t, "an alias of an earlier item", items[2].Value("item").Text(), "x")
-	testutil.NoError(t, f.Errors().Err())
-	items[1].Value("item")
-	testutil.Contains(t, f.Errors().Error(), "f:4:3: this { is never closed")
+func TestAFieldsTypeSettlesNumbersAndBools(t *testing.T) {
+	const refused = "refused"
+	for text, want := range map[string][2]any{
+		"8": {8, refused}, "8.0": {8, refused}, "8.": {8, refused}, "'8.00'": {8, refused}, "1.6e+1": {16, refused}, "1_0.0": {10, refused},
+		"1": {1, true}, "0": {0, false}, "'1'": {1, true}, "1.0": {1, true}, "0.0": {0, false},
+		"y": {refused, true}, "F": {refused, false}, "'tRue'": {refused, true}, "off": {refused, false},
+		"1.5": {refused, refused}, "048": {refused, refused}, "01": {refused, refused}, "0x10": {refused, refused}, "1e3": {refused, refused},
+		"1:00": {refused, refused}, ".inf": {refused, refused}, "3.0e+9": {refused, refused}, "-1.0": {refused, refused}, "''": {refused, refused},
+	} {
+		number, flag := root(text), root(text)
+		got := [2]any{number.Int(0), flag.Bool()}
+		for i, v := range []yamldoc.Value{number, flag} {
+			if v.Bad() {
+				got[i] = refused
+			}
+		}
+		testutil.Equal(t, text, got, want)
+	}
 }

@@ -1,0 +1,12 @@
+module github.com/sweepplan/sweepplan/internal/yamldoc/compare
+
+go 1.23
+
+require (
+	github.com/sweepplan/sweepplan v0.0.0
+	go.yaml.in/yaml/v3 v3.0.4
+)
+
+require github.com/goccy/go-yaml v1.19.2 // indirect
+
+replace github.com/sweepplan/sweepplan => ../../..
