@@ -43,9 +43,11 @@ func (p *parser) continuation(offset int) (start, end int) {
 // plainLineEnd returns where unquoted text ends on the line of start.
 func (p *parser) plainLineEnd(start int) (end int) {
 	end = start
+	oneWord := true
 	for i := start; i < len(p.src); i++ {
 		switch p.src[i] {
 		case ' ', '\t':
+			oneWord = false
 			continue
 		case '\n':
 			return end
@@ -61,7 +63,7 @@ func (p *parser) plainLineEnd(start int) (end int) {
 			if p.endsWord(i + 1) {
 				return end
 			}
-			if !p.file.foreign && startsWithOddSpace(p.src[i+1:]) && p.mayBeKey(start, i) {
+			if !p.file.foreign && startsWithOddSpace(p.src[i+1:]) && p.mayBeKey(start, oneWord) {
 				p.failAt(i+1, "an invisible character other than a space follows the colon", "retype it as a plain space, or quote the text")
 			}
 		}
@@ -70,9 +72,9 @@ func (p *parser) plainLineEnd(start int) (end int) {
 	return end
 }
 
-// mayBeKey reports whether the text from start to a colon stands where a key could.
-func (p *parser) mayBeKey(start, colon int) bool {
-	return start > p.offset || p.tok.first || p.last.kind != ':' && !strings.Contains(p.src[start:colon], " ")
+// mayBeKey reports whether the text at start stands where a key could.
+func (p *parser) mayBeKey(start int, oneWord bool) bool {
+	return start > p.offset || p.tok.first || p.last.kind != ':' && oneWord
 }
 
 // breaks returns the line breaks between two offsets, as a value holds them.
