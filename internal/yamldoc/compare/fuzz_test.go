@@ -19,9 +19,12 @@ import (
 
 // unlikePyYAML matches text that yaml/v3 may read otherwise than PyYAML, which is our reference.
 var unlikePyYAML = regexp.MustCompile(strings.Join([]string{
-	`^(\x{FFFD}|\x00)`,      // it reads UTF-16
-	`(?s:.)\x{FEFF}`,        // it skips a byte order mark on any line
-	`(?s)[\[{].*:[,\[\]{}]`, // in brackets, it keeps the colon of "a:," as text
+	`^(\x{FFFD}|\x00)`,                      // it reads UTF-16
+	`(?s:.)\x{FEFF}`,                        // it skips a byte order mark on any line
+	`[|>][-+1-9]*#`,                         // it takes a comment with no space before it in a block header
+	`(?s)[\[{].*:[,\[\]{}]`,                 // in brackets, it keeps the colon of "a:," as text
+	`\\'`,                                   // it knows this escape
+	`!(<!>)?([\s\x{85}\x{2028}\x{2029}]|$)`, // it does not type quoted text after a lone "!"
 }, "|"))
 
 // FuzzAgainstV3 wants the same tree wherever yaml/v3 reads one, or else a
