@@ -25,7 +25,11 @@ var unlikePyYAML = regexp.MustCompile(strings.Join([]string{
 	`(?s)[\[{].*:[,\[\]{}]`,                 // in brackets, it keeps the colon of "a:," as text
 	`\\'`,                                   // it knows this escape
 	`!(<!>)?([\s\x{85}\x{2028}\x{2029}]|$)`, // it does not type quoted text after a lone "!"
+	`(?s)\[.*\?([\s\x{85}\x{2028}\x{2029}]|#.*)*[,:\]]`, // in a list, it drops the mark after a "?" with no key
 }, "|"))
+
+// tabIndented text is read by yaml/v3 in places where PyYAML refuses it.
+var tabIndented = regexp.MustCompile(`[\r\n\x{85}\x{2028}\x{2029}] *\t`)
 
 // FuzzAgainstV3 wants the same tree wherever yaml/v3 reads one, or else a
 // refusal that names the form.
@@ -58,7 +62,7 @@ func FuzzAgainstV3(f *testing.F) {
 			if got := ourTree(root); !reflect.DeepEqual(got, want) {
 				t.Fatalf("%q:\n got %q\nwant %q", text, got, want)
 			}
-		case !slices.ContainsFunc(errs, isOnPurpose):
+		case !slices.ContainsFunc(errs, isOnPurpose) && !tabIndented.MatchString(text):
 			t.Fatalf("%q: %v\nwant %q", text, errs, want)
 		}
 	})
