@@ -55,7 +55,7 @@ func cut(data []byte) document {
 	if !d.whole {
 		return d
 	}
-	lines, done := rawLines(data), 0
+	lines, done := yamldoc.RawLines(data), 0
 	take := func(upTo int) string {
 		text := strings.Join(lines[done:upTo], "")
 		done = upTo

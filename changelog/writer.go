@@ -2,7 +2,6 @@ package changelog
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
@@ -29,13 +28,6 @@ func newWriter(ours []byte) writer {
 	return w
 }
 
-var rawLine = regexp.MustCompile(`[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+`)
-
-// rawLines splits as the YAML reader does, but keeps the line breaks.
-func rawLines(data []byte) []string {
-	return rawLine.FindAllString(strings.TrimLeft(string(data), byteOrderMark), -1)
-}
-
 func (w *writer) write(lines string) {
 	if lines == "" {
 		return
@@ -44,7 +36,7 @@ func (w *writer) write(lines string) {
 		w.out = append(w.out, w.newline...)
 	}
 	w.out = append(w.out, lines...)
-	w.midLine = !strings.HasSuffix(lines, "\n") && !strings.HasSuffix(lines, "\r")
+	w.midLine = yamldoc.TrimBreak(lines) == lines
 }
 
 // adopt gives their lines our line breaks.
@@ -95,7 +87,7 @@ func (w *writer) conflict(ours, theirs string) {
 
 // conflictInFile marks everything from the first line that differs to the last.
 func (w *writer) conflictInFile(ours, theirs []byte) {
-	o, t := rawLines(ours), rawLines(theirs)
+	o, t := yamldoc.RawLines(ours), yamldoc.RawLines(theirs)
 	for len(o) > 0 && len(t) > 0 && o[0] == t[0] {
 		w.write(o[0])
 		o, t = o[1:], t[1:]

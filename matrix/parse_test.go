@@ -51,7 +51,7 @@ func TestEachMistakeGivesOneError(t *testing.T) {
 		{"hexadecimal", amd, "tp: 8,", "tp: 0x10,"},
 		{"a leading zero", amd, "conc-end: 48", "conc-end: 048"},
 		{"2^31", amd, "conc-end: 48", "conc-end: 2147483648"},
-		{"not a bool", amd, "dp-attn: true", "dp-attn: 1"},
+		{"not a bool", amd, "dp-attn: true", "dp-attn: 2"},
 		{"an unknown value", amd, "spec-decoding: mtp", "spec-decoding: MTP"},
 		{"a number for a list", amd, "[256, 24, 96]", "256"},
 		{"a list and a range", amd, "conc-end: 48", "conc-end: 48, conc-list: [4]"},

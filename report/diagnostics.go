@@ -9,20 +9,21 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/layout"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
 // diagnosticsText gives each diagnostic with its source line, a caret and its hint.
-func (r Printer) diagnosticsText(list diag.List) string {
+func (r Printer) diagnosticsText(all diag.List) string {
 	var p page
 	sources := map[string][]string{}
-	for i, d := range list {
+	for i, d := range all {
 		if i > 0 {
 			p.line("")
 		}
 		if _, ok := sources[d.File]; !ok && d.Line > 0 {
-			sources[d.File] = strings.Split(yamldoc.Normalize(r.source(d.File)), "\n")
+			sources[d.File] = list.Map(yamldoc.RawLines(r.source(d.File)), yamldoc.TrimBreak)
 		}
 		place := diag.Pos{File: "sweepplan"}
 		if d.File != "" {
@@ -77,11 +78,11 @@ func (r Printer) diagnosticsMarkdown(all diag.List, most int) string {
 	return p.text()
 }
 
-func tallyFindings(list diag.List) string {
+func tallyFindings(all diag.List) string {
 	var counts []string
 	for _, severity := range []diag.Severity{diag.Error, diag.Warning, diag.Note} {
 		n := 0
-		for _, d := range list {
+		for _, d := range all {
 			if d.Severity == severity {
 				n++
 			}
@@ -117,11 +118,11 @@ func excerpt(line string, column int) (text string, caret int) {
 }
 
 // annotations gives each diagnostic as a workflow command, which makes an annotation.
-func (r Printer) annotations(list diag.List) string {
+func (r Printer) annotations(all diag.List) string {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	var out strings.Builder
-	for _, d := range list {
+	for _, d := range all {
 		command, place := cmp.Or(map[diag.Severity]string{diag.Warning: "warning", diag.Note: "notice"}[d.Severity], "error"), ""
 		if d.File != "" {
 			place = "file=" + property.Replace(printable(r.path(d.File))) + ","

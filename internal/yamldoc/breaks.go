@@ -66,3 +66,6 @@ func replaceSeparators(text string) (string, map[int]string) {
 	}
 	return string(replaced), separators
 }
+
+// TrimBreak returns text without the line breaks that it ends in.
+func TrimBreak(text string) string { return strings.TrimRight(text, "\r\n\u0085\u2028\u2029") }
