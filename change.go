@@ -1,7 +1,6 @@
 package sweepplan
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -32,16 +31,21 @@ type Change struct {
 
 	// AllowRemoved makes removing or editing an old entry a warning, for reverts.
 	AllowRemoved bool
+
+	// AllowEmpty gives a change with no new entry an empty plan, and not an error.
+	AllowEmpty bool
 }
 
 // loaded is a change whose head and changelog have been read, errors and all.
 type loaded struct {
 	Change
-	head, base    *Project // base is nil until it is needed
-	at            site     // of the head
-	versions      changelog.Versions
-	delta         changelog.Delta
-	changelogErrs diag.List
+	head, base      *Project // base is nil until it is needed
+	baseAt          site
+	at              site // of the head
+	versions        changelog.Versions
+	delta           changelog.Delta
+	changelogErrs   diag.List
+	noBaseChangelog bool
 }
 
 // open fails only if the other files cannot even be found.
@@ -66,27 +70,35 @@ func (c Change) load() (*loaded, error) {
 	l.versions = changelog.Versions{Name: name, AllowRemoved: c.AllowRemoved, SkipScenarios: l.head.settings.Schema.SkipScenarios}
 	v := &l.versions
 	var baseErr, forkErr error
-	v.Head, err = layout.ReadFile(l.at, l.head.settings.Changelog)
 	v.Base, baseErr = l.readEarlierChangelog(c.Base)
 	if c.Fork != nil {
 		v.Fork, forkErr = l.readEarlierChangelog(c.Fork)
 	}
-	for _, earlier := range []error{baseErr, forkErr} {
-		if !errors.Is(earlier, fs.ErrNotExist) {
-			err = cmp.Or(err, earlier)
+	for _, err := range []error{baseErr, forkErr} {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			l.changelogErrs = layout.Unreadable(name, err)
+			l.changelogErrs[0].Message = "in the base revision: " + l.changelogErrs[0].Message
+			return l, nil
 		}
 	}
-	if err != nil {
+	l.noBaseChangelog = baseErr != nil
+	if head, err := layout.ReadFile(l.at, l.head.settings.Changelog); err != nil {
 		l.changelogErrs = layout.Unreadable(name, err)
-		return l, nil
-	}
-	l.delta, err = changelog.Compare(*v)
-	l.changelogErrs = problem.From(err)
-	if baseErr != nil && len(l.delta.Added) > 0 {
-		l.delta.Warnings = append(l.delta.Warnings, problem.Note(diag.Pos{File: name}, diag.NoBaseChangelog,
-			"the base has no changelog, so every entry here is new", "if the changelog has only moved, compare with a base that has it here"))
+	} else {
+		l.compareChangelog(head)
 	}
 	return l, nil
+}
+
+// compareChangelog takes a text for the head's changelog, and finds what is new in it.
+func (l *loaded) compareChangelog(head []byte) {
+	l.versions.Head = head
+	delta, err := changelog.Compare(l.versions)
+	l.delta, l.changelogErrs = delta, problem.From(err)
+	if l.noBaseChangelog && len(delta.Added) > 0 {
+		l.delta.Warnings = append(l.delta.Warnings, problem.Note(diag.Pos{File: l.versions.Name}, diag.NoBaseChangelog,
+			"the base has no changelog, so every entry here is new", "if the changelog has only moved, compare with a base that has it here"))
+	}
 }
 
 // readEarlierChangelog looks where the head has it and then, in case the change
@@ -116,6 +128,7 @@ func (l *loaded) readBase() *Project {
 		configs = l.Base
 	}
 	at := locate(configs, l.Settings, l.at.dir)
+	l.baseAt = at
 	if own, err := at.settings(l.Settings); err == nil {
 		l.base = at.read(own, l.head)
 	}

@@ -12,14 +12,15 @@ import (
 // error lists every problem in the head's configs and the new entries.
 //
 // A change that does not add an entry, correct a link, or remove an entry under
-// AllowRemoved is an error: it was probably compared with the wrong base.
+// AllowRemoved is an error, unless AllowEmpty is set: it was probably compared
+// with the wrong base.
 func (c Change) Plan(opts Options) (*Plan, error) {
 	l, err := c.load()
 	if err != nil {
 		return nil, err
 	}
 	removes := slices.ContainsFunc(l.delta.Warnings, func(d diag.Diagnostic) bool { return d.Code == diag.RemovedEntry })
-	if l.changelogErrs == nil && len(l.delta.Added)+len(l.delta.Relinked) == 0 && !removes {
+	if l.changelogErrs == nil && len(l.delta.Added)+len(l.delta.Relinked) == 0 && !removes && !c.AllowEmpty {
 		l.changelogErrs = diag.List{problem.New(diag.Pos{File: l.versions.Name}, diag.NoNewEntry,
 			"the change adds no changelog entry", "add one that names the configs to run, or compare with another base")}
 	}

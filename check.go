@@ -5,6 +5,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/launcher"
 	"github.com/sweepplan/sweepplan/internal/lint"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
@@ -24,124 +25,107 @@ type CheckOptions struct {
 }
 
 // Check returns what is wrong or looks wrong with the change, in file order. It
-// covers the new entries, and the configs that they name or that the change
-// alters. Whatever would make [Change.Plan] fail is among the findings as an
-// error, except that a change need not add an entry.
+// covers the new entries, and the configs that they name or whose points, script
+// or recipe the change alters. Whatever would make [Change.Plan] fail is among the
+// findings as an error, except that a change need not add an entry. An error in
+// one config hides nothing about the others.
 func (c Change) Check(opts CheckOptions) diag.List {
 	l, err := c.load()
 	if err != nil {
 		return problem.From(err).Sorted()
 	}
 	in := lint.Input{
-		Catalog:     l.head.catalog,
+		Catalog:     l.head.sound().catalog,
+		Files:       launcher.Open(l.at.whole, l.at.dir),
+		Recipes:     l.head.recipes,
 		Repository:  l.head.settings.Repository,
 		PRNumber:    opts.PRNumber,
 		MinEvalConc: l.head.policy.MinConc,
 		Links:       l.delta.Relinked,
 	}
-	plan, err := l.plan(opts.Plan)
-	findings := slices.Concat(problem.From(err), l.warnings())
-	if err == nil {
-		in.Entries, in.Plan = lintEntries(plan), plan
-		findings = append(findings, slices.DeleteFunc(plan.Warnings, func(d diag.Diagnostic) bool { return d.Code == diag.NoFingerprint })...)
-	} else {
-		for _, e := range l.delta.Added {
-			in.Entries = append(in.Entries, lint.Entry{Entry: e})
-		}
+	a := l.alterations(in.Files)
+	findings := slices.Concat(l.warnings(), a.errs, l.checkStyle(), l.coverConfigs(&in, a, opts.All))
+	if in.Altered = a.altered; len(l.base.errs) == 0 {
+		in.Base = l.base.catalog
+	} else if len(l.head.errs) == 0 && !slices.ContainsFunc(l.delta.Added, isAppendOnly) {
+		d := inBase(l.base.errs)
+		d.Severity, d.Hint = diag.Note, "a change to what cannot be read there goes unnoticed"
+		findings = append(findings, d)
 	}
-	if len(l.head.errs) == 0 {
-		findings = append(findings, l.coverConfigs(&in, opts.All)...)
-		if opts.All {
-			findings = append(findings, l.coverHistory(&in)...)
-		}
+	if plan, err := l.plan(opts.Plan); err == nil {
+		in.Entries, in.Plan = lintEntries(plan), plan
+		findings = append(findings, plan.Warnings...)
+		l.tryAppending(in.Entries, a, opts.Plan)
+	} else {
+		var warnings diag.List
+		in.Entries, warnings = l.planAroundErrors(opts.Plan)
+		findings = slices.Concat(findings, problem.From(err), warnings)
+	}
+	if opts.All {
+		findings = append(findings, l.coverHistory(&in)...)
 	}
 	return slices.DeleteFunc(append(findings, lint.Run(in)...), func(d diag.Diagnostic) bool {
-		return d.Severity != diag.Error && slices.Contains(l.head.settings.Ignore, d.Code)
+		return d.Code == diag.NoFingerprint || d.Severity != diag.Error && slices.Contains(l.head.settings.Ignore, d.Code)
 	}).Sorted()
 }
 
-func lintEntries(plan *Plan) (entries []lint.Entry) {
-	for _, e := range plan.Entries {
-		entry := lint.Entry{Entry: e.Entry, Jobs: e.Jobs, Planned: true}
-		entry.Yielded = slices.ContainsFunc(e.Omitted, func(o Omission) bool { return o.Cause == Taken || o.Cause == Trimmed })
-		for _, v := range e.verdicts() {
-			entry.Verdicts = append(entry.Verdicts, lint.Verdict{Config: v.row.Config, Reason: v.reason, TakenBy: v.takenBy()})
-		}
-		entries = append(entries, entry)
+func (l *loaded) checkStyle() diag.List {
+	if l.head.settings.ChangelogStyle != StrictStyle || l.changelogErrs != nil {
+		return nil
 	}
-	return entries
+	return problem.From(changelog.CheckStyle(l.versions))
 }
 
-func (l *loaded) coverConfigs(in *lint.Input, all bool) (findings diag.List) {
-	entries, _ := l.head.resolve(l.delta.Added, Options{}) // planning has reported its errors
-	named, benchmarked := scopeOf(entries)
-	var diffs []ConfigDiff
-	if base := l.readBase(); len(base.errs) == 0 {
-		diffs, findings = compare(l.head, base).diffConfigs()
-	} else if !slices.ContainsFunc(l.delta.Added, isAppendOnly) {
-		d := inBase(base.errs)
-		d.Severity, d.Hint = diag.Note, "only the configs that new entries name were checked"
-		findings = diag.List{d}
+// planAroundErrors plans the entries for those of their configs that have no
+// error, so that the rules can still look at them.
+func (l *loaded) planAroundErrors(opts Options) ([]lint.Entry, diag.List) {
+	unplanned := list.Map(l.delta.Added, func(e changelog.Entry) lint.Entry { return lint.Entry{Entry: e} })
+	entries, faults := l.head.resolve(l.delta.Added, opts)
+	if l.changelogErrs != nil || faults != nil || slices.ContainsFunc(l.delta.Added, isAppendOnly) {
+		return unplanned, nil
 	}
-	// An entry that cannot be read may well name the config.
-	allNamesKnown := l.changelogErrs == nil && (in.Plan != nil || len(l.delta.Added) == 0)
-	for _, key := range l.head.catalog.Keys() {
-		i := slices.IndexFunc(diffs, func(d ConfigDiff) bool { return d.Config == key })
-		if !all && !named[key] && i < 0 {
-			continue
-		}
-		config := lint.Config{}
-		config.Config, _ = l.head.catalog.Config(key)
-		var err error
-		config.Rows, err = l.head.rowsOf(key)
-		if all {
-			findings = append(findings, problem.From(err)...)
-		}
-		if i >= 0 && allNamesKnown {
-			config.Unlisted = unlisted(diffs[i], benchmarked)
-			config.Unlisted.Named = named[key]
-		}
-		in.Configs = append(in.Configs, config)
+	head, partial := l.head.sound(), make([]bool, len(entries))
+	unusable := memo(func(key string) bool {
+		_, ok := head.catalog.Config(key)
+		_, err := head.rowsOf(key)
+		return !ok || err != nil
+	})
+	for i, e := range entries {
+		entries[i].Configs = slices.DeleteFunc(e.Configs, unusable)
+		partial[i] = len(entries[i].Configs) < len(e.Configs)
 	}
-	return findings
+	opts.Fingerprinter = nil
+	plan, err := head.plan(entries, opts)
+	if err != nil {
+		return unplanned, nil
+	}
+	planned := lintEntries(plan)
+	for i := range planned {
+		planned[i].Yielded = planned[i].Yielded || partial[i]
+	}
+	return planned, plan.Warnings
 }
 
-func unlisted(d ConfigDiff, benchmarked map[claim]bool) lint.Unlisted {
-	count := func(recipes []RecipeDiff) (n int) {
-		for _, r := range recipes {
-			if !benchmarked[claim{config: d.Config, scenario: r.Row.Kind.Scenario()}] {
-				n += len(r.Conc)
-			}
-		}
-		return n
+// tryAppending notes what plain entries would run as append-only, if the change
+// only adds points and that would be accepted.
+func (l *loaded) tryAppending(entries []lint.Entry, a alterations, opts Options) {
+	isPlain := func(e changelog.Entry) bool {
+		return asksForBenchmarks(e) && !e.AppendOnly && !e.NoEvals && e.EvalMinPrefillEP == 0
 	}
-	return lint.Unlisted{New: !d.InBase, Unmeasured: count(d.Added) + count(d.Changed), Removed: count(d.Removed)}
-}
-
-func (l *loaded) coverHistory(in *lint.Input) (findings diag.List) {
-	history, err := changelog.Compare(changelog.Versions{Name: l.versions.Name, Head: l.versions.Head, SkipScenarios: l.versions.SkipScenarios})
-	for _, d := range problem.From(err) {
-		if !slices.Contains(l.changelogErrs, d) {
-			d.Severity = diag.Warning
-			findings = append(findings, d)
+	onlyGains := len(a.diffs) > 0 && len(a.edits) == 0
+	for _, d := range a.diffs {
+		onlyGains = onlyGains && d.InBase && len(d.Removed)+len(d.Changed) == 0
+	}
+	if !onlyGains || opts.EvalsOnly || opts.AllEvals || slices.ContainsFunc(l.delta.Added, func(e changelog.Entry) bool { return !isPlain(e) }) {
+		return
+	}
+	appending := slices.Clone(l.delta.Added)
+	for i := range appending {
+		appending[i].AppendOnly = true
+	}
+	if plan, err := l.head.Plan(appending, Options{TrimConc: opts.TrimConc, Base: l.base}); err == nil {
+		for i, e := range plan.Entries {
+			entries[i].Appended = e.Jobs
 		}
 	}
-	keys, isNew := l.head.keys(), list.Set(list.Map(l.delta.Added, func(e changelog.Entry) diag.Pos { return e.Pos }))
-	for _, e := range history.Added {
-		if isNew[e.Pos] {
-			continue
-		}
-		in.History = append(in.History, lint.OldEntry{Entry: e, Plan: func() lint.Entry {
-			var configs []string
-			for _, pattern := range e.ConfigKeys {
-				configs = append(configs, keys.Star(pattern)...)
-			}
-			plan, err := l.head.plan([]PlannedEntry{{Entry: e, Configs: list.Distinct(configs)}}, Options{})
-			if err != nil {
-				return lint.Entry{Entry: e}
-			}
-			return lintEntries(plan)[0]
-		}})
-	}
-	return findings
 }

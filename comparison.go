@@ -25,6 +25,13 @@ func (c *comparison) editedRecipe(row *matrix.Row) string {
 	return c.head.recipes.File(file).Name
 }
 
+// retyped reports whether the bytes of a recipe's file have changed at all.
+func (c *comparison) retyped(ref string) bool {
+	name, _ := recipe.Split(ref)
+	now, old := c.head.recipes.File(name), c.base.recipes.File(name)
+	return now != old && (now == nil || old == nil || !now.SameText(old))
+}
+
 // editedRecipeIn is editedRecipe for the first such item of a config's scenario.
 func (c *comparison) editedRecipeIn(config matrix.Config, s matrix.Scenario) string {
 	if c.head.catalog.Layout() != matrix.RecipeLayout {

@@ -23,7 +23,7 @@ func (c Change) Diff() (*Diff, error) {
 	if len(base.errs) > 0 {
 		return nil, diag.List{inBase(base.errs)}
 	}
-	configs, errs := compare(l.head, base).diffConfigs()
+	configs, errs := compare(l.head, base).diffConfigs(list.Distinct(append(l.head.catalog.Keys(), base.catalog.Keys()...)))
 	if err := errs.Err(); err != nil {
 		return nil, err
 	}
@@ -36,10 +36,10 @@ func (c Change) Diff() (*Diff, error) {
 }
 
 // diffConfigs also returns the errors of configs that the change breaks.
-func (c *comparison) diffConfigs() (diffs []ConfigDiff, errs diag.List) {
+func (c *comparison) diffConfigs(keys []string) (diffs []ConfigDiff, errs diag.List) {
 	p, base := c.head, c.base
 	diffs = []ConfigDiff{}
-	for _, key := range list.Distinct(append(p.catalog.Keys(), base.catalog.Keys()...)) {
+	for _, key := range keys {
 		config, exists := p.catalog.Config(key)
 		old, existed := base.catalog.Config(key)
 		// A config that cannot be expanded has never run, and so has no points.

@@ -36,7 +36,7 @@ func imports(t *testing.T) map[string][]string {
 var layers = []string{
 	"./diag", "./internal/limit", "./internal/list", "./internal/parallel", "./internal/problem", "./internal/spell", "./internal/keymatch",
 	"./internal/canonjson", "./internal/jsonfield", "./internal/marks", "./internal/layout", "./internal/yamldoc", "./internal/recipe",
-	"./matrix", "./evalselect", "./jobsplit", "./internal/shard", "./changelog", "./priority", "./actions", "./internal/lint", ".", "./verify", "./report",
+	"./matrix", "./evalselect", "./jobsplit", "./internal/shard", "./changelog", "./priority", "./actions", "./internal/launcher", "./internal/lint", ".", "./verify", "./report",
 }
 
 func TestTheLibraryIsLayeredAndPure(t *testing.T) {
@@ -160,7 +160,7 @@ func TestDocsLinkToWhatExistsAndListEveryCode(t *testing.T) {
 var storeys = strings.Fields(`doc
 	settings site settingsfile project
 	omission plan planjson scope resolve comparison appendonly fingerprint planner sweep verdict explanation explain
-	change changeplan difference diffrows diff check`)
+	change changeplan difference diffrows diff coverage check edit`)
 
 func TestTheRootPackageFlowsOneWay(t *testing.T) {
 	paths, _ := filepath.Glob("*.go")

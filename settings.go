@@ -25,6 +25,10 @@ type Settings struct {
 	// Changelog is the path of the changelog. The default is perf-changelog.yaml.
 	Changelog string
 
+	// ChangelogStyle is what [Change.Check] asks of the changelog's text. The
+	// default is nothing.
+	ChangelogStyle ChangelogStyle
+
 	// Repository is the "owner/name" that pr-link must point to. The default is any.
 	Repository string
 
@@ -45,16 +49,23 @@ type Settings struct {
 	Ignore []diag.Code
 }
 
+// A ChangelogStyle is a rule for the text of a changelog.
+type ChangelogStyle string
+
+// StrictStyle is the style of [changelog.CheckStyle].
+const StrictStyle ChangelogStyle = "strict"
+
 // over returns s with its zero fields taken from under. It shares no memory with either.
 func (s Settings) over(under Settings) Settings {
 	if s.EvalSuites == nil {
 		s.EvalSuites = under.EvalSuites
 	}
 	return Settings{
-		Masters:    either(s.Masters, under.Masters),
-		Runners:    cmp.Or(s.Runners, under.Runners),
-		Changelog:  cmp.Or(s.Changelog, under.Changelog),
-		Repository: cmp.Or(s.Repository, under.Repository),
+		Masters:        either(s.Masters, under.Masters),
+		Runners:        cmp.Or(s.Runners, under.Runners),
+		Changelog:      cmp.Or(s.Changelog, under.Changelog),
+		ChangelogStyle: cmp.Or(s.ChangelogStyle, under.ChangelogStyle),
+		Repository:     cmp.Or(s.Repository, under.Repository),
 		Schema: matrix.Schema{
 			SeqLens:       either(s.Schema.SeqLens, under.Schema.SeqLens),
 			SpecDecoding:  either(s.Schema.SpecDecoding, under.Schema.SpecDecoding),
@@ -86,6 +97,9 @@ func (s Settings) validate() error {
 		if !slices.Contains(s.Schema.SeqLenNames(), name) {
 			return fmt.Errorf("sweepplan: Settings.EvalSeqLens: no sequence length is named %q", name)
 		}
+	}
+	if s.ChangelogStyle != "" && s.ChangelogStyle != StrictStyle {
+		return fmt.Errorf("sweepplan: Settings.ChangelogStyle: %q is unknown", s.ChangelogStyle)
 	}
 	if s.MinEvalConc < 0 {
 		return fmt.Errorf("sweepplan: Settings.MinEvalConc is %d, and cannot be negative", s.MinEvalConc)

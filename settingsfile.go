@@ -57,15 +57,16 @@ func (at site) settings(overrides Settings) (Settings, error) {
 var ownerAndName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
 
 func decodeSettings(root yamldoc.Value) Settings {
-	f := root.Fields("masters", "runners", "changelog", "repository", "seq-lens", "evals", "spec-decoding", "extra-fields", "skip-scenarios", "layout", "ignore")
+	f := root.Fields("masters", "runners", "changelog", "changelog-style", "repository", "seq-lens", "evals", "spec-decoding", "extra-fields", "skip-scenarios", "layout", "ignore")
 	schema := decodeSchema(f)
 	evals := f.Get("evals").Fields("seq-lens", "min-conc", "suites")
 	s := Settings{
-		Masters:    yamldoc.Each(f.Get("masters").NonEmptyList(), decodePath),
-		Runners:    decodePath(f.Get("runners")),
-		Changelog:  decodePath(f.Get("changelog")),
-		Repository: f.Get("repository").Name(),
-		Schema:     schema,
+		Masters:        yamldoc.Each(f.Get("masters").NonEmptyList(), decodePath),
+		Runners:        decodePath(f.Get("runners")),
+		Changelog:      decodePath(f.Get("changelog")),
+		ChangelogStyle: ChangelogStyle(f.Get("changelog-style").OneOf(string(StrictStyle))),
+		Repository:     f.Get("repository").Name(),
+		Schema:         schema,
 		EvalSeqLens: yamldoc.Each(evals.Get("seq-lens").NonEmptyList(), func(v yamldoc.Value) string {
 			if f.Get("seq-lens").HasErrors() {
 				return v.Name()

@@ -54,9 +54,7 @@ type Link struct {
 // was removed or edited. The delta that comes with an error is incomplete, and
 // serves only to find further problems.
 func Compare(v Versions) (Delta, error) {
-	if v.Fork == nil {
-		v.Fork = v.Base
-	}
+	v.Fork = v.forked()
 	file := yamldoc.Open(v.Name, v.Head)
 	head := file.Items()
 	if file.Refused() {
@@ -140,14 +138,9 @@ type comparison struct {
 
 func (c *comparison) discount(base []*yamldoc.Item) {
 	moved := match(c.fork, base, relinked)
-	var gained, added []*yamldoc.Item
+	var added []*yamldoc.Item
 	for i, item := range c.fork {
 		c.inBase[item] = moved.older[i] < 0
-	}
-	for j, item := range base {
-		if moved.newer[j] < 0 {
-			gained = append(gained, item)
-		}
 	}
 	for j, item := range c.head {
 		if c.likeness[j] > relinked {
@@ -155,7 +148,7 @@ func (c *comparison) discount(base []*yamldoc.Item) {
 		}
 	}
 	// Links count here: two pull requests may say the same thing.
-	for j, i := range match(gained, added, sameValue).newer {
+	for j, i := range match(unpaired(base, moved.newer), added, sameValue).newer {
 		c.inBase[added[j]] = i >= 0
 	}
 }

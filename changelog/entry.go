@@ -1,5 +1,5 @@
 // Package changelog reads a performance changelog, finds the entries that a
-// change adds to it, and merges two of its histories.
+// change adds to it, merges two of its histories, and writes it in a strict style.
 //
 // A changelog is a YAML list. Each entry asks for the configs that it names to
 // be measured:

@@ -108,6 +108,16 @@ func (l likeness) compares(field string) bool {
 	return true
 }
 
-func isFlag(field string) bool {
-	return field == "evals-only" || field == "all-evals" || field == "append-only" || field == "no-evals"
+func flagNames() []string { return []string{"evals-only", "all-evals", "append-only", "no-evals"} }
+
+func isFlag(field string) bool { return slices.Contains(flagNames(), field) }
+
+// unpaired returns the items that have no partner.
+func unpaired(items []*yamldoc.Item, partners []int) (alone []*yamldoc.Item) {
+	for i, item := range items {
+		if partners[i] < 0 {
+			alone = append(alone, item)
+		}
+	}
+	return alone
 }

@@ -21,7 +21,23 @@ var ErrConflict = errors.New("changelog: the two sides conflict")
 // If the sides changed one entry in different ways, or cannot be cut into
 // entries, the result shows both between conflict markers as git writes them,
 // and the error is [ErrConflict].
-func Merge(base, ours, theirs []byte) ([]byte, error) {
+func Merge(base, ours, theirs []byte) ([]byte, error) { return Merger{}.Merge(base, ours, theirs) }
+
+// A Merger is [Merge] with options.
+type Merger struct {
+	// Landed are changelogs whose order stands, such as the default branch's.
+	// Where new entries of the two sides meet, those that the first of these
+	// holds come first, then those of the next, and only then ours before theirs.
+	Landed [][]byte
+
+	// MarkerSize is the length of conflict markers, if it is not git's usual 7.
+	MarkerSize int
+}
+
+const defaultMarkerSize = 7
+
+// Merge is the function [Merge], under the options.
+func (opts Merger) Merge(base, ours, theirs []byte) ([]byte, error) {
 	switch {
 	case bytes.Equal(base, theirs) || bytes.Equal(ours, theirs):
 		return bytes.Clone(ours), nil
@@ -29,9 +45,19 @@ func Merge(base, ours, theirs []byte) ([]byte, error) {
 		return bytes.Clone(theirs), nil
 	}
 	b, o, t := cut(base), cut(ours), cut(theirs)
-	m := &merger{writer: newWriter(ours), base: b, ours: o, theirs: t}
+	m := &merger{writer: newWriter(ours, opts.MarkerSize), base: b, ours: o, theirs: t, rank: map[*yamldoc.Item]int{}}
+	for n, data := range slices.Backward(opts.Landed) {
+		landed := cut(data).items
+		for _, side := range []document{o, t} {
+			for j, i := range match(landed, side.items, sameValue).newer {
+				if i >= 0 {
+					m.rank[side.items[j]] = n - len(opts.Landed)
+				}
+			}
+		}
+	}
 	if !b.whole || !o.whole || !t.whole || !m.merge() {
-		m.writer = newWriter(ours)
+		m.writer = newWriter(ours, opts.MarkerSize)
 		m.conflictInFile(ours, theirs)
 	}
 	if m.conflicted {
@@ -40,45 +66,18 @@ func Merge(base, ours, theirs []byte) ([]byte, error) {
 	return m.out, nil
 }
 
-// A document is a changelog cut into runs of whole lines, with every byte kept.
-type document struct {
-	items             []*yamldoc.Item
-	leads, bodies     []string // for each item: the blank lines and comments above it, and its own lines
-	preamble, trailer string
-	whole             bool // every entry has lines of its own
-}
-
-func cut(data []byte) document {
-	f := yamldoc.Open("", data)
-	d := document{items: f.Items()}
-	d.whole = !f.Refused() && !slices.ContainsFunc(d.items, func(item *yamldoc.Item) bool { return item.Text == "" })
-	if !d.whole {
-		return d
-	}
-	lines, done := yamldoc.RawLines(data), 0
-	take := func(upTo int) string {
-		text := strings.Join(lines[done:upTo], "")
-		done = upTo
-		return text
-	}
-	if len(d.items) == 0 {
-		d.preamble = take(len(lines))
-		return d
-	}
-	d.preamble = take(d.items[0].Pos.Line - 1)
-	for _, item := range d.items {
-		d.leads = append(d.leads, take(item.Pos.Line-1))
-		d.bodies = append(d.bodies, take(item.End().Line))
-	}
-	d.trailer = take(len(lines))
-	return d
-}
-
 type merger struct {
 	writer
 	base, ours, theirs document
 	toOurs, toTheirs   matching
-	entries            int // written
+	entries            int                   // written
+	rank               map[*yamldoc.Item]int // of new entries; the lowest comes first
+	waiting            []newEntry            // for their order to be settled
+}
+
+type newEntry struct {
+	side  *document
+	index int
 }
 
 // merge follows our order, and reports whether the result can stand.
@@ -96,7 +95,7 @@ func (m *merger) merge() bool {
 	catchUp := func(upTo int) { // writes what only they have before that base entry
 		for ; passed <= upTo; passed++ {
 			for _, j := range pending[passed] {
-				m.added(&m.theirs, j)
+				m.waiting = append(m.waiting, newEntry{&m.theirs, j})
 			}
 			if passed < len(m.base.items) && m.toOurs.older[passed] < 0 {
 				m.old(passed)
@@ -105,13 +104,14 @@ func (m *merger) merge() bool {
 	}
 	for j, i := range m.toOurs.newer {
 		if i < 0 {
-			m.added(&m.ours, j)
+			m.waiting = append(m.waiting, newEntry{&m.ours, j})
 			continue
 		}
 		catchUp(i)
 		m.old(i)
 	}
 	catchUp(len(m.base.items))
+	m.flush()
 	m.filler(m.base.trailer, m.ours.trailer, m.theirs.trailer)
 
 	// Sides that indent differently would fuse their entries.
@@ -122,15 +122,7 @@ func (m *merger) merge() bool {
 // theirAdditions returns the new entries that only they have, by the index of
 // the base entry that they come before.
 func (m *merger) theirAdditions() map[int][]int {
-	additions := func(d *document, to matching) (items []*yamldoc.Item) {
-		for j, item := range d.items {
-			if to.newer[j] < 0 {
-				items = append(items, item)
-			}
-		}
-		return items
-	}
-	twins := match(additions(&m.ours, m.toOurs), additions(&m.theirs, m.toTheirs), sameValue).newer
+	twins := match(unpaired(m.ours.items, m.toOurs.newer), unpaired(m.theirs.items, m.toTheirs.newer), sameValue).newer
 	pending, before := map[int][]int{}, 0
 	for j, i := range m.toTheirs.newer {
 		if i >= 0 {
@@ -143,6 +135,14 @@ func (m *merger) theirAdditions() map[int][]int {
 		twins = twins[1:]
 	}
 	return pending
+}
+
+func (m *merger) flush() {
+	slices.SortStableFunc(m.waiting, func(a, b newEntry) int { return m.rank[a.side.items[a.index]] - m.rank[b.side.items[b.index]] })
+	for _, e := range m.waiting {
+		m.added(e.side, e.index)
+	}
+	m.waiting = nil
 }
 
 func (m *merger) added(d *document, j int) {
@@ -160,6 +160,7 @@ func (m *merger) added(d *document, j int) {
 
 // old writes what the two sides made of base entry i.
 func (m *merger) old(i int) {
+	m.flush()
 	side := func(d *document, j int) (lead, body string) {
 		if j < 0 {
 			return "", ""

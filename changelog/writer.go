@@ -2,6 +2,7 @@ package changelog
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
@@ -15,10 +16,12 @@ type writer struct {
 	newline    string
 	midLine    bool // the last run had no final line break
 	conflicted bool
+	markerSize int
 }
 
-func newWriter(ours []byte) writer {
-	w := writer{newline: "\n"}
+func newWriter(ours []byte, markerSize int) writer {
+	const longest = 1 << 10
+	w := writer{newline: "\n", markerSize: min(cmp.Or(max(0, markerSize), defaultMarkerSize), longest)}
 	if bytes.HasPrefix(ours, []byte(byteOrderMark)) {
 		w.out = []byte(byteOrderMark)
 	}
@@ -78,11 +81,11 @@ func words(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 func (w *writer) conflict(ours, theirs string) {
 	w.conflicted = true
-	w.write("<<<<<<< ours" + w.newline)
+	w.write(strings.Repeat("<", w.markerSize) + " ours" + w.newline)
 	w.write(ours)
-	w.write("=======" + w.newline)
+	w.write(strings.Repeat("=", w.markerSize) + w.newline)
 	w.write(theirs)
-	w.write(">>>>>>> theirs" + w.newline)
+	w.write(strings.Repeat(">", w.markerSize) + " theirs" + w.newline)
 }
 
 // conflictInFile marks everything from the first line that differs to the last.

@@ -22,6 +22,7 @@ const (
 	NoNewEntry        Code = "no-new-entry"       // a change leaves the changelog as it was
 	NotAppendOnly     Code = "not-append-only"    // an append-only change does more than add points
 	InvalidBase       Code = "invalid-base"       // the base revision's configs cannot be compared with
+	ChangelogStyle    Code = "changelog-style"    // the changelog is not in the strict style, or cannot be put in it
 	Bug               Code = "bug"                // sweepplan itself is at fault, not the input
 )
 
@@ -44,4 +45,14 @@ const (
 	AlreadyInBase      Code = "already-in-base"      // the base gained the same entry, so it is not new
 	SkippedScenario    Code = "skipped-scenario"     // a config has a scenario that the settings skip
 	NoFingerprint      Code = "no-fingerprint"       // a plan's rows lack their key in the results database
+
+	KeyMismatch     Code = "key-mismatch"     // a config's key says other than its fields
+	UntaggedImage   Code = "untagged-image"   // an image has neither tag nor digest
+	WorkerMismatch  Code = "worker-mismatch"  // an item's workers contradict its config or their settings
+	MissingScript   Code = "missing-script"   // a single-node item has no script to run
+	MissingRecipe   Code = "missing-recipe"   // CONFIG_FILE names no file
+	RecipeMismatch  Code = "recipe-mismatch"  // a recipe file contradicts its item
+	FirstUse        Code = "first-use"        // no config of the base has this precision or framework
+	UnchangedConfig Code = "unchanged-config" // a pattern also matches configs that did not change
+	CouldAppend     Code = "could-append"     // an entry could be append-only
 )

@@ -18,7 +18,22 @@ type Catalog struct {
 	variants    map[string]recipe.Variant // by Row.SRTRecipe
 	masters     map[string]master         // those with no error, by name
 	broken      map[string]bool           // the configs with an error
+	allBroken   bool                      // by an error that is no one config's
 	err         error
+}
+
+// Sound returns the configs that have no error, as a catalog that can be
+// expanded, so that a checker can go on. A plan must not be made from it, as it
+// lacks the jobs of the others.
+func (c *Catalog) Sound() *Catalog {
+	sound := *c
+	sound.err, sound.keys, sound.configs = nil, nil, map[string]Config{}
+	for _, key := range c.keys {
+		if !c.allBroken && !c.broken[key] {
+			sound.keys, sound.configs[key] = append(sound.keys, key), c.configs[key]
+		}
+	}
+	return &sound
 }
 
 // Keys returns the config keys, in the order of the files and of their text.

@@ -5,9 +5,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/recipe"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
@@ -62,6 +64,7 @@ func (s Schema) Load(src Source) (*Catalog, error) {
 	c.runners = decodeRunners(f.Root())
 	c.familySizes = familySizes(c.hardware)
 	errs := f.Errors()
+	c.allBroken = len(errs) > 0
 	// Clusters may be in the part that cannot be read.
 	if c.hasClusters || len(errs) > 0 && bytes.Contains(src.Runners.Data, []byte("clusters:")) {
 		c.schema.Layout = RecipeLayout
@@ -79,6 +82,7 @@ func (s Schema) Load(src Source) (*Catalog, error) {
 		errs = append(errs, c.add(file.Name, m)...)
 	}
 	errs = append(errs, c.loadRecipes(recipe.On(src.Project))...)
+	c.allBroken = c.allBroken || d.otherLayout != nil
 	c.err = d.finish(errs).Err()
 	return c, c.err
 }
@@ -88,6 +92,7 @@ type master struct {
 	sum     [sha256.Size]byte
 	configs []Config
 	errs    diag.List
+	broken  []string // keys
 }
 
 func (d *decoder) master(file File) master {
@@ -102,10 +107,25 @@ func (d *decoder) master(file File) master {
 		if f.Full() {
 			break
 		}
+		before := len(f.Errors())
 		m.configs = append(m.configs, d.decodeConfig(p))
+		if len(f.Errors()) > before || before > 0 && holdsError(p.Value) {
+			m.broken = append(m.broken, p.Key)
+		}
 	}
 	m.errs = f.Errors()
 	return m
+}
+
+// holdsError also finds an error that was reported for another user of an anchor.
+func holdsError(v yamldoc.Value) bool {
+	switch {
+	case v.HasErrors():
+		return true
+	case v.IsList():
+		return slices.ContainsFunc(v.List(), holdsError)
+	}
+	return v.IsMapping() && slices.ContainsFunc(v.Pairs(), func(p yamldoc.Pair) bool { return holdsError(p.Value) })
 }
 
 // master returns c's reading of a file, if that would be the same again.
@@ -121,6 +141,7 @@ func (c *Catalog) add(name string, m master) (errs diag.List) {
 	if len(m.errs) == 0 {
 		c.masters[name] = m
 	}
+	maps.Copy(c.broken, list.Set(m.broken))
 	for _, config := range m.configs {
 		if first, ok := c.configs[config.Key]; ok {
 			message := fmt.Sprintf("%s is already defined at %s", problem.Quote(config.Key), first.Pos)

@@ -29,6 +29,7 @@ func (c *Catalog) loadRecipes(shelf *recipe.Shelf) (errs diag.List) {
 			file := shelf.File(name)
 			switch {
 			case errors.Is(file.ReadErr, recipe.ErrTooLarge):
+				c.allBroken = true
 				return append(errs, problem.New(u.pos, diag.Limit, file.ReadErr.Error(), "name fewer or smaller files"))
 			case errors.Is(file.ReadErr, fs.ErrNotExist):
 				errs = append(errs, missingRecipe(u, file, finder))
@@ -44,7 +45,7 @@ func (c *Catalog) loadRecipes(shelf *recipe.Shelf) (errs diag.List) {
 				d := layout.Unreadable(file.Name, file.ReadErr)[0]
 				errs = append(errs, problem.New(u.pos, d.Code, file.Name+": "+d.Message, d.Hint))
 			default:
-				errs = append(errs, file.Errors...)
+				errs = append(errs, file.Errors[0]) // its owner has better tools for the rest
 			}
 			reported[file], c.broken[key] = true, true
 		}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -17,16 +16,27 @@ type command struct {
 
 func commands() []command {
 	return []command{{
+		name:     "new",
+		operands: "-m TEXT [KEY...]",
+		summary:  "Append a changelog entry, by default for the altered configs",
+		examples: `sweepplan new -m 'Bump the image to v1.5'
+sweepplan new -m 'Rerun evals' --evals-only --pr-number 12 'heron-*'`,
+		flags: (*options).newFlags,
+		run:   (*invocation).runNew,
+	}, {
+		name:     "fix",
+		summary:  "Put the new changelog entries last, in the strict style",
+		examples: `sweepplan fix --pr-number 12`,
+		flags:    (*options).fixFlags,
+		run:      (*invocation).runFix,
+	}, {
 		name:    "plan",
 		summary: "List the jobs that the new changelog entries start",
 		examples: `sweepplan plan
 sweepplan plan --base-ref origin/main --trim-conc --format jobs
 sweepplan plan --canary --priority --format github-output >> "$GITHUB_OUTPUT"`,
-		flags: func(o *options) []flag {
-			fingerprints := valueFlag("--fingerprint-command", "TEXT", &o.fingerprintCommand, commandLine, "the launcher's program that gives each benchmark its recipe-fingerprint")
-			return slices.Concat(o.planFlags(), []flag{fingerprints}, o.outputFlags())
-		},
-		run: (*invocation).runPlan,
+		flags: (*options).planCommandFlags,
+		run:   (*invocation).runPlan,
 	}, {
 		name:    "check",
 		summary: "Find what is wrong or looks wrong in a change",
@@ -97,9 +107,9 @@ sweepplan test-config --config-keys wren-fp4-mi355x-vllm --evals-only`,
 		run: (*invocation).runPriority,
 	}, {
 		name:     "merge-driver",
-		operands: "BASE OURS THEIRS",
+		operands: "BASE OURS THEIRS [MARKER-SIZE [PATH]]",
 		summary:  "Merge changelogs for git, writing the result to OURS",
-		examples: `git config merge.sweepplan.driver 'sweepplan merge-driver %O %A %B'
+		examples: `git config merge.sweepplan.driver '` + driverCommand + `'
 echo 'perf-changelog.yaml merge=sweepplan' >> .gitattributes`,
 		flags: func(*options) []flag { return nil },
 		run:   (*invocation).runMergeDriver,
@@ -130,7 +140,8 @@ func overview() string {
 	}
 	b.WriteString(`
 Examples:
-  sweepplan check          after adding a changelog entry: does it look right?
+  sweepplan new -m TEXT    after editing a config: add its changelog entry
+  sweepplan check          does it look right?
   sweepplan plan           what will it run?
   sweepplan plan --help    the flags of one command
   sweepplan --version

@@ -22,6 +22,9 @@ type flag struct {
 	// abbreviable marks a flag of the Python planner. Only those match by prefix,
 	// so that no new flag makes a saved prefix ambiguous.
 	abbreviable bool
+
+	// verbatim takes the next argument even if it looks like a flag.
+	verbatim bool
 }
 
 var errHelp = errors.New("help requested")
@@ -56,7 +59,7 @@ func parseFlags(flags []flag, args []string) (operands []string, err error) {
 		if hasAttached {
 			values = []string{attached}
 		}
-		for f.value != "" && !hasAttached && len(args) > 0 && !isFlag(args[0]) && (values == nil || strings.HasSuffix(f.value, "...")) {
+		for f.value != "" && !hasAttached && len(args) > 0 && (f.verbatim || !isFlag(args[0])) && (values == nil || strings.HasSuffix(f.value, "...")) {
 			values, args = append(values, args[0]), args[1:]
 		}
 		switch {

@@ -1,32 +1,71 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"os"
+	"path"
+	"slices"
 
+	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/gitrev"
 	"github.com/sweepplan/sweepplan/internal/disk"
 	"github.com/sweepplan/sweepplan/internal/layout"
 	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
+// driverCommand falls back on git's own merge. If a driver is not found, git
+// leaves only our side, with no markers to show that the other is lost.
+const driverCommand = `if command -v sweepplan >/dev/null; then sweepplan merge-driver -- %O %A %B %L %P; else git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; fi`
+
 func (inv *invocation) runMergeDriver() ([]byte, error) {
-	if len(inv.operands) != 3 {
-		return nil, usagef("merge-driver needs three files: BASE OURS THEIRS")
+	if len(inv.operands) < 3 || len(inv.operands) > 5 {
+		return nil, usagef("merge-driver needs three files: BASE OURS THEIRS, and may take MARKER-SIZE and PATH")
 	}
 	var versions [3][]byte
-	for i, path := range inv.operands {
-		var err error
+	var err error
+	for i, path := range inv.operands[:3] {
 		if versions[i], err = os.ReadFile(disk.Resolve(inv.Dir, path)); err != nil {
 			return nil, layout.Unreadable(path, err)
 		}
 	}
-	merged, conflict := changelog.Merge(versions[0], versions[1], versions[2])
-	if err := disk.Replace(disk.Resolve(inv.Dir, inv.operands[1]), merged); err != nil {
-		return nil, diag.List{problem.New(diag.Pos{File: inv.operands[1]}, diag.Unwritable, "cannot write the result: "+err.Error(), "check permissions and free space")}
+	optional := append(slices.Clone(inv.operands[3:]), "", "")
+	size, err := atLeast(1)(cmp.Or(optional[0], "7"))
+	if err != nil {
+		return nil, usagef("MARKER-SIZE: %v", err)
+	}
+	merger := changelog.Merger{MarkerSize: size, Landed: landedChangelogs(inv.Dir, optional[1])}
+	merged, conflict := merger.Merge(versions[0], versions[1], versions[2])
+	if err := replace(inv.Dir, inv.operands[1], merged); err != nil {
+		return nil, err
 	}
 	if conflict != nil {
 		return nil, diag.List{problem.New(diag.Pos{}, diag.Conflict, "the two sides changed the same part of the changelog", "choose between the conflict markers, then git add the file")}
 	}
 	return nil, nil
+}
+
+// landedChangelogs returns the default branches' changelogs, at name or else
+// where their projects have them. They only settle an order, so any may be missing.
+func landedChangelogs(dir, name string) (all [][]byte) {
+	repo, err := gitrev.Open(context.Background(), dir)
+	if err != nil {
+		return nil
+	}
+	defer repo.Close()
+	tips, _ := repo.DefaultBranches()
+	for _, tip := range tips {
+		files, err := repo.FS(tip)
+		if err != nil {
+			continue
+		}
+		settings, _ := sweepplan.ReadSettings(files)
+		usual := path.Join(layout.Locate(files, nil, ""), cmp.Or(settings.Changelog, layout.Changelog))
+		if data, err := layout.ReadFile(files, cmp.Or(name, usual)); err == nil {
+			all = append(all, data)
+		}
+	}
+	return all
 }

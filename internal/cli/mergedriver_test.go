@@ -29,7 +29,7 @@ func TestMergeDriverUnderGit(t *testing.T) {
 	sample := testutil.Sample(t)
 	fixed := sample.Replace(testutil.Changelog, "XXX", "2")
 	mine, theirs := entry("wren-*"), entry("heron-*")
-	for command, want := range map[string]testutil.Files{"merge": fixed.Adding(mine, theirs), "rebase": fixed.Adding(theirs, mine)} {
+	for command, want := range map[string]testutil.Files{"merge": fixed.Adding(theirs, mine), "rebase": fixed.Adding(theirs, mine)} {
 		t.Run(command, func(t *testing.T) {
 			repo := withDriver(t, sample.Adding(mine), fixed.Adding(theirs))
 			repo.Git(command, "main")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -25,8 +26,10 @@ type options struct {
 	allowRemoved, mergeBase bool
 	all, strict             bool
 
-	format, out  string
-	canary, full bool
+	format, out          string
+	canary, full         bool
+	savePlan             string
+	metadata, allowEmpty bool
 
 	priority                 bool
 	policy, input            string
@@ -35,6 +38,7 @@ type options struct {
 	prNumber                 int
 
 	argsEnv, storedPlan string
+	entry               changelog.Entry
 }
 
 func (o *options) chdirFlag() flag {
@@ -106,12 +110,51 @@ func (o *options) changeFlags() []flag {
 	})
 }
 
+// editFlags are for a change whose head is the working tree.
+func (o *options) editFlags(own ...flag) []flag {
+	number := valueFlag("--pr-number", "N", &o.prNumber, atLeast(0), "the pull request, for links that would end in XXX")
+	change := slices.DeleteFunc(o.changeFlags(), func(f flag) bool { return f.name == "--head-ref" })
+	return slices.Concat(own, []flag{number}, change, []flag{o.chdirFlag()})
+}
+
+func (o *options) newFlags() []flag {
+	e := &o.entry
+	line := func(values []string) error {
+		text, err := nonEmpty(values[0])
+		e.Description = append(e.Description, text)
+		return err
+	}
+	scenario := func(name string) (matrix.Scenario, error) { return matrix.Scenario(name), nil } // the settings may add some
+	return o.editFlags(
+		flag{name: "-m", value: "TEXT", help: "a line of the description; repeat it for more (required)", set: line, verbatim: true},
+		listFlag("--scenario-type", "NAME", &e.Scenarios, scenario, "only these scenarios"),
+		switchFlag("--evals-only", &e.EvalsOnly, "the selected evals, and no benchmarks"),
+		switchFlag("--all-evals", &e.AllEvals, "every eval, and no benchmarks"),
+		switchFlag("--no-evals", &e.NoEvals, "benchmarks only"),
+		switchFlag("--append-only", &e.AppendOnly, "benchmarks of the added points only"),
+		valueFlag("--eval-min-prefill-ep", "N", &e.EvalMinPrefillEP, atLeast(1), "no multi-node eval with a lower prefill ep"),
+		o.fullFlag(),
+	)
+}
+
+func (o *options) fixFlags() []flag {
+	return slices.DeleteFunc(o.editFlags(), func(f flag) bool { return f.name == "--allow-removed" || f.name == "--min-eval-conc" })
+}
+
 func (o *options) planFlags() []flag {
 	return append(o.changeFlags(), abbreviable(
 		switchFlag("--trim-conc", &o.plan.TrimConc, "benchmark each recipe at its lowest concurrency only"),
 		switchFlag("--evals-only", &o.plan.EvalsOnly, "no benchmarks"),
 		switchFlag("--all-evals", &o.plan.AllEvals, "every eval; benchmarks stay"),
 	)...)
+}
+
+func (o *options) planCommandFlags() []flag {
+	return slices.Concat(o.planFlags(), []flag{
+		valueFlag("--fingerprint-command", "TEXT", &o.fingerprintCommand, commandLine, "the launcher's program that gives each benchmark its recipe-fingerprint"),
+		switchFlag("--allow-empty", &o.allowEmpty, "plan no jobs, and not fail, if there is no new entry"),
+		switchFlag("--metadata", &o.metadata, "add a changelog-metadata line to github-output or shards"),
+	}, o.outputFlags())
 }
 
 func (o *options) checkFlags() []flag {
@@ -178,6 +221,7 @@ func (o *options) outputFlags() []flag {
 			"summary", "json", "jobs", "markdown", "github-output", "shards"),
 		o.fullFlag(),
 		valueFlag("--out", "DIR", &o.out, nonEmpty, "the folder for --format shards"),
+		valueFlag("--save-plan", "FILE", &o.savePlan, nonEmpty, "also write the JSON here, for verify"),
 		switchFlag("--canary", &o.canary, "move one cheap benchmark to canary-config"),
 		switchFlag("--priority", &o.priority, "add priorities; any of the next six flags does too"),
 	}

@@ -3,11 +3,14 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 
 	"github.com/sweepplan/sweepplan/actions"
+	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/disk"
+	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/report"
 )
@@ -25,27 +28,24 @@ func (inv *invocation) openForJobs() (*workspace, error) {
 	switch inv.settleFormat(); {
 	case (inv.format == "shards") != (inv.out != ""):
 		return nil, usagef("--format shards and --out DIR go together")
+	case inv.metadata && inv.format != "github-output" && inv.format != "shards":
+		return nil, usagef("--metadata needs --format github-output or shards")
 	case inv.canary && inv.format == "json":
 		return nil, usagef("--canary makes a bucket, and --format json has none; use --format jobs, github-output or shards")
 	}
 	return inv.open()
 }
 
-// printJobs returns a sweep or plan in the chosen format.
+// printJobs returns jobs in the chosen format. The result is what they came in,
+// or nil if that is just their buckets.
 func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summary func() ([]byte, error)) ([]byte, error) {
-	buckets := func() jobsplit.Buckets {
-		if inv.canary {
-			return jobs.Buckets().WithCanary()
-		}
-		return jobs.Buckets()
-	}
 	text := []byte("[]") // a summary shows no priorities, but a bad policy still fails it
 	var err error
 	switch inv.format {
 	case "json":
 		text, err = result.MarshalJSON()
 	case "jobs", "github-output", "shards":
-		text, err = json.Marshal(buckets())
+		text, err = inv.bucketsJSON(jobs)
 	}
 	if err == nil && inv.priority {
 		text, err = inv.prioritize("the jobs", text)
@@ -53,19 +53,63 @@ func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summ
 	if err != nil {
 		return nil, err
 	}
+	var shards []actions.Shard
 	switch inv.format {
 	case "summary", "markdown":
-		return summary()
+		text, err = summary()
 	case "github-output":
-		return actions.Outputs(text)
+		text, err = actions.Outputs(text)
 	case "shards":
-		shards, index, err := actions.Shards(text)
-		if err != nil {
-			return nil, err
-		}
-		return index, replaceShards(disk.Resolve(inv.workspace.dir, inv.out), shards)
+		shards, text, err = actions.Shards(text)
+	default:
+		text = append(text, '\n')
 	}
-	return append(text, '\n'), nil
+	if err == nil && inv.metadata {
+		text, err = withMetadata(text, result)
+	}
+	if err == nil && inv.savePlan != "" {
+		err = inv.save(result, jobs)
+	}
+	if err == nil && inv.format == "shards" {
+		err = replaceShards(disk.Resolve(inv.workspace.dir, inv.out), shards)
+	}
+	return text, err
+}
+
+func (inv *invocation) bucketsJSON(jobs jobsplit.Jobs) ([]byte, error) {
+	if inv.canary {
+		return json.Marshal(jobs.Buckets().WithCanary())
+	}
+	return json.Marshal(jobs.Buckets())
+}
+
+func (inv *invocation) save(result json.Marshaler, jobs jobsplit.Jobs) error {
+	write := func() ([]byte, error) { return inv.bucketsJSON(jobs) }
+	if result != nil {
+		write = result.MarshalJSON
+	}
+	text, err := write()
+	if err != nil {
+		return err
+	}
+	return replace(inv.workspace.root, inv.workspace.name(inv.savePlan), append(text, '\n'))
+}
+
+// withMetadata adds a plan's changelog_metadata to the lines of outputs.
+func withMetadata(lines []byte, plan json.Marshaler) ([]byte, error) {
+	text, err := plan.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	o, err := canonjson.SkimAs[canonjson.Object](string(text))
+	if err != nil {
+		return nil, err
+	}
+	if lines = fmt.Appendf(lines, "changelog-metadata=%s\n", canonjson.Text(o.Get("changelog_metadata"))); len(lines) > actions.MaxOutput {
+		return nil, diag.List{problem.New(diag.Pos{}, diag.Limit, "with the changelog's metadata, the outputs pass the "+problem.Number(actions.MaxOutput)+" characters of a GitHub job",
+			"use --format shards, or read the metadata from the file of --save-plan")}
+	}
+	return lines, nil
 }
 
 // printer returns the printer of reports that the flags ask for.

@@ -28,7 +28,7 @@ func (inv *invocation) changeWith(w *workspace, opts gitrev.Options) (change git
 	for _, note := range change.Notes {
 		fmt.Fprintln(inv.Stderr, "sweepplan:", inFlags(note))
 	}
-	change.AllowRemoved, w.files = inv.allowRemoved, change.Head
+	change.AllowRemoved, change.AllowEmpty, w.files = inv.allowRemoved, inv.allowEmpty, change.Head
 	return change, nil
 }
 

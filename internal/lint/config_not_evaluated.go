@@ -6,6 +6,7 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
 func configNotEvaluated(in Input) (findings diag.List) {
@@ -19,9 +20,11 @@ func configNotEvaluated(in Input) (findings diag.List) {
 		for _, v := range e.Verdicts {
 			if !settled[v.Config] && v.TakenBy != "" {
 				settled[v.Config] = true
-				findings = append(findings, warning(e.Pos,
-					fmt.Sprintf("%s gets no eval: %s is in the same group and takes it", problem.Quote(v.Config), problem.Quote(v.TakenBy)),
-					"name it in an entry of its own if its accuracy should be checked too"))
+				why, hint := "is in the same group and takes it", "name it in an entry of its own if its accuracy should be checked too"
+				if v.Reason == jobsplit.Collided {
+					why, hint = "has the same key in the results database", "evaluate it in a run of its own if its accuracy should be checked too"
+				}
+				findings = append(findings, warning(e.Pos, fmt.Sprintf("%s gets no eval: %s %s", problem.Quote(v.Config), problem.Quote(v.TakenBy), why), hint))
 			}
 		}
 		for _, v := range e.Verdicts {

@@ -110,5 +110,5 @@ func TestWantsOnlyEvals(t *testing.T) {
 }
 
 func TestEveryRuleCanBeIgnored(t *testing.T) {
-	testutil.Equal(t, "codes", len(slices.Compact(slices.Sorted(slices.Values(Ignorable())))), 11)
+	testutil.Equal(t, "codes", len(slices.Compact(slices.Sorted(slices.Values(Ignorable())))), len(rules()))
 }

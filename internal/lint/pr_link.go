@@ -15,24 +15,24 @@ import (
 var pullRequest = regexp.MustCompile(`^https://[^/\s]+/([^/\s]+/[^/\s]+)/pull/([1-9]\d*)(?:[/?#]\S*)?$`)
 
 func prLink(in Input) (findings diag.List) {
-	check := func(pos diag.Pos, url string, number int) {
+	check := func(pos diag.Pos, url string, number int, isNew bool) {
 		if pos.Line > 0 { // or else the link is missing, which is an error already
-			findings = append(findings, checkLink(changelog.Link{Pos: pos, URL: url}, in.Repository, number)...)
+			findings = append(findings, checkLink(changelog.Link{Pos: pos, URL: url}, in.Repository, number, isNew)...)
 		}
 	}
 	for _, e := range in.Entries {
-		check(e.LinkPos, e.PRLink, in.PRNumber)
+		check(e.LinkPos, e.PRLink, in.PRNumber, true)
 	}
 	for _, e := range in.History {
-		check(e.LinkPos, e.PRLink, 0)
+		check(e.LinkPos, e.PRLink, 0, false)
 	}
 	for _, link := range in.Links {
-		check(link.Pos, link.URL, 0)
+		check(link.Pos, link.URL, 0, false)
 	}
 	return findings
 }
 
-func checkLink(link changelog.Link, repository string, number int) diag.List {
+func checkLink(link changelog.Link, repository string, number int, isNew bool) diag.List {
 	want := "NUMBER"
 	if number != 0 {
 		want = strconv.Itoa(number)
@@ -40,7 +40,9 @@ func checkLink(link changelog.Link, repository string, number int) diag.List {
 	hint := fmt.Sprintf("write https://github.com/%s/pull/%s", cmp.Or(repository, "OWNER/NAME"), want)
 	switch m := pullRequest.FindStringSubmatch(link.URL); {
 	case strings.HasSuffix(link.URL, "XXX") && number != 0:
-		return diag.List{note(link.Pos, "pr-link is still a placeholder", "replace XXX by "+want+" before merging")}
+		return diag.List{note(link.Pos, "pr-link is still a placeholder", "run sweepplan fix --pr-number "+want+" before merging")}
+	case strings.HasSuffix(link.URL, "XXX") && isNew:
+		return diag.List{warning(link.Pos, "pr-link is still a placeholder", "run sweepplan fix --pr-number N once the pull request exists")}
 	case m == nil:
 		return diag.List{warning(link.Pos, problem.Quote(link.URL)+" is not the URL of a pull request", hint)}
 	case repository != "" && !strings.EqualFold(m[1], repository):

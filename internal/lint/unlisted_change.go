@@ -6,8 +6,20 @@ import (
 )
 
 func unlistedChange(in Input) (findings diag.List) {
-	const unmeasured, hint = ", and no new entry names it, so nothing will measure it", "add its key to a new changelog entry"
+	const unmeasured, hint = ", and no new entry names it, so nothing will measure it", "add its key to a new changelog entry; sweepplan new does that"
+	reported := map[string]bool{}
 	for _, c := range in.Configs {
+		for _, edit := range c.Edits {
+			if !reported[edit.File] && !c.Unlisted.New {
+				reported[edit.File] = true
+				findings = append(findings, warning(edit.Pos, edit.File+" changed, and no new entry names a config that uses it, so nothing will measure it",
+					"add "+problem.Quote(c.Key)+" to a new changelog entry"))
+			}
+		}
+		why := ""
+		if c.Unlisted.EditedFile != "" {
+			why = ", as " + c.Unlisted.EditedFile + " changed"
+		}
 		switch key, u := problem.Quote(c.Key), c.Unlisted; {
 		case u.Named && u.Unmeasured > 0:
 			findings = append(findings, note(c.Pos, key+" has "+problem.Count(u.Unmeasured, "new or changed point")+" that its entry does not benchmark",
@@ -16,7 +28,7 @@ func unlistedChange(in Input) (findings diag.List) {
 		case u.New:
 			findings = append(findings, warning(c.Pos, key+" is new"+unmeasured, hint))
 		case u.Unmeasured > 0:
-			findings = append(findings, warning(c.Pos, key+" has "+problem.Count(u.Unmeasured, "new or changed point")+unmeasured, hint))
+			findings = append(findings, warning(c.Pos, key+" has "+problem.Count(u.Unmeasured, "new or changed point")+why+unmeasured, hint))
 		case u.Removed > 0:
 			findings = append(findings, note(c.Pos, key+" lost "+problem.Count(u.Removed, "point")+", and no new entry names it", "that leaves nothing new to measure; name it in an entry to run the rest again"))
 		}

@@ -13,6 +13,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
@@ -129,6 +130,13 @@ func (n Node) Count() (int, bool) {
 		i, ok = canonjson.Int(parsed), err == nil
 	}
 	return int(i), ok && i >= 0 && i <= math.MaxInt32
+}
+
+// IsPositive reports whether n is a number above 0, of any size, quoted or not.
+func (n Node) IsPositive() bool {
+	i, _ := n.top().Scalar().(canonjson.Int)
+	f, _ := strconv.ParseFloat(strings.ReplaceAll(n.Text(), "_", ""), 64)
+	return i > 0 || f > 0
 }
 
 // digest is equal for equal values, however they are written.
