@@ -1,15 +1,15 @@
 name: sweepplan
-description: Plans GPU benchmark and eval jobs, and outputs a matrix for each bucket.
+description: Plans GPU benchmark and eval jobs, outputs a matrix for each bucket, and verifies a run against its plan.
 
 inputs:
   command:
-    description: plan (the new changelog entries), sweep (what args says), or check (findings only).
+    description: plan (the new changelog entries), sweep (what args says), check (findings only), verify (results against a plan) or rerun (the jobs for its gaps).
     default: 'plan'
   args:
     description: For sweep, a full-sweep or test-config command line. No shell reads it.
     default: ''
   base-ref:
-    description: The revision before the change. The default is the fork from the default branch.
+    description: The revision before the change. The default, also for the zeros of a new branch, is the fork from the default branch.
     default: ''
   head-ref:
     description: The revision whose changelog is read. The default is the working tree.
@@ -26,8 +26,23 @@ inputs:
   allow-removed:
     description: Only warn of a removed or edited old entry.
     default: 'false'
+  allow-empty:
+    description: Plan no jobs, and not fail, if there is no new entry.
+    default: 'false'
+  fingerprint-command:
+    description: For plan, the launcher's program that gives each benchmark its recipe-fingerprint. It runs once, with no shell.
+    default: ''
+  save-plan:
+    description: Also write the jobs to this file, for a later verify.
+    default: ''
+  plan:
+    description: For verify and rerun, the file of save-plan or a folder of shards.
+    default: ''
+  results:
+    description: For verify and rerun, a folder or file of results on each line, one for each attempt.
+    default: ''
   strict:
-    description: Fail on a warning too.
+    description: Fail on a warning too, or in verify on an unexpected result.
     default: 'false'
   pr-number:
     description: The pull request, for the pr-link finding and for skip-queue-pr.
@@ -41,17 +56,23 @@ inputs:
   labels-json:
     description: For priority, the pull request's labels as a JSON list.
     default: ''
+  criteria-json:
+    description: For priority, the only adjustments that count, as a JSON list.
+    default: ''
   shards-dir:
     description: Write the jobs to files in this folder. Each output then lists its files.
     default: ''
   working-directory:
-    description: A folder inside the project.
+    description: A folder inside the project, or just above it.
     default: '.'
   setup-go:
-    description: Install Go first. Set it to false if the job has Go 1.23 or later.
+    description: Install Go if the job has none. A Go that it has is used, and stays the job's.
     default: 'true'
 
 outputs:
+  changelog-metadata:
+    description: For plan, the refs and the new entries, as a JSON object.
+    value: ${{ steps.sweepplan.outputs.changelog-metadata }}
   canary-config:
     description: The benchmark to run first, if canary is true, as a JSON list.
     value: ${{ steps.sweepplan.outputs.canary-config }}
@@ -83,8 +104,12 @@ outputs:
 runs:
   using: composite
   steps:
-    - if: inputs.setup-go == 'true'
-      uses: actions/setup-go@v5
+    # setup-go changes the Go of every later step, so it runs only if there is none.
+    - id: go
+      shell: bash
+      run: command -v go >/dev/null || echo 'missing=true' >>"$GITHUB_OUTPUT"
+    - if: inputs.setup-go == 'true' && steps.go.outputs.missing == 'true'
+      uses: actions/setup-go@v6
       with:
         go-version: stable
         cache: false
@@ -101,9 +126,15 @@ runs:
         INPUT_EVALS_ONLY: ${{ inputs.evals-only }}
         INPUT_ALL_EVALS: ${{ inputs.all-evals }}
         INPUT_ALLOW_REMOVED: ${{ inputs.allow-removed }}
+        INPUT_ALLOW_EMPTY: ${{ inputs.allow-empty }}
+        INPUT_FINGERPRINT_COMMAND: ${{ inputs.fingerprint-command }}
+        INPUT_SAVE_PLAN: ${{ inputs.save-plan }}
+        INPUT_PLAN: ${{ inputs.plan }}
+        INPUT_RESULTS: ${{ inputs.results }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_PR_NUMBER: ${{ inputs.pr-number }}
         INPUT_CANARY: ${{ inputs.canary }}
         INPUT_PRIORITY: ${{ inputs.priority }}
         INPUT_LABELS_JSON: ${{ inputs.labels-json }}
+        INPUT_CRITERIA_JSON: ${{ inputs.criteria-json }}
         INPUT_SHARDS_DIR: ${{ inputs.shards-dir }}

@@ -3,8 +3,7 @@ name: Changelog sweep
 
 on:
   push:
-    branches: [main]
-    paths: [perf-changelog.yaml]
+    branches: [main] # with no paths filter, which sees only the first 300 files of a push
 
 permissions:
   contents: read
@@ -23,7 +22,7 @@ jobs:
       multi-node-agentic-config: ${{ steps.plan.outputs.multi-node-agentic-config }}
       multi-node-agentic-eval-config: ${{ steps.plan.outputs.multi-node-agentic-eval-config }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           submodules: true
           fetch-depth: 0 # the base revision must be there
@@ -31,11 +30,40 @@ jobs:
         uses: ./tools/sweepplan
         with:
           base-ref: ${{ github.event.before }}
+          allow-empty: true
           canary: true
           priority: true
+          save-plan: plan.json
+      - uses: actions/upload-artifact@v6
+        with:
+          name: plan
+          path: plan.json
+          overwrite: true
+
+  # GitHub drops an output that holds a secret's text, and leaves it empty.
+  outputs:
+    needs: plan
+    runs-on: ubuntu-latest
+    steps:
+      - env:
+          DROPPED: >-
+            ${{ needs.plan.outputs.canary-config == '' && 'canary-config' || '' }}
+            ${{ needs.plan.outputs.single-node-config == '' && 'single-node-config' || '' }}
+            ${{ needs.plan.outputs.eval-config == '' && 'eval-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-config == '' && 'multi-node-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-eval-config == '' && 'multi-node-eval-config' || '' }}
+            ${{ needs.plan.outputs.agentic-config == '' && 'agentic-config' || '' }}
+            ${{ needs.plan.outputs.agentic-eval-config == '' && 'agentic-eval-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-agentic-config == '' && 'multi-node-agentic-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-agentic-eval-config == '' && 'multi-node-agentic-eval-config' || '' }}
+        run: |
+          if [[ "$DROPPED" =~ [a-z] ]]; then
+            echo "::error::GitHub dropped these outputs, as they hold the text of a secret: $DROPPED"
+            exit 1
+          fi
 
   canary:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.canary-config != '[]'
     strategy:
       fail-fast: false
@@ -44,11 +72,12 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: benchmark
+      id: canary-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   # These run if the canary passed, or if there is none.
   single-node:
-    needs: [plan, canary]
+    needs: [plan, outputs, canary]
     if: ${{ !cancelled() && !failure() && needs.plan.outputs.single-node-config != '[]' }}
     strategy:
       fail-fast: false
@@ -57,10 +86,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: benchmark
+      id: single-node-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   eval:
-    needs: [plan, canary]
+    needs: [plan, outputs, canary]
     if: ${{ !cancelled() && !failure() && needs.plan.outputs.eval-config != '[]' }}
     strategy:
       fail-fast: false
@@ -69,10 +99,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: eval
+      id: eval-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   multi-node:
-    needs: [plan, canary]
+    needs: [plan, outputs, canary]
     if: ${{ !cancelled() && !failure() && needs.plan.outputs.multi-node-config != '[]' }}
     strategy:
       fail-fast: false
@@ -81,10 +112,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: benchmark
+      id: multi-node-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   multi-node-eval:
-    needs: [plan, canary]
+    needs: [plan, outputs, canary]
     if: ${{ !cancelled() && !failure() && needs.plan.outputs.multi-node-eval-config != '[]' }}
     strategy:
       fail-fast: false
@@ -93,10 +125,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: eval
+      id: multi-node-eval-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   agentic:
-    needs: [plan, canary]
+    needs: [plan, outputs, canary]
     if: ${{ !cancelled() && !failure() && needs.plan.outputs.agentic-config != '[]' }}
     strategy:
       fail-fast: false
@@ -105,10 +138,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: benchmark
+      id: agentic-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   agentic-eval:
-    needs: [plan, canary]
+    needs: [plan, outputs, canary]
     if: ${{ !cancelled() && !failure() && needs.plan.outputs.agentic-eval-config != '[]' }}
     strategy:
       fail-fast: false
@@ -117,10 +151,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: eval
+      id: agentic-eval-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   multi-node-agentic:
-    needs: [plan, canary]
+    needs: [plan, outputs, canary]
     if: ${{ !cancelled() && !failure() && needs.plan.outputs.multi-node-agentic-config != '[]' }}
     strategy:
       fail-fast: false
@@ -129,10 +164,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: benchmark
+      id: multi-node-agentic-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   multi-node-agentic-eval:
-    needs: [plan, canary]
+    needs: [plan, outputs, canary]
     if: ${{ !cancelled() && !failure() && needs.plan.outputs.multi-node-agentic-eval-config != '[]' }}
     strategy:
       fail-fast: false
@@ -141,4 +177,20 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: eval
+      id: multi-node-agentic-eval-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
+
+  verify:
+    needs:
+      - plan
+      - canary
+      - single-node
+      - eval
+      - multi-node
+      - multi-node-eval
+      - agentic
+      - agentic-eval
+      - multi-node-agentic
+      - multi-node-agentic-eval
+    if: ${{ always() && needs.plan.result == 'success' }}
+    uses: ./.github/workflows/verify.yml

@@ -1,4 +1,5 @@
-# Runs one job on its runner, with a launcher that your project provides.
+# Runs one job on its runner, with a launcher that your project provides. It leaves
+# its results as JSON under results/.
 name: Job
 
 on:
@@ -6,6 +7,10 @@ on:
     inputs:
       kind:
         description: benchmark or eval
+        type: string
+        required: true
+      id:
+        description: Unique in the run, as many jobs share an exp-name
         type: string
         required: true
       job:
@@ -18,11 +23,22 @@ permissions:
 
 jobs:
   run:
-    name: ${{ inputs.kind }} ${{ fromJSON(inputs.job).exp-name }}
-    runs-on: ${{ fromJSON(inputs.job).runner }}
+    name: ${{ inputs.kind }} ${{ fromJSON(inputs.job).exp-name }} on ${{ fromJSON(inputs.job).runner }} (${{ inputs.id }})
+    # The scheduler reads a job's priority from its labels.
+    runs-on: >-
+      ${{ fromJSON(inputs.job).priority && fromJSON(format('[{0},"ci-job-{1}-{2}","ci-attempt-{3}"]',
+      toJSON(fromJSON(inputs.job).runner), fromJSON(inputs.job).priority, fromJSON(inputs.job).queue-token, github.run_attempt))
+      || fromJSON(inputs.job).runner }}
+    timeout-minutes: 780 # GitHub's default of 360 is too short for real jobs
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - env:
           KIND: ${{ inputs.kind }}
           JOB: ${{ inputs.job }}
         run: ./launch "$KIND" "$JOB"
+      - if: always()
+        uses: actions/upload-artifact@v6
+        with:
+          name: result-${{ inputs.id }}
+          path: results
+          overwrite: true # a job that is run again must not count twice

@@ -25,7 +25,7 @@ jobs:
       multi-node-agentic-config: ${{ steps.plan.outputs.multi-node-agentic-config }}
       multi-node-agentic-eval-config: ${{ steps.plan.outputs.multi-node-agentic-eval-config }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           submodules: true
       - id: plan
@@ -33,9 +33,36 @@ jobs:
         with:
           command: sweep
           args: ${{ inputs.args }}
+          save-plan: plan.json
+      - uses: actions/upload-artifact@v6
+        with:
+          name: plan
+          path: plan.json
+          overwrite: true
+
+  # GitHub drops an output that holds a secret's text, and leaves it empty.
+  outputs:
+    needs: plan
+    runs-on: ubuntu-latest
+    steps:
+      - env:
+          DROPPED: >-
+            ${{ needs.plan.outputs.single-node-config == '' && 'single-node-config' || '' }}
+            ${{ needs.plan.outputs.eval-config == '' && 'eval-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-config == '' && 'multi-node-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-eval-config == '' && 'multi-node-eval-config' || '' }}
+            ${{ needs.plan.outputs.agentic-config == '' && 'agentic-config' || '' }}
+            ${{ needs.plan.outputs.agentic-eval-config == '' && 'agentic-eval-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-agentic-config == '' && 'multi-node-agentic-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-agentic-eval-config == '' && 'multi-node-agentic-eval-config' || '' }}
+        run: |
+          if [[ "$DROPPED" =~ [a-z] ]]; then
+            echo "::error::GitHub dropped these outputs, as they hold the text of a secret: $DROPPED"
+            exit 1
+          fi
 
   single-node:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.single-node-config != '[]'
     strategy:
       fail-fast: false
@@ -44,10 +71,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: benchmark
+      id: single-node-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   eval:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.eval-config != '[]'
     strategy:
       fail-fast: false
@@ -56,10 +84,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: eval
+      id: eval-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   multi-node:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.multi-node-config != '[]'
     strategy:
       fail-fast: false
@@ -68,10 +97,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: benchmark
+      id: multi-node-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   multi-node-eval:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.multi-node-eval-config != '[]'
     strategy:
       fail-fast: false
@@ -80,10 +110,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: eval
+      id: multi-node-eval-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   agentic:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.agentic-config != '[]'
     strategy:
       fail-fast: false
@@ -92,10 +123,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: benchmark
+      id: agentic-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   agentic-eval:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.agentic-eval-config != '[]'
     strategy:
       fail-fast: false
@@ -104,10 +136,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: eval
+      id: agentic-eval-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   multi-node-agentic:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.multi-node-agentic-config != '[]'
     strategy:
       fail-fast: false
@@ -116,10 +149,11 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: benchmark
+      id: multi-node-agentic-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
 
   multi-node-agentic-eval:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.multi-node-agentic-eval-config != '[]'
     strategy:
       fail-fast: false
@@ -128,4 +162,19 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: eval
+      id: multi-node-agentic-eval-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}
+
+  verify:
+    needs:
+      - plan
+      - single-node
+      - eval
+      - multi-node
+      - multi-node-eval
+      - agentic
+      - agentic-eval
+      - multi-node-agentic
+      - multi-node-agentic-eval
+    if: ${{ always() && needs.plan.result == 'success' }}
+    uses: ./.github/workflows/verify.yml

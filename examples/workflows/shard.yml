@@ -1,4 +1,4 @@
-# Runs the jobs of one shard, which sharded-sweep.yml has uploaded.
+# Runs the jobs of one shard, which the calling workflow has uploaded.
 name: Shard
 
 on:
@@ -22,7 +22,7 @@ jobs:
     outputs:
       jobs: ${{ steps.load.outputs.jobs }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: shards
       # A shard is one line. It goes from file to file, as a variable could not hold it.
@@ -32,8 +32,19 @@ jobs:
         run: |
           { printf 'jobs='; cat "$SHARD"; } >> "$GITHUB_OUTPUT"
 
+  # GitHub drops an output that holds a secret's text, and leaves it empty.
+  dropped:
+    needs: load
+    if: needs.load.outputs.jobs == ''
+    runs-on: ubuntu-latest
+    steps:
+      - run: |
+          echo "::error::GitHub dropped the jobs of this shard, as they hold the text of a secret"
+          exit 1
+
   run:
     needs: load
+    if: needs.load.outputs.jobs != ''
     strategy:
       fail-fast: false
       matrix:
@@ -41,4 +52,5 @@ jobs:
     uses: ./.github/workflows/job.yml
     with:
       kind: ${{ inputs.kind }}
+      id: ${{ inputs.shard }}-${{ strategy.job-index }}
       job: ${{ toJSON(matrix.job) }}

@@ -25,7 +25,7 @@ jobs:
       multi-node-agentic-config: ${{ steps.plan.outputs.multi-node-agentic-config }}
       multi-node-agentic-eval-config: ${{ steps.plan.outputs.multi-node-agentic-eval-config }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           submodules: true
       - id: plan
@@ -33,14 +33,42 @@ jobs:
         with:
           command: sweep
           args: ${{ inputs.args }}
+          save-plan: plan.json
           shards-dir: shards
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
+        with:
+          name: plan
+          path: plan.json
+          overwrite: true
+      - uses: actions/upload-artifact@v6
         with:
           name: shards
           path: shards
+          overwrite: true
+
+  # GitHub drops an output that holds a secret's text, and leaves it empty.
+  outputs:
+    needs: plan
+    runs-on: ubuntu-latest
+    steps:
+      - env:
+          DROPPED: >-
+            ${{ needs.plan.outputs.single-node-config == '' && 'single-node-config' || '' }}
+            ${{ needs.plan.outputs.eval-config == '' && 'eval-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-config == '' && 'multi-node-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-eval-config == '' && 'multi-node-eval-config' || '' }}
+            ${{ needs.plan.outputs.agentic-config == '' && 'agentic-config' || '' }}
+            ${{ needs.plan.outputs.agentic-eval-config == '' && 'agentic-eval-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-agentic-config == '' && 'multi-node-agentic-config' || '' }}
+            ${{ needs.plan.outputs.multi-node-agentic-eval-config == '' && 'multi-node-agentic-eval-config' || '' }}
+        run: |
+          if [[ "$DROPPED" =~ [a-z] ]]; then
+            echo "::error::GitHub dropped these outputs, as they hold the text of a secret: $DROPPED"
+            exit 1
+          fi
 
   single-node:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.single-node-config != '[]'
     strategy:
       fail-fast: false
@@ -52,7 +80,7 @@ jobs:
       shard: ${{ matrix.shard }}
 
   eval:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.eval-config != '[]'
     strategy:
       fail-fast: false
@@ -64,7 +92,7 @@ jobs:
       shard: ${{ matrix.shard }}
 
   multi-node:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.multi-node-config != '[]'
     strategy:
       fail-fast: false
@@ -76,7 +104,7 @@ jobs:
       shard: ${{ matrix.shard }}
 
   multi-node-eval:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.multi-node-eval-config != '[]'
     strategy:
       fail-fast: false
@@ -88,7 +116,7 @@ jobs:
       shard: ${{ matrix.shard }}
 
   agentic:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.agentic-config != '[]'
     strategy:
       fail-fast: false
@@ -100,7 +128,7 @@ jobs:
       shard: ${{ matrix.shard }}
 
   agentic-eval:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.agentic-eval-config != '[]'
     strategy:
       fail-fast: false
@@ -112,7 +140,7 @@ jobs:
       shard: ${{ matrix.shard }}
 
   multi-node-agentic:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.multi-node-agentic-config != '[]'
     strategy:
       fail-fast: false
@@ -124,7 +152,7 @@ jobs:
       shard: ${{ matrix.shard }}
 
   multi-node-agentic-eval:
-    needs: plan
+    needs: [plan, outputs]
     if: needs.plan.outputs.multi-node-agentic-eval-config != '[]'
     strategy:
       fail-fast: false
@@ -134,3 +162,17 @@ jobs:
     with:
       kind: eval
       shard: ${{ matrix.shard }}
+
+  verify:
+    needs:
+      - plan
+      - single-node
+      - eval
+      - multi-node
+      - multi-node-eval
+      - agentic
+      - agentic-eval
+      - multi-node-agentic
+      - multi-node-agentic-eval
+    if: ${{ always() && needs.plan.result == 'success' }}
+    uses: ./.github/workflows/verify.yml

@@ -175,7 +175,7 @@ func TestNoScriptHoldsAnExpression(t *testing.T) {
 			steps = append(steps, job.Steps...)
 		}
 	}
-	testutil.Equal(t, "workflows", len(paths), 6)
+	testutil.Equal(t, "workflows", len(paths), 8)
 	for _, s := range steps {
 		testutil.Equal(t, s.Run+" holds an expression", strings.Contains(s.Run, "${{"), false)
 	}

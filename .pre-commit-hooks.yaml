@@ -1,0 +1,7 @@
+- id: sweepplan-check
+  name: sweepplan check
+  description: Finds what is wrong or looks wrong in the configs, recipes and new changelog entries.
+  entry: sweepplan check
+  language: golang
+  pass_filenames: false
+  always_run: true # a deleted script or recipe is a change too
