@@ -72,9 +72,9 @@ func seriesOf(r *matrix.Row) series {
 		model: r.Model, modelPrefix: r.ModelPrefix, precision: r.Precision, framework: r.Framework, runner: r.Runner,
 		disagg: r.Disagg, offloads: r.KVOffloadBackend != matrix.Component{}, scenario: r.Kind.Scenario(),
 	}
-	for role, w := range r.Workers() {
+	for _, w := range r.Workers() {
 		if w.Hardware != "" {
-			s.hardware += role + strconv.Quote(w.Hardware)
+			s.hardware += w.Name + strconv.Quote(w.Hardware)
 		}
 	}
 	if s.scenario == matrix.FixedSeqLen {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -76,10 +77,15 @@ func (p *Project) SweepWith(sel matrix.Selection, mode jobsplit.Mode, opts Sweep
 // MarshalJSON writes the array of rows that the full-sweep command prints. A
 // row that is both benchmarked and evaluated appears once.
 func (s Sweep) MarshalJSON() ([]byte, error) {
-	isTwin := func(job jobsplit.Job) bool {
+	isTwin := func(job *jobsplit.Job) bool {
 		return job.Bucket.IsEval() && !job.EvalOnly && s.Mode != jobsplit.EvalsOnly && s.Mode != jobsplit.AllEvals
 	}
-	return slices.DeleteFunc(slices.Clone(s.Jobs), isTwin).MarshalJSON()
+	return canonjson.MarshalEach(len(s.Jobs), func(i int) ([]byte, error) {
+		if isTwin(&s.Jobs[i]) {
+			return nil, nil
+		}
+		return s.Jobs[i].MarshalJSON()
+	})
 }
 
 // UnmarshalJSON reads what MarshalJSON or the Python planner writes. A benchmark

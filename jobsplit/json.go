@@ -100,12 +100,7 @@ func (j *Job) UnmarshalJSON(data []byte) error {
 
 // MarshalJSON writes an array, which is [] and not null for no jobs.
 func (jobs Jobs) MarshalJSON() ([]byte, error) {
-	items, errs := make([][]byte, len(jobs)), make([]error, len(jobs))
-	parallel.For(len(jobs), func(i int) { items[i], errs[i] = jobs[i].MarshalJSON() })
-	if err := cmp.Or(errs...); err != nil {
-		return nil, err
-	}
-	return canonjson.Join(items), nil
+	return canonjson.MarshalEach(len(jobs), func(i int) ([]byte, error) { return jobs[i].MarshalJSON() })
 }
 
 // UnmarshalJSON reads an array of jobs, each as [Job.UnmarshalJSON] does.

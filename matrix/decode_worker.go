@@ -22,16 +22,16 @@ func (d *decoder) workers(item yamldoc.Fields, row *Row, hasRecipes bool) {
 	item.Require("prefill", "decode")
 	var lacking []yamldoc.Fields
 	hasHardware := false
-	for role, w := range row.Workers() {
+	for _, w := range row.Workers() {
 		names := d.worker
-		if w == &row.Prefill {
+		if w.Worker == &row.Prefill {
 			names = d.prefill
 		}
-		f := d.fields(item.Get(role), names)
+		f := d.fields(item.Get(w.Name), names)
 		f.Require("num-worker", "tp", "ep", "dp-attn")
-		*w = d.decodeWorker(f, f.Get("num-worker").Int(0), hasRecipes)
-		if w == &row.Prefill {
-			w.DWDPSize = dwdpSize(d.recipeField(f, "dwdp-size"), w, f.HasErrors())
+		*w.Worker = d.decodeWorker(f, f.Get("num-worker").Int(0), hasRecipes)
+		if w.Worker == &row.Prefill {
+			w.DWDPSize = dwdpSize(d.recipeField(f, "dwdp-size"), w.Worker, f.HasErrors())
 		}
 		if f.Get("hardware").IsSet() {
 			hasHardware = true
@@ -49,8 +49,8 @@ func (d *decoder) workers(item yamldoc.Fields, row *Row, hasRecipes bool) {
 func (d *decoder) aggregated(item yamldoc.Fields, row *Row, hasRecipes bool) {
 	if !row.Disagg {
 		item.Require("num-nodes")
-		for role := range row.Workers() {
-			refuse(item.Get(role), role+" cannot stand with worker", "keep either worker, or prefill and decode")
+		for _, w := range row.Workers() {
+			refuse(item.Get(w.Name), w.Name+" cannot stand with worker", "keep either worker, or prefill and decode")
 		}
 	}
 	f := d.fields(item.Get("worker"), d.worker)

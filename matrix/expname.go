@@ -20,8 +20,8 @@ func (r Row) ExpName() string {
 	}
 	if r.Kind.IsMultiNode() {
 		name := r.ModelPrefix
-		for role, w := range r.Workers() {
-			name += "_" + role[:1] + w.tag()
+		for _, w := range r.Workers() {
+			name += "_" + w.Name[:1] + w.tag()
 		}
 		return fmt.Sprintf("%s_conc%d%s", name, conc, kv)
 	}

@@ -47,9 +47,9 @@ func (c *Catalog) nodeCount(row *Row, runner string) (int, diag.List) {
 		}
 	}
 	var nodes float64
-	for role, w := range row.Workers() {
+	for _, w := range row.Workers() {
 		name := cmp.Or(w.Hardware, runner)
-		switch stated, size := statedNodes(role, w), c.NodeSize(name); {
+		switch stated, size := statedNodes(w), c.NodeSize(name); {
 		case stated > 0 || w.NumWorker == 0:
 			nodes += float64(stated)
 		case size > 0:
@@ -66,8 +66,8 @@ func (c *Catalog) nodeCount(row *Row, runner string) (int, diag.List) {
 }
 
 // statedNodes returns the n of a worker's last PREFILL_NODES=n or the like, or 0.
-func statedNodes(role string, w *Worker) (nodes int) {
-	prefix := strings.ToUpper(role) + "_NODES="
+func statedNodes(w Role) (nodes int) {
+	prefix := strings.ToUpper(w.Name) + "_NODES="
 	for _, setting := range w.AdditionalSettings {
 		if text, ok := strings.CutPrefix(setting, prefix); ok {
 			n, _ := strconv.ParseUint(text, 10, 31)

@@ -88,9 +88,6 @@ func (r *Row) asRead() (original Row, own, job canonjson.Object) {
 }
 
 func (r Row) storedFingerprint() string {
-	if !strings.Contains(r.stored, "recipe-fingerprint") {
-		return ""
-	}
 	original, _, job := r.asRead()
 	stored, _ := job.Get("recipe-fingerprint").(canonjson.String)
 	if r.stored = ""; !bytes.Equal(r.recipe().Append(nil), original.recipe().Append(nil)) {

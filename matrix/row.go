@@ -2,7 +2,6 @@ package matrix
 
 import (
 	"encoding/json"
-	"iter"
 	"maps"
 	"slices"
 
@@ -95,12 +94,18 @@ type Worker struct {
 	nullSettings bool // they were written as null, which the fingerprint sees
 }
 
-// Workers yields the workers of a multi-node row, each with the name that it has
-// in JSON. A single-node row has none.
-func (r *Row) Workers() iter.Seq2[string, *Worker] {
-	return func(yield func(string, *Worker) bool) {
-		_ = r.Kind.IsMultiNode() && yield("prefill", &r.Prefill) && yield("decode", &r.Decode)
+// A Role is one worker of a row, and the name that it has in JSON.
+type Role struct {
+	Name string
+	*Worker
+}
+
+// Workers returns those of a multi-node row, in place. A single-node row has none.
+func (r *Row) Workers() []Role {
+	if !r.Kind.IsMultiNode() {
+		return nil
 	}
+	return []Role{{"prefill", &r.Prefill}, {"decode", &r.Decode}}
 }
 
 // WithConc returns a copy of r at other concurrencies. It shares no memory with r.

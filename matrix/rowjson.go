@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"strings"
 
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 )
@@ -35,8 +36,10 @@ func (r Row) Explicit() Row {
 //
 // A row that was read with a recipe-fingerprint has that, while its recipe is unchanged.
 func (r Row) Fingerprint() string {
-	if stored := r.storedFingerprint(); stored != "" {
-		return stored
+	if strings.Contains(r.stored, "recipe-fingerprint") {
+		if stored := r.storedFingerprint(); stored != "" {
+			return stored
+		}
 	}
 	o := r.recipe()
 	if r.Kind.Scenario() == FixedSeqLen {

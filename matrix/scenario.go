@@ -28,19 +28,18 @@ const (
 )
 
 type kindInfo struct {
-	name      string
-	scenario  Scenario
-	multiNode bool
+	name     string
+	scenario Scenario
 }
 
 // kinds is the one table of kinds and scenarios, indexed by Kind.
 var kinds = sync.OnceValue(func() []kindInfo {
 	return []kindInfo{
 		0:                 {scenario: FixedSeqLen}, // stands for every invalid kind
-		SingleNode:        {"single-node", FixedSeqLen, false},
-		MultiNode:         {"multi-node", FixedSeqLen, true},
-		SingleNodeAgentic: {"single-node agentic", AgenticCoding, false},
-		MultiNodeAgentic:  {"multi-node agentic", AgenticCoding, true},
+		SingleNode:        {"single-node", FixedSeqLen},
+		MultiNode:         {"multi-node", FixedSeqLen},
+		SingleNodeAgentic: {"single-node agentic", AgenticCoding},
+		MultiNodeAgentic:  {"multi-node agentic", AgenticCoding},
 	}
 })
 
@@ -53,8 +52,14 @@ func Scenarios() (all []Scenario) {
 	return slices.Compact(all)
 }
 
+// kindOf returns the zero Kind for an unknown scenario.
 func kindOf(s Scenario, multiNode bool) Kind {
-	return 1 + Kind(slices.IndexFunc(kinds()[1:], func(k kindInfo) bool { return k.scenario == s && k.multiNode == multiNode }))
+	for k := SingleNode; k.valid(); k++ {
+		if k.Scenario() == s && k.IsMultiNode() == multiNode {
+			return k
+		}
+	}
+	return 0
 }
 
 func (k Kind) valid() bool { return k > 0 && int(k) < len(kinds()) }
@@ -70,7 +75,7 @@ func (k Kind) index() Kind {
 func (k Kind) info() *kindInfo { return &kinds()[k.index()] }
 
 // IsMultiNode reports whether rows of this kind have prefill and decode workers.
-func (k Kind) IsMultiNode() bool { return k.info().multiNode }
+func (k Kind) IsMultiNode() bool { return k == MultiNode || k == MultiNodeAgentic }
 
 // Scenario returns the scenario that rows of this kind belong to.
 func (k Kind) Scenario() Scenario { return k.info().scenario }

@@ -36,9 +36,9 @@ func (r Row) Validate() error {
 	if err != nil {
 		return fmt.Errorf("matrix: Row.%w", err)
 	}
-	for role, w := range r.Workers() {
+	for _, w := range r.Workers() {
 		if err := w.validate(); err != nil {
-			return fmt.Errorf("matrix: Row.%s.%w", strings.ToUpper(role[:1])+role[1:], err)
+			return fmt.Errorf("matrix: Row.%s.%w", strings.ToUpper(w.Name[:1])+w.Name[1:], err)
 		}
 	}
 	return nil

@@ -67,17 +67,17 @@ var fields = sync.OnceValue(func() [fieldCount]field {
 		agentic(backendField, func(r *matrix.Row) string { return r.KVOffloadBackend.Name }),
 	}
 	all = append(all, parallelismFields("", func(r *matrix.Row) (*matrix.Parallelism, bool) { return &r.Parallelism, !r.Kind.IsMultiNode() })...)
-	for role := range (&matrix.Row{Kind: matrix.MultiNode}).Workers() {
-		all = append(all, workerFields(role)...)
+	for _, w := range (&matrix.Row{Kind: matrix.MultiNode}).Workers() {
+		all = append(all, workerFields(w.Name)...)
 	}
 	return [fieldCount]field(all)
 })
 
 func workerFields(role string) []field {
 	worker := func(r *matrix.Row) *matrix.Worker {
-		for name, w := range r.Workers() {
-			if name == role {
-				return w
+		for _, w := range r.Workers() {
+			if w.Name == role {
+				return w.Worker
 			}
 		}
 		return nil

@@ -4,17 +4,18 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/sweepplan/sweepplan/internal/cli"
 )
 
 func main() {
-	// A run is short, and most of what the lexer allocates is garbage at once.
-	// The soft limit brings collection back for a project far above real size.
+	// The collector waits for the heap to double. This block is never touched, so
+	// it takes no memory, and spares a run of real size every collection.
+	var ballast []byte
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(160 << 20)
+		ballast = make([]byte, 32<<20)
 	}
 	version := "(unknown)"
 	if info, ok := debug.ReadBuildInfo(); ok {
@@ -24,7 +25,7 @@ func main() {
 	if err != nil {
 		dir = "."
 	}
-	os.Exit(cli.Main(os.Args[1:], cli.Env{
+	code := cli.Main(os.Args[1:], cli.Env{
 		Dir:              dir,
 		Version:          version,
 		Stdin:            os.Stdin,
@@ -33,7 +34,9 @@ func main() {
 		LookupEnv:        os.LookupEnv,
 		StdoutIsTerminal: isTerminal(os.Stdout),
 		StderrIsTerminal: isTerminal(os.Stderr),
-	}))
+	})
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
 }
 
 func isTerminal(f *os.File) bool {

@@ -4,11 +4,14 @@
 package canonjson
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/sweepplan/sweepplan/internal/parallel"
 )
 
 // A Value is a JSON value.
@@ -70,6 +73,17 @@ func Join(items [][]byte) []byte {
 		text = append(text, item...)
 	}
 	return append(text, ']')
+}
+
+// MarshalEach returns the text of an array whose items it writes in parallel.
+// An item with no text is left out.
+func MarshalEach(n int, item func(i int) ([]byte, error)) ([]byte, error) {
+	items, errs := make([][]byte, n), make([]error, n)
+	parallel.For(n, func(i int) { items[i], errs[i] = item(i) })
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	return Join(slices.DeleteFunc(items, func(text []byte) bool { return text == nil })), nil
 }
 
 // Add adds a member.

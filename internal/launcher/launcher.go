@@ -115,10 +115,10 @@ func (s Setting) Pos() diag.Pos {
 // Settings returns an item's settings of that name: for each worker the last,
 // which is the one that a shell keeps.
 func Settings(it *matrix.Item, name string) (found []Setting) {
-	for role, w := range it.Row.Workers() {
+	for _, w := range it.Row.Workers() {
 		for i, text := range slices.Backward(w.AdditionalSettings) {
 			if key, value, ok := strings.Cut(text, "="); ok && key == name {
-				found = append(found, Setting{role, w, value, it, i})
+				found = append(found, Setting{w.Name, w.Worker, value, it, i})
 				break
 			}
 		}

@@ -110,15 +110,15 @@ func compareSRTRecipe(v recipe.Variant, it *matrix.Item, report reporter) {
 	says := func(at recipe.Node) string {
 		return "correct one of the two; the recipe says so at " + at.Pos().String()
 	}
-	for role, w := range row.Workers() {
+	for _, w := range row.Workers() {
 		hasHardware = hasHardware || w.Hardware != ""
-		inRecipe := role
+		inRecipe := w.Name
 		if row.NodeCount > 0 { // one worker stands for both
-			inRecipe = map[string]string{"prefill": "agg"}[role]
+			inRecipe = map[string]string{"prefill": "agg"}[w.Name]
 		}
 		at := v.Get("roles", inRecipe, "workers")
 		if workers, ok := at.Count(); ok && workers != w.NumWorker {
-			report("workers", warning(it.FieldPos(role, "num-worker"), fmt.Sprintf("num-worker is %d, but the recipe starts %s for %s", w.NumWorker, problem.Count(workers, "worker"), inRecipe), says(at)))
+			report("workers", warning(it.FieldPos(w.Name, "num-worker"), fmt.Sprintf("num-worker is %d, but the recipe starts %s for %s", w.NumWorker, problem.Count(workers, "worker"), inRecipe), says(at)))
 		}
 	}
 	if at, hardware := v.Get("resources", "gpu_type"), launcher.Hardware(row.Runner); at.Text() != "" && !strings.EqualFold(at.Text(), hardware) && !hasHardware {

@@ -22,12 +22,12 @@ func workerMismatch(in Input) diag.List {
 			report("disagg", warning(it.FieldPos("decode", "num-worker"), "this config has no disagg, yet it has decode workers, so its GPUs count twice",
 				"set the decode num-worker to 0, or add disagg: true"))
 		}
-		for role := range row.Workers() {
-			name := strings.ToUpper(role) + "_NODES"
+		for _, w := range row.Workers() {
+			name := strings.ToUpper(w.Name) + "_NODES"
 			for _, s := range launcher.Settings(it, name) {
 				size := cmp.Or(in.Catalog.NodeSize(cmp.Or(s.Worker.Hardware, row.Runner)), usualNodeSize)
 				needed := (s.Worker.GPUs()-1)/size + 1
-				if nodes, err := strconv.Atoi(s.Value); err == nil && s.Role == role && s.Worker.NumWorker > 0 && nodes < needed {
+				if nodes, err := strconv.Atoi(s.Value); err == nil && s.Role == w.Name && s.Worker.NumWorker > 0 && nodes < needed {
 					report("nodes", warning(s.Pos(), fmt.Sprintf("%s=%d is too few for %s on nodes of %d", name, nodes, problem.Count(s.Worker.GPUs(), "GPU"), size),
 						fmt.Sprintf("raise it to %d, or lower the worker's sizes", needed)))
 				}
