@@ -3,6 +3,7 @@ package testutil
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,9 +15,14 @@ import (
 type Files map[string]string
 
 // Sample returns the project in examples/project.
-func Sample(t T) Files {
+func Sample(t T) Files { return example(t, "project") }
+
+// Recipes returns the project in examples/recipes.
+func Recipes(t T) Files { return example(t, "recipes") }
+
+func example(t T, dir string) Files {
 	t.Helper()
-	files, root := Files{}, os.DirFS(filepath.Join(Root(), "examples", "project"))
+	files, root := Files{}, os.DirFS(filepath.Join(Root(), "examples", dir))
 	NoError(t, fs.WalkDir(root, ".", func(name string, d fs.DirEntry, err error) error {
 		if err == nil && !d.IsDir() {
 			var data []byte
@@ -35,6 +41,12 @@ const (
 	Runners   = "configs/runners.yaml"
 	Changelog = "perf-changelog.yaml"
 	Settings  = ".sweepplan.yaml"
+
+	// The recipes of [Recipes].
+	Fixed      = "benchmarks/single_node/srt-slurm-recipes/heron/mi355x/fixed.yaml"
+	Bundle     = "benchmarks/multi_node/srt-slurm-recipes/heron/gb200/variants.yaml"
+	Aggregated = "benchmarks/multi_node/srt-slurm-recipes/heron/gb200/aggregated.yaml"
+	Disagg     = "benchmarks/multi_node/srt-slurm-recipes/wren/gb200/disagg.yaml"
 )
 
 // With returns a copy in which a file has that text.
@@ -44,6 +56,22 @@ func (f Files) With(name, text string) Files {
 		if other != name {
 			out[other] = text
 		}
+	}
+	return out
+}
+
+// Without returns a copy that lacks a file.
+func (f Files) Without(name string) Files {
+	out := maps.Clone(f)
+	delete(out, name)
+	return out
+}
+
+// In returns a copy with every file in a subfolder.
+func (f Files) In(dir string) Files {
+	out := Files{}
+	for name, text := range f {
+		out[dir+"/"+name] = text
 	}
 	return out
 }
