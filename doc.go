@@ -12,12 +12,14 @@
 //	for _, job := range plan.Jobs.In(jobsplit.Single) { ... }
 //
 // A [Change] is a project before and after an edit. It finds the new changelog
-// entries itself, and can plan, check, explain and compare.
+// entries itself, and can plan, check, explain, compare, and write an entry.
 //
 // Each stage is also a package of its own: [matrix] expands configs to rows,
 // evalselect chooses the rows to evaluate, [jobsplit] makes jobs of them, and
 // [changelog] finds new entries. Errors about files hold a [diag.List].
+// Beside these, package gitrev finds a Change in git, report prints results for
+// people, and verify holds a run's results against its plan.
 //
-// No package reads anything but its arguments, or changes them. A Project is
+// No package but gitrev reads anything but its arguments, or changes them. A Project is
 // safe for use by several goroutines.
 package sweepplan

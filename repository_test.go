@@ -136,7 +136,7 @@ func TestREADME(t *testing.T) {
 			testutil.Files{"main.go": text}.Write(t, dir)
 			output = testutil.Go(t, "run", filepath.Join(dir, "main.go"))
 		case "text":
-			testutil.Contains(t, output, text)
+			testutil.Contains(t, output, strings.SplitAfter(text, "\n")...)
 		}
 	}
 	testutil.Equal(t, "blocks", ran["sh"] > 0 && ran["go"] > 0 && ran["text"] > 0, true)

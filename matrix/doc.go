@@ -21,7 +21,7 @@
 // The runners file maps each runner label to its nodes. docs/files.md in this
 // module describes every field of both.
 //
-// [Parse] gives a [Catalog], and [Catalog.Expand] gives a [Row] for each job
+// [Parse], or [Schema.Load] for configs with recipe files, gives a [Catalog], and [Catalog.Expand] gives a [Row] for each job
 // that could run. A recipe is a row less its concurrency, and is identified by
 // [Row.Fingerprint]. A point is a recipe at one concurrency.
 package matrix
