@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 )
@@ -83,4 +84,37 @@ func TestAnAllowedRemovalIsStillReported(t *testing.T) {
 	plan, err := change.Plan(sweepplan.Options{})
 	testutil.NoError(t, err)
 	testutil.Equal(t, "in the plan", codes(plan.Warnings), "warning:removed-entry")
+}
+
+func TestASiblingTakesTheEval(t *testing.T) {
+	base := testutil.Sample(t).Replace(testutil.AMD, "precision: bf16", "precision: fp4").Replace(testutil.AMD, "wren-bf16-mi355x-vllm", "wren-fp4-mi355x-low").
+		Replace(testutil.AMD, "spec-decoding: mtp, conc-start: 1, conc-end: 8", "conc-list: [8, 16]")
+	findings := between(base, base.Adding(entry("wren-*"))).Check(sweepplan.CheckOptions{})
+	testutil.Equal(t, "findings", codes(findings), "warning:config-not-evaluated")
+	testutil.Contains(t, findings.Error(), `"wren-fp4-mi355x-low" gets no eval: "`+onePoint+`"`)
+}
+
+func TestAnEvalThatPrefillEPDropsIsNotBlamedOnTheFloor(t *testing.T) {
+	head := testutil.Sample(t).Adding(entry(multiAgentic, "eval-min-prefill-ep: 16"))
+	testutil.Equal(t, "findings", codes(fromSample(t, head).Check(sweepplan.CheckOptions{})), "")
+}
+
+func TestTheBoundsOfTooManyJobs(t *testing.T) {
+	findings := func(jobs int, image string) string {
+		concs := make([]int, jobs)
+		for i := range concs {
+			concs[i] = i + 1
+		}
+		base := testutil.Project{{Key: "a", Fixed: []testutil.Item{{TP: 2, Conc: concs}}}}.Files(testutil.Block).Replace(testutil.AMD, "v1.10", image).With(testutil.Changelog, "")
+		return codes(between(base, base.Adding(entry("a", "no-evals: true"))).Check(sweepplan.CheckOptions{}))
+	}
+	testutil.Equal(t, "256 jobs", findings(256, "v1"), "")
+	testutil.Equal(t, "257 jobs", findings(257, "v1"), "warning:too-many-jobs")
+
+	base := testutil.Project{{Key: "a", Fixed: []testutil.Item{{TP: 2, Conc: []int{1}}}}}.Files(testutil.Block).Replace(testutil.AMD, "v1.10", "v").With(testutil.Changelog, "")
+	plan, err := between(base, base.Adding(entry("a", "no-evals: true"))).Plan(sweepplan.Options{})
+	testutil.NoError(t, err)
+	room := actions.MaxOutput - len(testutil.JSON(t, plan))
+	testutil.Equal(t, "500,000 characters", findings(1, strings.Repeat("v", 1+room)), "")
+	testutil.Equal(t, "one more", findings(1, strings.Repeat("v", 2+room)), "warning:too-many-jobs")
 }

@@ -158,7 +158,7 @@ func lintEntries(plan *Plan) (entries []lint.Entry) {
 		entry := lint.Entry{Entry: e.Entry, Jobs: e.Jobs, Planned: true}
 		entry.Yielded = slices.ContainsFunc(e.Omitted, func(o Omission) bool { return o.Cause == Taken || o.Cause == Trimmed })
 		for _, v := range e.verdicts() {
-			entry.Verdicts = append(entry.Verdicts, lint.Verdict{Config: v.row.Config, Reason: v.reason, TakenBy: v.takenBy()})
+			entry.Verdicts = append(entry.Verdicts, lint.Verdict{Config: v.row.Config, Reason: v.reason, TakenBy: v.takenBy(), Declined: v.reason == LowPrefillEP})
 		}
 		entries = append(entries, entry)
 	}

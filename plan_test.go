@@ -2,7 +2,9 @@ package sweepplan_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -10,7 +12,9 @@ import (
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/changelog"
+	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/testutil"
+	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -180,4 +184,100 @@ func TestAProjectCanBeShared(t *testing.T) {
 	wg.Wait()
 	testutil.Contains(t, results[0], "<nil>", "recipe-fingerprint")
 	testutil.Equal(t, "distinct results", len(slices.Compact(results)), 1)
+}
+
+func TestMisuseIsAnError(t *testing.T) {
+	failure := func(_ any, err error) string { return fmt.Sprint(err) }
+	entries, sample := []changelog.Entry{{ConfigKeys: []string{"*"}}}, testutil.Sample(t)
+	testutil.Contains(t, failure(sweepplan.Open(nil))+failure(sweepplan.ReadSettings(nil)), "is nil")
+	for _, p := range []*sweepplan.Project{nil, {}} {
+		for _, err := range []string{
+			failure(p.Sweep(matrix.Selection{}, jobsplit.Default)), failure(p.Plan(entries, sweepplan.Options{})),
+			failure(p.Explain([]string{"*"}, sweepplan.Options{})), failure(p.Catalog().Expand(matrix.Selection{})),
+		} {
+			testutil.Contains(t, err, "must come from")
+		}
+	}
+	zeroBase := sweepplan.Options{Base: &sweepplan.Project{}}
+	testutil.Contains(t, failure(open(t, sample).Plan(entries, zeroBase)), "must come from")
+	testutil.Contains(t, failure(fromSample(t, sample.Adding(entry(single))).Plan(zeroBase)), "must come from")
+	testutil.Contains(t, failure(sweepplan.OpenWith(sample.FS(), sweepplan.Settings{MinEvalConc: -1})), "Settings.MinEvalConc")
+
+	negative := testutil.Row(matrix.MultiNode, 4, 8)
+	negative.Decode.NumWorker = -1
+	for want, row := range map[string]matrix.Row{"Row.TP is -4": testutil.Row(matrix.SingleNode, -4, 8), "Row.Decode.NumWorker is -1": negative} {
+		testutil.Contains(t, failure(jobsplit.Split([]matrix.Row{row}, jobsplit.Default, evalselect.Policy{}))+failure(row.MarshalJSON()), want)
+	}
+}
+
+func TestAMissingFileIsErrNotExist(t *testing.T) {
+	sample := testutil.Recipes(t)
+	for name, want := range map[string]bool{testutil.Runners: true, testutil.Disagg: true, testutil.Changelog: true, testutil.Settings: false} {
+		_, err := between(sample, sample.Without(name)).Plan(sweepplan.Options{})
+		testutil.Equal(t, fmt.Sprint("without ", name, ": ", err), errors.Is(err, fs.ErrNotExist), want)
+	}
+}
+
+func TestConfigBase(t *testing.T) {
+	fork := testutil.Sample(t)
+	change := between(fork.Replace(testutil.NVIDIA, "trt:0.9", "trt:1.0"), fork.Replace(testutil.AMD, "[256, 24, 96]", "[256, 24, 96, 12]").Adding(entry(single, "append-only: true")))
+	change.Fork = fork.FS()
+	_, err := change.Plan(sweepplan.Options{})
+	testutil.Contains(t, fmt.Sprint(err), "changed, and no entry names it")
+	change.ConfigBase = fork.FS()
+	plan, err := change.Plan(sweepplan.Options{})
+	testutil.NoError(t, err)
+	testutil.Equal(t, "jobs and findings", []any{len(plan.Jobs), len(change.Check(sweepplan.CheckOptions{}))}, "[1 0]")
+}
+
+func TestTheBoundOfEvalMinPrefillEP(t *testing.T) {
+	for least, want := range map[int]int{1: 2, 2: 1, 4: 1, 5: 0} { // the evals have a prefill ep of 4 and 1
+		plan, err := open(t, testutil.Sample(t)).Plan([]changelog.Entry{{ConfigKeys: []string{multi, onePoint}, EvalMinPrefillEP: least}}, sweepplan.Options{})
+		testutil.NoError(t, err)
+		testutil.Equal(t, fmt.Sprint("multi-node and other evals at ", least), []int{len(plan.Jobs.In(jobsplit.MultiEvals)), len(plan.Jobs.In(jobsplit.SingleEvals))}, []int{want, 1})
+	}
+}
+
+func TestAnEntryWithoutEvalsClashesWithEitherOption(t *testing.T) {
+	project := open(t, testutil.Sample(t))
+	for _, e := range []changelog.Entry{{NoEvals: true}, {AppendOnly: true}} {
+		for want, opts := range map[string]sweepplan.Options{"Options.EvalsOnly": {EvalsOnly: true}, "Options.AllEvals": {AllEvals: true}} {
+			e.ConfigKeys = []string{single}
+			_, err := project.Plan([]changelog.Entry{e}, opts)
+			testutil.Contains(t, fmt.Sprint(err), "cannot be planned with "+want)
+		}
+	}
+}
+
+func TestWhatStartsASeries(t *testing.T) {
+	sample := testutil.Sample(t)
+	const workers = "prefill: { num-worker: 9, tp: 4, ep: 1, dp-attn: false%s }, decode: { num-worker: 1, tp: 8, ep: 1, dp-attn: false%[1]s }"
+	item := func(hardware, more string) testutil.Files {
+		return sample.Replace(testutil.NVIDIA, "      - conc-start: 6", "      - { conc-list: [4], "+more+fmt.Sprintf(workers, hardware)+" }\n      - conc-start: 6")
+	}
+	length := func(isl, osl int) testutil.Files {
+		return sample.Replace(testutil.NVIDIA, "    - isl: 1024", fmt.Sprintf("    - { isl: %d, osl: %d, search-space: [{ conc-list: [4], %s }] }\n    - isl: 1024", isl, osl, fmt.Sprintf(workers, "")))
+	}
+	for name, c := range map[string]struct {
+		head   testutil.Files
+		starts bool
+	}{
+		"more workers":  {item("", ""), false},
+		"another block": {length(1024, 1024), false},
+		"hardware":      {item(", hardware: b300", ""), true},
+		"speculation":   {item("", "spec-decoding: mtp, "), true},
+		"isl":           {length(2048, 1024), true},
+		"osl":           {length(1024, 2048), true},
+	} {
+		_, err := fromSample(t, c.head.Adding(entry(multi, "append-only: true"))).Plan(sweepplan.Options{})
+		testutil.Equal(t, fmt.Sprint(name, ": ", err), []bool{err != nil, strings.Contains(fmt.Sprint(err), "starts a series")}, []bool{c.starts, c.starts})
+	}
+}
+
+func TestAllowEmpty(t *testing.T) {
+	change := fromSample(t, testutil.Sample(t))
+	change.AllowEmpty = true
+	plan, err := change.Plan(sweepplan.Options{})
+	testutil.NoError(t, err)
+	testutil.Equal(t, "jobs", len(plan.Jobs), 0)
 }

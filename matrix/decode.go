@@ -45,7 +45,7 @@ func newDecoder(s Schema) *decoder {
 	for k, names := range d.item {
 		d.item[k] = append(names, d.rowExtras...)
 	}
-	d.worker, d.prefill = append(d.worker, d.workerExtras...), append(d.prefill, d.workerExtras...)
+	d.worker = append(d.worker, d.workerExtras...)
 	return d
 }
 

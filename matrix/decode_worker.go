@@ -23,15 +23,13 @@ func (d *decoder) workers(item yamldoc.Fields, row *Row, hasRecipes bool) {
 	var lacking []yamldoc.Fields
 	hasHardware := false
 	for _, w := range row.Workers() {
-		names := d.worker
-		if w.Worker == &row.Prefill {
-			names = d.prefill
-		}
-		f := d.fields(item.Get(w.Name), names)
+		f := d.fields(item.Get(w.Name), d.worker)
 		f.Require("num-worker", "tp", "ep", "dp-attn")
 		*w.Worker = d.decodeWorker(f, f.Get("num-worker").Int(0), hasRecipes)
 		if w.Worker == &row.Prefill {
 			w.DWDPSize = dwdpSize(d.recipeField(f, "dwdp-size"), w.Worker, f.HasErrors())
+		} else {
+			d.refuseDWDP(f)
 		}
 		if f.Get("hardware").IsSet() {
 			hasHardware = true
@@ -55,6 +53,7 @@ func (d *decoder) aggregated(item yamldoc.Fields, row *Row, hasRecipes bool) {
 	}
 	f := d.fields(item.Get("worker"), d.worker)
 	f.Require("tp", "ep", "dp-attn")
+	d.refuseDWDP(f)
 	row.NodeCount = count(item.Get("num-nodes"))
 	row.Prefill = d.decodeWorker(f, max(1, count(f.Get("num-worker"))), hasRecipes)
 	row.Decode = row.Prefill
@@ -77,6 +76,10 @@ func (d *decoder) decodeWorker(f yamldoc.Fields, replicas int, hasRecipes bool) 
 		Extra:        extraFields(f, d.workerExtras, nil),
 		nullSettings: settings.IsNull(),
 	}
+}
+
+func (d *decoder) refuseDWDP(worker yamldoc.Fields) {
+	refuse(d.recipeField(worker, "dwdp-size"), "dwdp-size is only for prefill", "remove it")
 }
 
 func dwdpSize(v yamldoc.Value, w *Worker, othersAreBad bool) int {

@@ -10,8 +10,8 @@ import (
 
 // A vocabulary is the fields that may stand in each place, in one layout.
 type vocabulary struct {
-	config, fixedBlock, worker, prefill []string
-	item                                map[Kind][]string
+	config, fixedBlock, worker []string
+	item                       map[Kind][]string
 }
 
 func vocabularyOf(layout Layout) vocabulary {
@@ -27,10 +27,9 @@ func vocabularyOf(layout Layout) vocabulary {
 			"multinode", "disagg", "router", "kv-p2p-transfer", "scenarios", "seq-len-configs",
 		}, recipes("srt-recipe-dir")...),
 		fixedBlock: append([]string{"isl", "osl", "search-space"}, recipes("require-power")...),
-		worker:     []string{"num-worker", "tp", "ep", "dp-attn", "pp", "dcp-size", "pcp-size", "hardware", "additional-settings"},
+		worker:     append([]string{"num-worker", "tp", "ep", "dp-attn", "pp", "dcp-size", "pcp-size", "hardware", "additional-settings"}, recipes("dwdp-size")...),
 		item:       map[Kind][]string{},
 	}
-	v.prefill = slices.Concat(v.worker, recipes("dwdp-size"))
 	for k := SingleNode; k.valid(); k++ {
 		names := []string{"tp", "pp", "dcp-size", "pcp-size", "ep", "dp-attn"}
 		if k.IsMultiNode() {

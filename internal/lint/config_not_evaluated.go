@@ -10,10 +10,10 @@ import (
 )
 
 func configNotEvaluated(in Input) (findings diag.List) {
-	settled := map[string]bool{} // evaluated, or reported
+	settled := map[string]bool{} // evaluated, declined, or reported
 	for _, e := range in.Entries {
 		for _, v := range e.Verdicts {
-			settled[v.Config] = settled[v.Config] || v.Reason.Chosen()
+			settled[v.Config] = settled[v.Config] || v.Reason.Chosen() || v.Declined
 		}
 	}
 	for _, e := range in.Entries {

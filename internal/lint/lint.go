@@ -71,9 +71,10 @@ type OldEntry struct {
 
 // A Verdict says why one point of a config is evaluated, or why not.
 type Verdict struct {
-	Config  string
-	Reason  evalselect.Reason
-	TakenBy string
+	Config   string
+	Reason   evalselect.Reason
+	TakenBy  string
+	Declined bool // it was selected, and the entry's eval-min-prefill-ep drops it
 }
 
 type rule struct {

@@ -1,6 +1,10 @@
 package lint
 
-import "github.com/sweepplan/sweepplan/diag"
+import (
+	"slices"
+
+	"github.com/sweepplan/sweepplan/diag"
+)
 
 func noJobs(in Input) (findings diag.List) {
 	for _, e := range in.Entries {
@@ -8,7 +12,9 @@ func noJobs(in Input) (findings diag.List) {
 			continue
 		}
 		hint := "its configs have no rows"
-		if len(e.Verdicts) > 0 {
+		if slices.ContainsFunc(e.Verdicts, func(v Verdict) bool { return v.Declined }) {
+			hint = "its eval-min-prefill-ep drops every eval that is selected; lower or remove it"
+		} else if len(e.Verdicts) > 0 {
 			hint = "no point of its configs is selected for an eval; sweepplan explain shows why"
 		} else if len(e.Scenarios) > 0 {
 			hint = "its configs have no rows of that scenario-type; correct or remove the field"

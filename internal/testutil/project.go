@@ -124,26 +124,3 @@ func (c Config) space(items []Item, more mapping) (space list) {
 	}
 	return space
 }
-
-// Large returns a project of scale times real size. At scale 1 it has 200
-// configs, about 380 KB of masters, 1,800 rows and 770 changelog entries.
-func Large(scale int) Files {
-	p := make(Project, 200*scale)
-	for i := range p {
-		c := Config{Key: fmt.Sprintf("heron-fp8-east-vllm-%d", i), Multi: i%5 < 2}
-		if c.Multi {
-			for tp := 1; tp <= 6; tp++ {
-				c.Fixed = append(c.Fixed, Item{tp, []int{32, 64}})
-			}
-			c.Agentic = []Item{{8, []int{4, 8, 16}}}
-		} else {
-			c.Fixed, c.Agentic = []Item{{4, []int{4, 16, 64}}, {8, []int{16, 256}}}, []Item{{8, []int{1, 2, 4, 8}}}
-		}
-		p[i] = c
-	}
-	entries := make([]string, 770*scale)
-	for i := range entries {
-		entries[i] = Entry(p[i%len(p)].Key, fmt.Sprintf("Change %d: %0380d", i, 0))
-	}
-	return p.Files(Block).Adding(entries...)
-}

@@ -67,6 +67,10 @@ func Rows() *rapid.Generator[[]matrix.Row] {
 			row.Precision = pick(t, "precision", "fp8", "fp8", "fp8", "fp4")
 			row.SpecDecoding = pick(t, "spec", "none", "none", "none", "mtp")
 			row.DPAttn = !kind.IsMultiNode() && pick(t, "dp-attn", false, false, false, true)
+			row.ModelPrefix = pick(t, "prefix", "heron", "heron", "kimik3")
+			if kind.Scenario() == matrix.AgenticCoding {
+				row.KVOffloadBackend.Name = pick(t, "backend", "", "", "native")
+			}
 			rows[i] = row
 		}
 		return rows
@@ -76,6 +80,11 @@ func Rows() *rapid.Generator[[]matrix.Row] {
 // Policies generates eval policies.
 func Policies() *rapid.Generator[evalselect.Policy] {
 	return rapid.SampledFrom([]evalselect.Policy{evalselect.DefaultPolicy(), {}, {MinConc: 64, SeqLens: []string{"1k1k", "8k1k"}}})
+}
+
+// AnyPolicies is [Policies] and that of the recipe layout.
+func AnyPolicies() *rapid.Generator[evalselect.Policy] {
+	return rapid.OneOf(rapid.Just(evalselect.RecipePolicy()), Policies())
 }
 
 // Table returns one short line for each job.
@@ -89,6 +98,9 @@ func Table(jobs jobsplit.Jobs) string {
 		line := fmt.Sprintf("%-30s %s %s %s %v %s", j.Bucket, j.Row.Config, j.Row.ExpName(), tp, j.Row.Conc, j.EvalReason)
 		if j.EvalConc > 0 {
 			line += fmt.Sprint(" at ", j.EvalConc)
+		}
+		if j.Suite.Framework != "" {
+			line += " by " + j.Suite.Framework + map[bool]string{true: ", alone"}[j.EvalOnly]
 		}
 		b.WriteString(strings.TrimSpace(line) + "\n")
 	}
