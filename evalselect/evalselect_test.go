@@ -91,7 +91,7 @@ func wanted(rows []matrix.Row, i int, policy evalselect.Policy) bool {
 		case matrix.SingleNodeAgentic:
 			return fmt.Sprint(r.Kind, r.Model, r.Precision)
 		}
-		return fmt.Sprint(r.WithConc().Prefill, r.Kind, r.Precision, r.SeqLen, r.SpecDecoding)
+		return fmt.Sprint(r.WithConc().Prefill, r.Kind, r.Precision, r.SeqLen, r.SpecDecoding, r.ModelPrefix, r.KVOffloadBackend)
 	}
 	if !eligible(rows[i]) {
 		return false

@@ -17,7 +17,7 @@ import (
 
 func forAllSweeps(t *testing.T, check func(t *rapid.T, rows []matrix.Row, in func(jobsplit.Mode) jobsplit.Jobs)) {
 	testutil.Property(t, func(t *rapid.T) {
-		rows, policy := testutil.Rows().Draw(t, "rows"), testutil.Policies().Draw(t, "policy")
+		rows, policy := testutil.Rows().Draw(t, "rows"), testutil.AnyPolicies().Draw(t, "policy")
 		check(t, rows, func(mode jobsplit.Mode) jobsplit.Jobs { return split(t, rows, mode, policy) })
 	})
 }
