@@ -1,0 +1,21 @@
+package diag_test
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/sweepplan/sweepplan/changelog"
+	"github.com/sweepplan/sweepplan/diag"
+)
+
+func ExampleList() {
+	_, err := changelog.Parse("perf-changelog.yaml", []byte("- {config-keys: [a], description: [b], pr-link: c, eval-only: true}"))
+
+	var problems diag.List
+	if errors.As(err, &problems) {
+		for _, p := range problems {
+			fmt.Println(p.Pos, p.Code, p.Hint)
+		}
+	}
+	// Output: perf-changelog.yaml:1:52 unknown-field did you mean "evals-only"?
+}
