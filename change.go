@@ -26,6 +26,10 @@ type Change struct {
 	// to Fork, or what they did to the configs counts as undone by this change.
 	ConfigBase fs.FS
 
+	// Ancestor is the revision that the two sides of an unfinished merge grew from,
+	// or nil. Only [Change.Fix] reads it, to settle conflict markers in the changelog.
+	Ancestor fs.FS
+
 	// Settings replace those of the settings file, as for [OpenWith].
 	Settings Settings
 

@@ -44,23 +44,27 @@ func (c Change) AddEntry(e changelog.Entry, prNumber int) (*Edit, error) {
 	if err := slices.Concat(l.head.errs, l.changelogErrs).Err(); err != nil {
 		return nil, err
 	}
-	edit := &Edit{Name: l.versions.Name}
 	if len(e.ConfigKeys) == 0 {
 		if e.ConfigKeys, err = l.unnamedAlterations(); err != nil {
 			return nil, err
 		}
-		if len(e.ConfigKeys) == 0 {
-			return edit, nil
+	}
+	// Faults of the entry itself come first, as they have no line yet.
+	edit := &Edit{Name: l.versions.Name}
+	if len(e.ConfigKeys) == 0 {
+		e.ConfigKeys = []string{"*"} // its other fields can still be wrong
+		if faults := l.head.validate(e); faults != nil {
+			return nil, faults
 		}
+		return edit, nil
+	}
+	if _, faults := l.head.resolve([]changelog.Entry{e}, Options{Base: l.base}); faults != nil {
+		return nil, faults
 	}
 	if e.PRLink == "" {
 		if e.PRLink, err = l.link(placeholder, prNumber); err != nil {
 			return nil, err
 		}
-	}
-	// Faults of the entry itself come first, as they have no line yet.
-	if _, faults := l.head.resolve([]changelog.Entry{e}, Options{Base: l.base}); faults != nil {
-		return nil, faults
 	}
 	if edit.Data, err = changelog.Append(l.versions.Name, l.versions.Head, e); err != nil {
 		return nil, err
@@ -70,6 +74,9 @@ func (c Change) AddEntry(e changelog.Entry, prNumber int) (*Edit, error) {
 		return nil, err
 	}
 	edit.Warnings = slices.DeleteFunc(slices.Clone(edit.Plan.Warnings), func(d diag.Diagnostic) bool { return d.Code == diag.NoFingerprint })
+	if added := edit.Plan.Entries[len(edit.Plan.Entries)-1]; len(added.Jobs) == 0 {
+		edit.Warnings = append(edit.Warnings, problem.Warning(diag.Pos{File: edit.Name}, diag.NoJobs, "the entry that was added starts no job", "sweepplan check says why"))
+	}
 	return edit, nil
 }
 
@@ -80,6 +87,11 @@ func (c Change) Fix(prNumber int) (*Edit, error) {
 	l, err := c.loadForEdit(prNumber)
 	if err != nil {
 		return nil, err
+	}
+	if c.Ancestor != nil {
+		if data, err := l.readEarlierChangelog(c.Ancestor); err == nil || errors.Is(err, fs.ErrNotExist) {
+			l.versions.Ancestor = data
+		}
 	}
 	var linkErr error
 	data, warnings, err := changelog.Fix(l.versions, func(link string) string {
@@ -120,7 +132,9 @@ func (c Change) loadForEdit(prNumber int) (*loaded, error) {
 func (l *loaded) unnamedAlterations() ([]string, error) {
 	a := l.alterations(launcher.Open(l.at.whole, l.at.dir))
 	if len(l.base.errs) > 0 {
-		return nil, diag.List{inBase(l.base.errs)}
+		d := inBase(l.base.errs)
+		d.Hint = "name the keys of the configs to run, as the altered ones cannot be found"
+		return nil, diag.List{d}
 	}
 	entries, faults := l.head.resolve(l.delta.Added, Options{Base: l.base})
 	named, _ := scopeOf(entries)
@@ -129,7 +143,7 @@ func (l *loaded) unnamedAlterations() ([]string, error) {
 
 const placeholder = "XXX"
 
-var pullsOf = regexp.MustCompile(`pr[-_]link["']?:\s*["']?(https://[^/\s]+/[^/\s]+/[^/\s]+/pull/)`)
+var pullsOf = regexp.MustCompile(`(?m)^[^#\n]*pr[-_]link["']?:\s*["']?(https://[^/\s]+/[^/\s]+/[^/\s]+/pull/)`)
 
 // link makes the URL of a pull request from a link that ends in the placeholder.
 // The changelog is searched as text, as its history may not parse.

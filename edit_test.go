@@ -8,6 +8,7 @@ import (
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/internal/testutil"
+	"github.com/sweepplan/sweepplan/matrix"
 )
 
 func TestAddEntry(t *testing.T) {
@@ -26,6 +27,7 @@ func TestAddEntry(t *testing.T) {
 		{"less those that are named", base, bumped.With(oneScript, "b").Adding(entry("wren-*")), nil, 7, "[" + single + "] " + pulls + "7"},
 		{"those that are given", base, bumped, []string{"*-trt"}, 7, "[*-trt] " + pulls + "7"},
 		{"the repository of the settings", base, bumped.With(testutil.Settings, "repository: a/b"), nil, 7, "[" + single + "] https://github.com/a/b/pull/7"},
+		{"a link in a comment", base, bumped.With(testutil.Changelog, base[testutil.Changelog]+"# pr-link: https://x/a/b/pull/1\n"), nil, 7, "[" + single + "] " + pulls + "7"},
 		{"the first entry", first, first, []string{single}, 0, "[" + single + "] XXX"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -41,6 +43,9 @@ func TestAddEntry(t *testing.T) {
 	edit, err := between(base, base).AddEntry(changelog.Entry{Description: []string{"Tune"}}, 0)
 	testutil.NoError(t, err)
 	testutil.Equal(t, "with nothing altered, no text", edit.Data == nil, true)
+	edit, err = between(base, bumped).AddEntry(changelog.Entry{Description: []string{"Tune"}, Scenarios: []matrix.Scenario{"agentic-coding"}}, 0)
+	testutil.NoError(t, err)
+	testutil.Contains(t, edit.Warnings.Error(), "starts no job")
 
 	for want, e := range map[string]changelog.Entry{
 		"unknown config":          {ConfigKeys: []string{"owl"}, Description: []string{"x"}},

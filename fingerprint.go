@@ -30,7 +30,7 @@ func fingerprint(benchmarks jobsplit.Jobs, f Fingerprinter) (warnings diag.List,
 		if sum, err := hex.DecodeString(answer); err != nil || len(sum) != sha256.Size {
 			return nil, wrong("gave " + problem.Quote(answer) + ", which is no fingerprint")
 		}
-		benchmarks[i].Fingerprint = answer
+		benchmarks[i].GivenFingerprint = answer
 	}
 	return nil, nil
 }

@@ -171,7 +171,7 @@ func (pl *planner) addEvals(e *PlannedEntry) {
 		for i := range outcome.Jobs {
 			job := &outcome.Jobs[i]
 			if pl.points += len(job.Row.Conc); tooLow(&job.Row) {
-				pl.evals.Skips = append(pl.evals.Skips, jobsplit.Skip{Row: &job.Row, Conc: job.Points(), Reason: LowPrefillEP, Suite: job.Suite})
+				pl.evals.Skips = append(pl.evals.Skips, jobsplit.Skip{Row: &job.Row, Conc: job.Concurrencies(), Reason: LowPrefillEP, Suite: job.Suite})
 				e.Omitted = omit(e.Omitted, Omission{Config: job.Row.Config, Cause: Filtered, Filter: "eval-min-prefill-ep", Evals: true, Points: 1})
 			} else {
 				pl.evals.Jobs = append(pl.evals.Jobs, *job)

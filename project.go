@@ -149,8 +149,11 @@ func (p *Project) knowsAllKeys() bool {
 // which would point at the wrong line of the head.
 func inBase(errs diag.List) diag.Diagnostic {
 	d := errs.Sorted()[0]
-	return problem.New(diag.Pos{File: d.File}, diag.InvalidBase,
-		fmt.Sprintf("the base revision cannot be compared with: line %d: %s", d.Line, d.Message), "fix that in a change of its own, or choose another base")
+	message, hint := fmt.Sprintf("line %d: %s", d.Line, d.Message), "fix that in a change of its own, or choose another base"
+	if d.Line == 0 {
+		message, hint = d.Message, "make that file of the base readable, or choose another base"
+	}
+	return problem.New(diag.Pos{File: d.File}, diag.InvalidBase, "the base revision cannot be compared with: "+message, hint)
 }
 
 // keys returns the config keys, for one goroutine to match patterns against. A

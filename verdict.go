@@ -50,7 +50,7 @@ type place struct {
 func (e *PlannedEntry) verdicts() (all []verdict) {
 	for i := range e.Jobs {
 		if job := &e.Jobs[i]; job.Bucket.IsEval() {
-			for _, conc := range job.Points() {
+			for _, conc := range job.Concurrencies() {
 				all = append(all, verdict{row: &job.Row, conc: conc, suite: job.Suite.Name, reason: job.EvalReason})
 			}
 		}

@@ -12,18 +12,18 @@ import (
 
 // Fix returns the head in the style of [CheckStyle]: the bytes of the fork, or
 // else of the base, with any corrected links, and then the new entries with their
-// comments. It also settles the conflict markers that git leaves when both sides
-// have appended. Relink, if not nil, gives each new entry's link another.
+// comments. Given the Ancestor, it first settles git's conflict markers as [Merge]
+// would. Relink, if not nil, gives each new entry's link another.
 //
 // It warns of a corrected link beside new entries, which the style does not
-// allow. It fails if a new entry is not valid, or if anything else would be lost,
-// such as an edit of an old entry or a comment in the history.
+// allow, and of relinking an entry that repeats an old one. It fails if a new entry
+// is not valid, or if anything else would be lost, such as an edit of an old entry or a comment in the history.
 func Fix(v Versions, relink func(link string) string) (fixed []byte, warnings diag.List, err error) {
-	v = Versions{Name: v.Name, Base: v.forked(), Head: v.Head, SkipScenarios: v.SkipScenarios}
+	v = Versions{Name: v.Name, Base: v.forked(), Head: v.Head, Ancestor: v.Ancestor, SkipScenarios: v.SkipScenarios}
 	if bytes.Equal(v.Base, v.Head) {
 		return bytes.Clone(v.Head), nil, nil
 	}
-	v.Head = settle(v.Base, v.Head)
+	v.Head = v.settle()
 	delta, err := Compare(v)
 	if err != nil {
 		return nil, nil, err
@@ -44,8 +44,9 @@ func Fix(v Versions, relink func(link string) string) (fixed []byte, warnings di
 	for i, a := range added {
 		body, e := f.head.bodies[a.index], &delta.Added[i]
 		if relink != nil && relink(e.PRLink) != e.PRLink {
-			body = replaceInLine(body, e.LinkPos.Line-e.Pos.Line, e.PRLink, relink(e.PRLink))
+			body = replaceLink(body, e.LinkPos.Line-e.Pos.Line, e.PRLink, relink(e.PRLink))
 			e.PRLink = relink(e.PRLink)
+			warnings = append(warnings, f.repeats(a.index)...)
 		}
 		entries = append(entries, shift(a.above+restyle(body, *e, f.head.indent())+a.below, f.head.indent(), f.base.indent()))
 	}
@@ -61,8 +62,8 @@ func Fix(v Versions, relink func(link string) string) (fixed []byte, warnings di
 	if again, err := Compare(v); err != nil || !sameEntries(again.Added, delta.Added) || !slices.EqualFunc(byURL(again.Relinked), byURL(delta.Relinked), sameURL) {
 		return nil, nil, styleError(v.line(firstDifference(v.Base, f.Head)), "the entries would read differently in the strict style", "put the new entries at the end by hand")
 	} else if len(added) > 0 && len(again.Relinked) > 0 {
-		warnings = diag.List{problem.Warning(again.Relinked[0].Pos, diag.ChangelogStyle, "this corrected link is kept, but a strict gate refuses it beside new entries",
-			"correct links in a pull request of their own")}
+		warnings = append(warnings, problem.Warning(again.Relinked[0].Pos, diag.ChangelogStyle, "this corrected link is kept, but a strict gate refuses it beside new entries",
+			"correct links in a pull request of their own"))
 	}
 	return fixed, warnings, nil
 }
@@ -71,6 +72,17 @@ type fixer struct {
 	Versions
 	base, head document
 	matching
+}
+
+// repeats warns of a new entry that is an old one but for its link, as happens on a
+// branch of a branch that was squashed.
+func (f *fixer) repeats(j int) diag.List {
+	i := match(f.base.items, f.head.items[j:j+1], relinked).newer[0]
+	if i < 0 {
+		return nil
+	}
+	return diag.List{problem.Warning(diag.Pos{File: f.Name}, diag.AlreadyInBase, "a new entry differs only in its link from "+describe(f.base.items[i])+", and runs its jobs again",
+		"remove it if it came from a branch that has since been merged")}
 }
 
 // history returns the base with the links that the head corrects.
@@ -110,13 +122,14 @@ func linkAt(body string, item *yamldoc.Item) int {
 	})
 }
 
-func replaceInLine(text string, index int, old, replacement string) string {
+// replaceLink replaces the first such text after the link's key, which is on that line.
+func replaceLink(text string, line int, old, replacement string) string {
 	lines := yamldoc.RawLines([]byte(text))
-	if index >= 0 && index < len(lines) {
-		at := max(0, strings.Index(lines[index], "link"))
-		lines[index] = lines[index][:at] + strings.Replace(lines[index][at:], old, replacement, 1)
+	if line < 0 || line >= len(lines) {
+		return text
 	}
-	return strings.Join(lines, "")
+	at := len(strings.Join(lines[:line], "")) + max(0, strings.Index(lines[line], "link"))
+	return text[:at] + strings.Replace(text[at:], old, replacement, 1)
 }
 
 // restyle gives a new entry LF line ends and no tabs. A tab that is part of its

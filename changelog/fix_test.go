@@ -77,21 +77,41 @@ func TestFixAndTheStrictStyle(t *testing.T) {
 	testutil.Contains(t, fmt.Sprint(changelog.CheckStyle(versions(old, string(fixed)))), "cannot correct a link and add entries")
 }
 
-func TestFixSettlesAppendedEntriesOnly(t *testing.T) {
-	base := spaced(item("a"), item("main"))
-	conflict := func(ours, theirs string) string {
-		return "<<<<<<< HEAD\n" + ours + "=======\n" + theirs + ">>>>>>> main\n"
+func TestFixSettlesAConflictByItsAncestor(t *testing.T) {
+	a, mine, main := item("a"), item("mine"), item("main")
+	relinked := func(entry, n string) string { return strings.Replace(entry, "pull/1", "pull/"+n, 1) }
+	for _, c := range []struct{ name, ancestor, branch, base, want string }{
+		{"both appended", a, spaced(a, mine), spaced(a, main), spaced(a, main, mine)},
+		{"the same but for the link", a, spaced(a, relinked(main, "2")), spaced(a, main), spaced(a, main, relinked(main, "2"))},
+		{"the base reverted an entry", spaced(a, main), spaced(a, main, mine), a, spaced(a, mine)},
+		{"the base corrected a link", a, spaced(a, mine), relinked(a, "2"), spaced(relinked(a, "2"), mine)},
+		{"both corrected it", a, relinked(a, "3"), relinked(a, "2"), ""},
+	} {
+		for _, sides := range [][2]string{{c.branch, c.base}, {c.base, c.branch}} {
+			v := versions(c.base, "<<<<<<< HEAD\n"+sides[0]+"=======\n"+sides[1]+">>>>>>> main\n")
+			_, _, err := changelog.Fix(v, nil)
+			testutil.Contains(t, fmt.Sprint(err), "unresolved merge conflict")
+			v.Ancestor = []byte(c.ancestor)
+			fixed, _, err := changelog.Fix(v, nil)
+			testutil.Equal(t, c.name, fmt.Sprint(string(fixed), err != nil), fmt.Sprint(c.want, c.want == ""))
+			testutil.Contains(t, fmt.Sprint(changelog.CheckStyle(v)), "unresolved merge conflict")
+		}
 	}
-	// git leaves the lines that both sides have outside its markers.
-	lessLink := func(name string) string { text, _, _ := strings.Cut(item(name), "  pr-link"); return text }
-	for _, sides := range [][2]string{{"mine", "main"}, {"main", "mine"}} {
-		fixed, _, err := changelog.Fix(versions(base, item("a")+"\n"+conflict(lessLink(sides[0]), lessLink(sides[1]))+"  pr-link: https://x/a/b/pull/1\n"), nil)
-		testutil.NoError(t, err)
-		testutil.Equal(t, "fixed", string(fixed), spaced(base, item("mine")))
-	}
-	relinked := strings.Replace(item("main"), "pull/1", "pull/2", 1)
-	_, _, err := changelog.Fix(versions(base, item("a")+"\n"+conflict(relinked, item("main"))), nil)
-	testutil.Contains(t, fmt.Sprint(err), "unresolved merge conflict")
+}
+
+func TestFixRelinks(t *testing.T) {
+	old := strings.Replace(item("a"), "pull/1", "pull/7", 1)
+	head := spaced(old, item("a"), strings.Replace(item("b"), "link: ", "link: >-\n    ", 1))
+	fixed, warnings, err := changelog.Fix(versions(old, head), func(string) string { return "https://x/a/b/pull/8" })
+	testutil.NoError(t, err)
+	testutil.Equal(t, "fixed", string(fixed), strings.ReplaceAll(head, "pull/1", "pull/8"))
+	testutil.Equal(t, "warnings", len(warnings), 1)
+	testutil.Contains(t, warnings.Error(), `differs only in its link from "about a" at line 1`)
+}
+
+func TestTheStrictStyleNamesConvertedLineEnds(t *testing.T) {
+	err := changelog.CheckStyle(versions(item("a"), strings.ReplaceAll(item("a"), "\n", "\r\n")))
+	testutil.Contains(t, testutil.Diagnostics(t, err)[0].Hint, "text eol=lf")
 }
 
 func TestFixLosesNothing(t *testing.T) {

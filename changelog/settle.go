@@ -1,40 +1,23 @@
 package changelog
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
-// settle removes conflict markers, if one side has all of the base's entries and
-// the other only adds to it. Otherwise it returns head, whose markers are an error.
-func settle(base, head []byte) []byte {
-	sides, ok := sidesOf(head)
-	if !ok {
-		return head
+// settle returns the head with the two sides of its conflict markers merged entry
+// by entry. If that cannot be done, the markers stay, and are an error.
+func (v Versions) settle() []byte {
+	sides, ok := sidesOf(v.Head)
+	if !ok || v.Ancestor == nil { // an entry that one side removed would pass for the other's new one
+		return v.Head
 	}
-	b := cut(base)
-	for i, side := range sides {
-		whole, other := cut(side), cut(sides[1-i])
-		if !whole.whole || !other.whole || slices.Contains(match(b.items, whole.items, relinked).older, -1) {
-			continue
-		}
-		m := match(whole.items, other.items, sameValue)
-		fillers, settled := other.fillers(), side
-		for j, partner := range m.newer {
-			if partner < 0 {
-				settled = join(settled, strings.TrimLeft(fillers[j], "\r\n")+other.bodies[j])
-			}
-		}
-		// An entry that the other side changed in place would pass for a new one.
-		edits := match(unpaired(whole.items, m.older), unpaired(other.items, m.newer), unmatched-1)
-		if slices.Max(append(edits.newer, -1)) >= 0 || commentNotIn(string(settled), string(sides[1-i])) >= 0 {
-			return head
-		}
-		return settled
+	merged, err := Merger{Landed: [][]byte{v.Base}}.Merge(v.Ancestor, sides[0], sides[1])
+	if err != nil {
+		return v.Head
 	}
-	return head
+	return merged
 }
 
 // sidesOf returns the two texts that a file with conflict markers stands for.

@@ -23,7 +23,7 @@ func CheckStyle(v Versions) error {
 	if bytes.Equal(base, v.Head) || onlyLinksDiffer(base, v.Head) {
 		return nil
 	}
-	v.AllowRemoved = false
+	v.Ancestor = nil // markers are not strict, even if they could be settled
 	want, warnings, err := Fix(v, nil)
 	const fixIt = "run sweepplan fix"
 	switch line := firstDifference(base, v.Head); {
@@ -34,6 +34,8 @@ func CheckStyle(v Versions) error {
 		return styleError(warnings[0].Pos, "a strict changelog cannot correct a link and add entries at once", warnings[0].Hint)
 	case bytes.Equal(want, v.Head):
 		return nil
+	case !bytes.HasPrefix(v.Head, base) && bytes.HasPrefix(bytes.ReplaceAll(v.Head, []byte("\r\n"), []byte("\n")), base):
+		return styleError(v.line(line), "the base's LF line ends have become CRLF", fixIt+`; if git converts them, give the file "text eol=lf" in .gitattributes`)
 	case !bytes.HasPrefix(v.Head, base):
 		return styleError(v.line(line), "the base's text has changed from here on; new entries go at the end, and history keeps its bytes", fixIt)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/internal/disk"
 )
 
@@ -52,6 +53,15 @@ func (c Change) Plan(opts sweepplan.Options) (*sweepplan.Plan, error) {
 	return plan, err
 }
 
+// AddEntry is [sweepplan.Change.AddEntry] that also labels the plan with the refs.
+func (c Change) AddEntry(e changelog.Entry, prNumber int) (*sweepplan.Edit, error) {
+	edit, err := c.Change.AddEntry(e, prNumber)
+	if err == nil && edit.Plan != nil {
+		edit.Plan.BaseRef, edit.Plan.HeadRef = c.BaseRef, c.HeadRef
+	}
+	return edit, err
+}
+
 // Change returns the change to the project in the Repo's folder, or in its one
 // subfolder. A project that the change moves by one level is followed.
 //
@@ -76,6 +86,11 @@ func (r *Repo) Change(opts Options) (Change, error) {
 	if !direct {
 		if err := r.findForks(&c, heads, bases, opts); err != nil {
 			return Change{}, err
+		}
+	}
+	if opts.WorkTree && opts.Head == "" {
+		if id := r.ancestor(heads); id != "" {
+			c.Ancestor = r.project(r.rootOf(id), &c)
 		}
 	}
 	if opts.WorkTree && opts.Head != "" {
@@ -105,7 +120,7 @@ func (r *Repo) bases(c *Change, heads []string) ([]string, error) {
 		id, err := r.commit(c.BaseRef)
 		return []string{id}, err
 	}
-	tips, err := r.defaultTips()
+	tips, err := r.baseTips()
 	if err == nil && len(tips) == 0 {
 		c.Notes = append(c.Notes, "there is no main or master branch, so only uncommitted edits count; gitrev.Options.Base names another base")
 		return heads[:1], nil

@@ -74,6 +74,23 @@ func (r *Repo) checkout() ([]string, error) {
 	return []string{head, merging.id}, nil
 }
 
+// ancestor returns the one commit that both sides of an unfinished merge, rebase
+// or cherry-pick grew from, or "".
+func (r *Repo) ancestor(checkout []string) string {
+	var ids []string
+	if len(checkout) > 1 {
+		ids, _ = r.mergeBases(checkout[0], checkout[1])
+	} else if picked, _ := r.lookUp("CHERRY_PICK_HEAD"); picked.id != "" {
+		ids = picked.parents
+	} else if picked, _ := r.lookUp("REBASE_HEAD"); picked.id != "" {
+		ids = picked.parents
+	}
+	if len(ids) != 1 {
+		return ""
+	}
+	return ids[0]
+}
+
 // forks returns the latest commits that heads share with bases. There are several
 // after a criss-cross merge. If the histories are unrelated, it is the first base.
 func (r *Repo) forks(heads []string, bases ...string) (all []string, err error) {
@@ -115,9 +132,9 @@ func (r *Repo) contains(head, id string) bool {
 	return slices.Contains(found, id)
 }
 
-// DefaultBranches returns the commits at the tips of the default branch: that of
+// DefaultTips returns the commits at the tips of the default branch: that of
 // origin, then of upstream, then a local main or master. Any may be absent.
-func (r *Repo) DefaultBranches() ([]string, error) {
+func (r *Repo) DefaultTips() ([]string, error) {
 	return r.tips(origin, upstream, local)
 }
 
@@ -139,9 +156,9 @@ func (r *Repo) tips(places ...string) (ids []string, err error) {
 	return list.Distinct(ids), nil
 }
 
-// defaultTips takes the remotes' if there are any, so that commits made on a
+// baseTips takes the remotes' if there are any, so that commits made on a
 // local main are part of the change.
-func (r *Repo) defaultTips() ([]string, error) {
+func (r *Repo) baseTips() ([]string, error) {
 	tips, err := r.tips(origin, upstream)
 	if err == nil && len(tips) == 0 {
 		tips, err = r.tips(local)

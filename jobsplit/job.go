@@ -36,38 +36,38 @@ type Job struct {
 	// sweep's leaves out, and a benchmark's has recipe-fingerprint.
 	Planned bool
 
-	// Fingerprint is a recipe-fingerprint that was given and not worked out.
-	Fingerprint string
+	// GivenFingerprint comes from a launcher or from JSON; see [Job.RecipeFingerprint].
+	GivenFingerprint string
 
 	stored canonjson.Object // its marks, if it was read from JSON
 }
 
-// RecipeFingerprint returns the job's key in the results database: Fingerprint,
+// RecipeFingerprint returns the job's key in the results database: the given one,
 // or for a planned benchmark that of its row. It is empty for any other job, for
 // one that was read without it, and for a row with an SRTRecipe, whose key only
 // its launcher can work out.
 func (j Job) RecipeFingerprint() string {
-	if j.Fingerprint == "" && j.Planned && j.stored == nil && !j.Bucket.IsEval() && j.Row.SRTRecipe == "" {
+	if j.GivenFingerprint == "" && j.Planned && j.stored == nil && !j.Bucket.IsEval() && j.Row.SRTRecipe == "" {
 		return j.Row.Fingerprint()
 	}
-	return j.Fingerprint
+	return j.GivenFingerprint
 }
 
-// Points returns the concurrencies that the job measures, each once: those of
+// Concurrencies returns the points that the job measures, each once: those of
 // its row, or for an eval that has one just EvalConc.
-func (j Job) Points() []int {
+func (j Job) Concurrencies() []int {
 	if j.Bucket.IsEval() && j.EvalConc > 0 {
 		return []int{j.EvalConc}
 	}
 	return list.Distinct(j.Row.Conc)
 }
 
-// Again returns the job to be started once more, for those of its points that
+// Remaining returns the job to be started once more, for those of its points that
 // keep accepts. It has the same name and fields, less any that package priority
 // added, and a canary is an ordinary benchmark again.
-func (j Job) Again(keep func(conc int) bool) Job {
+func (j Job) Remaining(keep func(conc int) bool) Job {
 	conc := j.Row.Conc
-	if j.Row = j.Row.WithConc(conc...); len(j.Points()) > 1 {
+	if j.Row = j.Row.WithConc(conc...); len(j.Concurrencies()) > 1 {
 		j.Row.Conc = slices.DeleteFunc(j.Row.Conc, func(conc int) bool { return !keep(conc) })
 		j.Row.NameConc = cmp.Or(j.Row.NameConc, conc[0])
 	}

@@ -33,7 +33,7 @@ var markFields = sync.OnceValue(func() f.Table[Job] {
 			func(j *Job) { j.EvalReason = evalselect.All }),
 		f.Text("eval-framework", func(j *Job) *string { return &j.Suite.Framework }).If(labelled),
 		f.Text("eval-suite", func(j *Job) *string { return &j.Suite.Name }).If(labelled),
-		f.Text("recipe-fingerprint", func(j *Job) *string { return &j.Fingerprint }).Or(nil),
+		f.Text("recipe-fingerprint", func(j *Job) *string { return &j.GivenFingerprint }).Or(nil),
 	}
 })
 
@@ -64,7 +64,7 @@ func (j Job) MarshalJSON() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.Fingerprint = j.RecipeFingerprint()
+	j.GivenFingerprint = j.RecipeFingerprint()
 	written := markFields().Write(&j)
 	if j.stored != nil {
 		original := Job{Row: matrix.Row{Kind: row.Kind}}
@@ -136,7 +136,7 @@ func (b *Buckets) UnmarshalJSON(data []byte) error {
 	for _, m := range o {
 		bucket, jobs := Bucket(m.Key), Jobs{}
 		if bucket != Canary && !slices.Contains(AllBuckets(), bucket) {
-			return fmt.Errorf("jobsplit: not the JSON of buckets: %s is none", problem.Quote(m.Key))
+			return fmt.Errorf("jobsplit: not the JSON of buckets: %s is no bucket", problem.Quote(m.Key))
 		}
 		if err := jobs.UnmarshalJSON([]byte(canonjson.Text(m.Value))); err != nil {
 			return fmt.Errorf("%s: %w", bucket, err)

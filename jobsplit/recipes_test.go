@@ -113,7 +113,7 @@ func TestNoTwoEvalsShareAKeyAndEachDroppedOneNamesItsHolder(t *testing.T) {
 		}
 		holders := map[string]string{}
 		for _, job := range o.Jobs.Evals() {
-			for _, conc := range job.Points() {
+			for _, conc := range job.Concurrencies() {
 				key := databaseKey(&job.Row, job.Suite, conc)
 				testutil.Equal(t, "earlier holder of "+key, holders[key], "")
 				holders[key] = job.Row.Config

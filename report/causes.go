@@ -56,7 +56,7 @@ func causesOf(r *verify.Report) (causes []cause) {
 	planned, lost := map[trait]int{}, map[cause][]int{}
 	var order []cause
 	for i := range r.Jobs {
-		points := len(r.Jobs[i].Points())
+		points := len(r.Jobs[i].Concurrencies())
 		for _, t := range traitsOf(&r.Jobs[i]) {
 			planned[t] += points
 		}

@@ -1,6 +1,7 @@
 package verify_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,7 +59,7 @@ func TestWhichFieldsMustAgree(t *testing.T) {
 		{job(jobsplit.Agentic, matrix.SingleNodeAgentic), agentic, ofRow + ofAgentic + of("")},
 		{job(jobsplit.Multi, matrix.MultiNode), fixed, ofRow + of("prefill_") + of("decode_") + counts},
 		{job(jobsplit.Multi, matrix.MultiNode, func(j *jobsplit.Job) { j.Row.Decode.NumWorker = 0 }), fixed, ofRow + of("prefill_") + counts},
-		{job(jobsplit.Single, matrix.SingleNode, func(j *jobsplit.Job) { j.Fingerprint = "f" }), fixed + `,"recipe_fingerprint":"f"`, `"conc":9 "recipe_fingerprint":"x" `},
+		{job(jobsplit.Single, matrix.SingleNode, func(j *jobsplit.Job) { j.GivenFingerprint = "f" }), fixed + `,"recipe_fingerprint":"f"`, `"conc":9 "recipe_fingerprint":"x" `},
 	} {
 		var matter string
 		for _, field := range all {
@@ -120,10 +121,10 @@ func TestRerunKeepsWhatAJobHad(t *testing.T) {
 	jobs, err := verify.ReadJobs(testutil.Files{"plan": "[" + stored + "]"}.FS(), "plan")
 	testutil.NoError(t, err)
 	want := strings.NewReplacer("[4,8,16]", "[16]", `"priority":"1.000","queue-token":"t",`, "").Replace(stored)
-	testutil.Equal(t, "jobs", testutil.JSON(t, check(t, jobs, []string{agentic + "}", agentic + `,"conc":4}`}).Rerun()), "["+want+"]")
+	testutil.Equal(t, "jobs", testutil.JSON(t, rerun(t, check(t, jobs, []string{agentic + "}", agentic + `,"conc":4}`}))), "["+want+"]")
 
 	canary := job(jobsplit.Canary, matrix.SingleNode)
-	testutil.Equal(t, "a canary's bucket", check(t, jobsplit.Jobs{canary}).Rerun()[0].Bucket, jobsplit.Single)
+	testutil.Equal(t, "a canary's bucket", rerun(t, check(t, jobsplit.Jobs{canary}))[0].Bucket, jobsplit.Single)
 }
 
 func TestMisuseIsAnError(t *testing.T) {
@@ -160,7 +161,7 @@ func TestARerunCompletesARun(t *testing.T) {
 		jobs, results := runs(t)
 		first := slices.DeleteFunc(results, func(string) bool { return rapid.Bool().Draw(t, "lost") })
 		report := check(t, jobs, first)
-		second := testutil.Results(report.Rerun(), 1)
+		second := testutil.Results(rerun(t, report), 1)
 		testutil.Equal(t, "points run again", len(second), len(report.Gaps))
 		testutil.Equal(t, "complete", check(t, jobs, first, second).Complete(), true)
 	})
@@ -185,4 +186,23 @@ func TestNeitherOrderNorCopiesChangeTheReport(t *testing.T) {
 		testutil.NoError(t, err)
 		testutil.Equal(t, "report", testutil.JSON(t, report), testutil.JSON(t, check(t, jobs, results)))
 	})
+}
+
+func rerun(t testutil.T, r *verify.Report) jobsplit.Jobs {
+	jobs, err := r.Rerun()
+	testutil.NoError(t, err)
+	return jobs
+}
+
+func TestAReportFromJSONNeedsItsJobsToRerun(t *testing.T) {
+	jobs := jobsplit.Jobs{job(jobsplit.Single, matrix.SingleNode)}
+	var read verify.Report
+	testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, check(t, jobs))), &read))
+	for _, r := range []*verify.Report{nil, {}, &read} {
+		_, err := r.Rerun()
+		testutil.Contains(t, fmt.Sprint(err), "lacks the Jobs")
+		testutil.Equal(t, "complete", r.Complete(), false)
+	}
+	read.Jobs = jobs
+	testutil.Equal(t, "jobs", testutil.JSON(t, rerun(t, &read)), testutil.JSON(t, jobs))
 }

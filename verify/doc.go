@@ -6,7 +6,7 @@
 //	...
 //	report, err := verify.Check(jobs, attempt)
 //	...
-//	if !report.Complete() { start(report.Rerun()) }
+//	again, err := report.Rerun() // none if report.Complete()
 //
 // A point is a job at one concurrency. A result fits a point of its own kind and
 // concurrency if their fingerprints are equal or, where one has none, if every

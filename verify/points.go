@@ -54,7 +54,7 @@ func pointsOf(jobs jobsplit.Jobs) (points []*point) {
 			p.kind = AgenticBenchmark
 		}
 		p.values, p.counted = valuesOf(&job.Row)
-		for _, conc := range job.Points() {
+		for _, conc := range job.Concurrencies() {
 			p := p
 			p.concurrency, p.conc = conc, strconv.Itoa(conc)
 			ofJob[i] = append(ofJob[i], &p)

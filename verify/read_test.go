@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -117,11 +119,22 @@ func TestEveryFormOfAPlanGivesTheSameJobs(t *testing.T) {
 		"p: no such file":                      nil,
 		"p: this is not a plan":                {"p": `{"a":1}`},
 		"p:1:2: unexpected end":                {"p": "["},
-		"p: sweepplan: not the JSON of a swee": {"p": "[" + fixed + "}]"},
+		"sweep: job 1: not the JSON of a row":  {"p": "[" + fixed + "}]"},
 		"p: the folder holds no shard":         {"p/plan.json": "[]"},
 		"p/eval-config-001.json: no such file": {"p/eval-config-002.json": "[]"},
 	} {
 		_, err := verify.ReadJobs(files.FS(), "p")
 		testutil.Contains(t, testutil.Diagnostics(t, err).Error(), want)
 	}
+}
+
+func TestALinkedFolderIsNotPassedOverSilently(t *testing.T) {
+	dir := t.TempDir()
+	testutil.Files{"run/notes.txt": "", "elsewhere/x.json": fixed + "}"}.Write(t, dir)
+	testutil.NoError(t, os.Symlink("../elsewhere", filepath.Join(dir, "run", "linked")))
+	attempt, err := verify.ReadAttempt(os.DirFS(dir), "run")
+	testutil.NoError(t, err)
+	report, err := verify.Check(nil, attempt)
+	testutil.NoError(t, err)
+	testutil.Contains(t, report.Warnings.Error(), "run/linked: warning: a link to a folder")
 }

@@ -1,6 +1,9 @@
 package verify
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/jobsplit"
@@ -87,16 +90,21 @@ type Difference struct {
 	Found   string `json:"found"`
 }
 
-// Complete reports whether every point is done, as those of an empty plan are.
-func (r *Report) Complete() bool { return r != nil && len(r.Gaps) == 0 }
+// Complete reports whether every point is done, as those of an empty plan are. It
+// is false for a Report that does not come from [Check], or from the JSON of one.
+func (r *Report) Complete() bool { return r != nil && r.Gaps != nil && len(r.Gaps) == 0 }
 
 // Rerun returns each job that has a point not done, in order, as
-// [jobsplit.Job.Again] gives it for those points.
-func (r *Report) Rerun() jobsplit.Jobs {
+// [jobsplit.Job.Remaining] gives it for those points. It fails if Jobs lacks one,
+// as it does in a report that was read from JSON until the caller sets it.
+func (r *Report) Rerun() (jobsplit.Jobs, error) {
+	if r == nil || r.Gaps == nil || slices.ContainsFunc(r.Gaps, func(g Gap) bool { return g.Job < 0 || g.Job >= len(r.Jobs) }) {
+		return nil, errors.New("verify: the Report lacks the Jobs that were checked")
+	}
 	jobs := jobsplit.Jobs{}
 	for _, gaps := range list.Groups(r.Gaps, func(g Gap) int { return g.Job }) {
 		undone := list.Set(list.Map(gaps, func(g Gap) int { return g.Conc }))
-		jobs = append(jobs, r.Jobs[gaps[0].Job].Again(func(conc int) bool { return undone[conc] }))
+		jobs = append(jobs, r.Jobs[gaps[0].Job].Remaining(func(conc int) bool { return undone[conc] }))
 	}
-	return jobs
+	return jobs, nil
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io/fs"
+	"regexp"
 	"unicode/utf16"
 
 	"github.com/sweepplan/sweepplan/diag"
@@ -53,7 +54,10 @@ func malformed(name string, err error, hint string) diag.List {
 	if fault := (*canonjson.Error)(nil); errors.As(err, &fault) {
 		return diag.List{problem.New(diag.Pos{File: name, Line: fault.Line, Column: fault.Column}, diag.Syntax, fault.Message, hint)}
 	}
-	return diag.List{problem.New(diag.Pos{File: name}, diag.InvalidValue, err.Error(), hint)}
+	return diag.List{problem.New(diag.Pos{File: name}, diag.InvalidValue, packageName.ReplaceAllString(err.Error(), "$1"), hint)}
 }
+
+// packageName starts an error for Go programs, and means nothing to the reader of a finding.
+var packageName = regexp.MustCompile(`(^|: )(?:sweepplan|jobsplit|matrix): `)
 
 var errNoFS = errors.New("verify: the fs.FS is nil")

@@ -68,6 +68,11 @@ func (w *walk) folder(fsys fs.FS, dir string) (errs diag.List) {
 			} else {
 				errs = w.file(f, info.Size(), 0)
 			}
+		} else if errs == nil && e.Type()&fs.ModeSymlink != 0 {
+			if info, err := fs.Stat(fsys, name); err == nil && info.IsDir() {
+				w.warnings = append(w.warnings, problem.Warning(diag.Pos{File: name}, diag.Unreadable,
+					"a link to a folder is not followed, so its results count as missing", "give it as an argument of its own, or copy it here"))
+			}
 		}
 		return errs.Err()
 	})
@@ -99,9 +104,8 @@ func (w *walk) json(f found, size int64) diag.List {
 }
 
 func (w *walk) zip(f found, size int64, depth int) diag.List {
-	const deepest = 3
-	if depth > deepest {
-		return tooMuch(f.shown, "zip files lie inside each other past the limit of "+strconv.Itoa(deepest))
+	if depth > limit.ZipNesting {
+		return tooMuch(f.shown, "zip files lie inside each other past the limit of "+strconv.Itoa(limit.ZipNesting))
 	}
 	file, err := f.fsys.Open(f.name)
 	if err != nil {
@@ -118,7 +122,9 @@ func (w *walk) zip(f found, size int64, depth int) diag.List {
 	}
 	archive, err := zip.NewReader(at, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is unpacked, so any name will do
-		return w.excuse(f, unreadable(f.shown, err))
+		errs := unreadable(f.shown, err)
+		errs[0].Hint = "it may be cut short; download it again"
+		return w.excuse(f, errs)
 	}
 	for _, entry := range archive.File {
 		name := strings.ReplaceAll(entry.Name, `\`, "/")

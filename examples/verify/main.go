@@ -28,7 +28,11 @@ func main() {
 			log.Fatal(err)
 		}
 		fmt.Printf("%s: %+v\n", results, checked.Counts)
-		for _, job := range checked.Rerun() {
+		again, err := checked.Rerun()
+		if err != nil {
+			log.Fatal(err)
+		}
+		for _, job := range again {
 			fmt.Println("  run again:", job.Bucket, job.Row.ExpName(), job.Row.Conc)
 		}
 	}

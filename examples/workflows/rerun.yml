@@ -1,5 +1,5 @@
 # Runs what an earlier run planned and did not measure. Those jobs are this run's
-# plan, so it can be rerun in its turn. Start it on the earlier run's branch.
+# plan, so it can be rerun in its turn. Start it on the earlier run's commit.
 name: Rerun
 
 on:
@@ -27,6 +27,16 @@ jobs:
       multi-node-agentic-config: ${{ steps.plan.outputs.multi-node-agentic-config }}
       multi-node-agentic-eval-config: ${{ steps.plan.outputs.multi-node-agentic-eval-config }}
     steps:
+      # An edited recipe would run under the fingerprint of the old one.
+      - env:
+          GH_TOKEN: ${{ github.token }}
+          RUN_ID: ${{ inputs.run-id }}
+        run: |
+          earlier=$(gh run view --repo "$GITHUB_REPOSITORY" --json headSha --jq .headSha -- "$RUN_ID")
+          if [[ "$earlier" != "$GITHUB_SHA" ]]; then
+            echo "::error::The earlier run was of commit $earlier. Start this one on a branch at that commit."
+            exit 1
+          fi
       - uses: actions/checkout@v5
         with:
           submodules: true

@@ -14,21 +14,20 @@ func (inv *invocation) runNew() ([]byte, error) {
 	if len(inv.entry.Description) == 0 {
 		return nil, usagef("new needs a description: -m TEXT")
 	}
-	inv.entry.ConfigKeys = inv.operands
-	edit, change, err := inv.edit(func(c sweepplan.Change) (*sweepplan.Edit, error) { return c.AddEntry(inv.entry, inv.prNumber) })
+	inv.entry.ConfigKeys = append(inv.entry.ConfigKeys, inv.operands...)
+	edit, err := inv.edit(func(c gitrev.Change) (*sweepplan.Edit, error) { return c.AddEntry(inv.entry, inv.prNumber) })
 	if err != nil {
 		return nil, err
 	}
 	if edit.Data == nil {
 		return []byte("Nothing was written: the change alters no config that a new entry does not name.\nTo run configs as they are, name their keys.\n"), nil
 	}
-	edit.Plan.BaseRef = change.BaseRef
 	summary, err := printed(inv.printer().Plan, edit.Plan)
 	return append(fmt.Appendf(nil, "Added an entry to %q.\n\n", inv.workspace.display(edit.Name)), summary...), err
 }
 
 func (inv *invocation) runFix() ([]byte, error) {
-	edit, _, err := inv.edit(func(c sweepplan.Change) (*sweepplan.Edit, error) { return c.Fix(inv.prNumber) })
+	edit, err := inv.edit(func(c gitrev.Change) (*sweepplan.Edit, error) { return c.Fix(inv.prNumber) })
 	if err != nil {
 		return nil, err
 	}
@@ -40,13 +39,14 @@ func (inv *invocation) runFix() ([]byte, error) {
 }
 
 // edit asks the library for a new changelog, and writes it if there is one.
-func (inv *invocation) edit(ask func(sweepplan.Change) (*sweepplan.Edit, error)) (edit *sweepplan.Edit, change gitrev.Change, err error) {
+func (inv *invocation) edit(ask func(gitrev.Change) (*sweepplan.Edit, error)) (edit *sweepplan.Edit, err error) {
+	var change gitrev.Change
 	w, err := inv.open()
 	if err == nil {
 		change, err = inv.change(w)
 	}
 	if err == nil {
-		edit, err = ask(change.Change)
+		edit, err = ask(change)
 	}
 	if err == nil && edit.Data != nil {
 		err = replace(w.root, edit.Name, edit.Data)
@@ -54,7 +54,7 @@ func (inv *invocation) edit(ask func(sweepplan.Change) (*sweepplan.Edit, error))
 	if err == nil {
 		inv.tell(edit.Warnings)
 	}
-	return edit, change, err
+	return edit, err
 }
 
 // replace writes a file whole or not at all.

@@ -41,3 +41,34 @@ func TestARefusedEditLeavesTheFile(t *testing.T) {
 		testutil.Equal(t, "changelog after "+line, repo.Read(testutil.Changelog), head[testutil.Changelog])
 	}
 }
+
+func TestFixDoesNotBringBackWhatMainReverted(t *testing.T) {
+	sample := testutil.Sample(t)
+	for _, how := range []string{"merge", "rebase"} {
+		repo := testutil.NewRepo(t, sample.Adding(entry("heron-*")))
+		repo.Git("branch", "topic")
+		repo.Commit(sample)
+		repo.Git("checkout", "-q", "topic")
+		succeed(t, repo.Dir, "new -m mine --pr-number 9 wren-fp4-*")
+		repo.Commit(nil)
+		repo.Try(how, "main")
+		testutil.Contains(t, repo.Read(testutil.Changelog), "<<<<<<<")
+		succeed(t, repo.Dir, "fix")
+		testutil.Equal(t, how, repo.Read(testutil.Changelog), sample[testutil.Changelog]+`
+- config-keys:
+    - wren-fp4-*
+  description:
+    - "mine"
+  pr-link: https://github.com/example/bench/pull/9
+`)
+	}
+}
+
+func TestNewTakesKeysAfterScenarios(t *testing.T) {
+	repo := edited(t, testutil.Sample(t))
+	refuse(t, exitBadInput, repo.Dir, "new -m x --scenario-type agentic")
+	succeed(t, repo.Dir, "new -m x --scenario-type agentic-coding fixed-seq-len wren-*")
+	testutil.Contains(t, repo.Read(testutil.Changelog), "- wren-*\n  scenario-type:\n    - agentic-coding\n    - fixed-seq-len\n")
+	succeed(t, repo.Dir, "plan --save-plan not/yet/plan.json")
+	testutil.Contains(t, repo.Read("not/yet/plan.json"), "single_node")
+}

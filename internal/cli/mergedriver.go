@@ -55,7 +55,7 @@ func landedChangelogs(dir, name string) (all [][]byte) {
 		return nil
 	}
 	defer repo.Close()
-	tips, _ := repo.DefaultBranches()
+	tips, _ := repo.DefaultTips()
 	for _, tip := range tips {
 		files, err := repo.FS(tip)
 		if err != nil {

@@ -124,10 +124,20 @@ func (o *options) newFlags() []flag {
 		e.Description = append(e.Description, text)
 		return err
 	}
-	scenario := func(name string) (matrix.Scenario, error) { return matrix.Scenario(name), nil } // the settings may add some
+	// The first name may be one that the settings add. Keys may follow the names.
+	scenarios := func(values []string) error {
+		for i, v := range values {
+			if i == 0 || slices.Contains(matrix.Scenarios(), matrix.Scenario(v)) {
+				e.Scenarios = append(e.Scenarios, matrix.Scenario(v))
+			} else {
+				e.ConfigKeys = append(e.ConfigKeys, v)
+			}
+		}
+		return nil
+	}
 	return o.editFlags(
 		flag{name: "-m", value: "TEXT", help: "a line of the description; repeat it for more (required)", set: line, verbatim: true},
-		listFlag("--scenario-type", "NAME", &e.Scenarios, scenario, "only these scenarios"),
+		flag{name: "--scenario-type", value: "NAME...", help: "only these scenarios", set: scenarios},
 		switchFlag("--evals-only", &e.EvalsOnly, "the selected evals, and no benchmarks"),
 		switchFlag("--all-evals", &e.AllEvals, "every eval, and no benchmarks"),
 		switchFlag("--no-evals", &e.NoEvals, "benchmarks only"),

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 
 	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/diag"
@@ -92,7 +94,9 @@ func (inv *invocation) save(result json.Marshaler, jobs jobsplit.Jobs) error {
 	if err != nil {
 		return err
 	}
-	return replace(inv.workspace.root, inv.workspace.name(inv.savePlan), append(text, '\n'))
+	root, name := inv.workspace.root, inv.workspace.name(inv.savePlan)
+	os.MkdirAll(filepath.Dir(disk.Resolve(root, name)), 0o777) // if it fails, so does the write
+	return replace(root, name, append(text, '\n'))
 }
 
 // withMetadata adds a plan's changelog_metadata to the lines of outputs.

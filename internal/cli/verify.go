@@ -43,7 +43,10 @@ func (inv *invocation) runRerun() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs := report.Rerun()
+	jobs, err := report.Rerun()
+	if err != nil {
+		return nil, err
+	}
 	return inv.printJobs(nil, jobs, func() ([]byte, error) { return printed(inv.printer().Jobs, jobs) })
 }
 

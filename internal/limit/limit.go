@@ -21,4 +21,18 @@ const (
 	RowsSize = 128 << 20
 	// Errors is the most errors reported for a file.
 	Errors = 500
+	// RecipesSize is the most bytes in all the recipe files that are read together.
+	RecipesSize = 64 << 20
+	// Named is the most configs that the entries of a plan name, counting each
+	// once for each entry.
+	Named = 1_000_000
+	// JSONSize is the most bytes in a file of jobs or results.
+	JSONSize = 256 << 20
+	// ResultFiles is the most files and folders in the results of one attempt.
+	ResultFiles = 250_000
+	// ResultsSize is the most bytes that the JSON and zip files in the zip files
+	// of one attempt expand to.
+	ResultsSize = 1 << 30
+	// ZipNesting is the most zip files inside one another.
+	ZipNesting = 3
 )

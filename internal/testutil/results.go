@@ -14,7 +14,7 @@ import (
 // another seed.
 func Results(jobs jobsplit.Jobs, seed int) (results []string) {
 	for _, job := range jobs {
-		for _, conc := range job.Points() {
+		for _, conc := range job.Concurrencies() {
 			results = append(results, result(job, conc, fmt.Sprint(seed, "-", len(results))))
 		}
 	}
