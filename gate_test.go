@@ -150,6 +150,7 @@ func TestSRTRecipes(t *testing.T) {
 		{name: "more workers", head: aggregated("roles: {agg: {nodes: 2, workers: 2}}"), key: key, want: mismatch},
 		{name: "more nodes", head: aggregated("roles: {agg: {nodes: 3}}"), key: key, want: mismatch},
 		{name: "a zip variant's workers", head: sample.Replace(testutil.Bundle, "[2, 3] }", "[2, 3], workers: [1, 2] }"), key: bundleConfig, want: mismatch},
+		{name: "a zip list of one serves every variant", head: sample.Replace(testutil.Bundle, "[2, 3] }", "[2, 3], workers: [2] }"), key: bundleConfig, want: mismatch},
 		{name: "an edit that only repeats a key", base: sample, head: sample.With(testutil.Fixed, "schema: 1\n"+sample[testutil.Fixed]), want: "warning:duplicate-key"},
 	})
 }

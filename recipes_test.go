@@ -180,6 +180,7 @@ func TestAnEditOfARecipe(t *testing.T) {
 		{"a zip block that grows", whole("[4, 8]", "[4, 6, 8]"), 0},
 		{"a zip block that shrinks", whole("[4, 8]", "[4]"), 10},
 		{"a zip block's only element", whole("[5]", "[6]"), 10},
+		{"a bundle's schema", base.With(testutil.Fixed, "schema: 2\n"+zip), 10},
 		{"a lost variant", whole("override_x: { a: 2 }\n", ""), 10},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -202,6 +203,19 @@ func TestAnEditOfARecipe(t *testing.T) {
 			testutil.Contains(t, fmt.Sprint(err), file)
 		})
 	}
+}
+
+func TestANodeSizeChangesThePointsThatAreCountedByIt(t *testing.T) {
+	base := testutil.Recipes(t)
+	diff, err := between(base, base.Replace(testutil.Runners, "gpus-per-node: 4", "gpus-per-node: 8")).Diff()
+	testutil.NoError(t, err)
+	var changed []any
+	for _, config := range diff.Configs {
+		for _, r := range config.Changed {
+			changed = append(changed, config.Config, r.Conc, r.Fields)
+		}
+	}
+	testutil.Equal(t, "changes", changed, []any{bundleConfig, []int{256}, []sweepplan.FieldDiff{{Name: "node-count", Old: "5", New: "4"}}})
 }
 
 func TestAProjectInASubfolder(t *testing.T) {
