@@ -2,13 +2,15 @@ package lint
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
 
 // The vocabulary of descriptions, in lower case.
 const (
-	suites   = `gsm-?8k|gpqa(?:[- ]diamond)?|mmlu(?:-pro)?|swe-?bench(?:[- ](?:lite|verified))?|human-?eval|aime(?:[- ]?\d+)?|math-?500|ifeval|hellaswag|mbpp|bfcl|livecodebench`
+	// Each suite starts with plain letters, and has no "|" of its own.
+	suites   = `gsm-?8k|gpqa(?:[- ]diamond)?|mmlu(?:-pro)?|swe-?bench[- ]verified|swe-?bench(?:[- ]lite)?|human-?eval|aime(?:[- ]?\d+)?|math-?500|ifeval|hellaswag|mbpp|bfcl|livecodebench`
 	evals    = `(?:(?:lm[-_ ]|re-?)?evals?(?:[-_ ]only)?|(?:re-?)?evaluations?|(?:` + suites + `)(?: benchmarks?)?)`
 	outcomes = `(?:(?:re-?)?runs?|re-?triggers?|jobs?|results?|scores?|numbers|data|suites?|harness|coverage|checks?|tests?|pass|refresh|backfill|only|again)`
 
@@ -57,13 +59,26 @@ var words = sync.OnceValue(func() grammar {
 	}
 })
 
+// stems holds text of which any request for evals has one. Most descriptions
+// have none, and are spared the grammar.
+var stems = sync.OnceValue(func() []string {
+	all := []string{"eval", "accuracy"}
+	for _, suite := range strings.Split(suites, "|") {
+		stem, _ := regexp.MustCompile(suite).LiteralPrefix()
+		all = append(all, stem)
+	}
+	return all
+})
+
 // wantsOnlyEvals reports whether evals are what a description sets out to do:
 // one of its sentences asks for them, and none asks for anything else.
 func wantsOnlyEvals(description []string) bool {
-	g := words()
-	text := strings.ToLower(strings.Join(description, "\n"))
-	wanted := false
-	for i, s := range g.sentenceEnd.Split(strings.NewReplacer("`", "", `"`, "").Replace(text), -1) {
+	text := strings.NewReplacer("`", "", `"`, "").Replace(strings.ToLower(strings.Join(description, "\n")))
+	if !slices.ContainsFunc(stems(), func(stem string) bool { return strings.Contains(text, stem) }) {
+		return false
+	}
+	g, wanted := words(), false
+	for i, s := range g.sentenceEnd.Split(text, -1) {
 		s = strings.TrimRight(strings.TrimSpace(s), ".!")
 		if i == 0 && g.saysOnly.MatchString(s) {
 			return true
