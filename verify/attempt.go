@@ -70,6 +70,7 @@ type result struct {
 	key
 	stated  fieldSet
 	records []*record
+	sum     string // the digest, once it has been asked for
 }
 
 func (r *result) good() bool {
@@ -78,9 +79,12 @@ func (r *result) good() bool {
 
 // digest is equal for results of equal value.
 func (r *result) digest() string {
-	digests := list.Map(r.records, (*record).digest)
-	slices.Sort(digests)
-	return strings.Join(slices.Compact(digests), "")
+	if r.sum == "" {
+		digests := list.Map(r.records, (*record).digest)
+		slices.Sort(digests)
+		r.sum = strings.Join(slices.Compact(digests), "")
+	}
+	return r.sum
 }
 
 // results needs the suites that the plan has, as a task may be one or not.
@@ -93,7 +97,7 @@ func (a *Attempt) results(suites map[string]bool) (all []*result) {
 	for _, records := range a.files {
 		evals := map[identity]*result{}
 		for _, rec := range records {
-			r := &result{rec.key, rec.stated, []*record{rec}}
+			r := &result{key: rec.key, stated: rec.stated, records: []*record{rec}}
 			if !suites[r.suite] {
 				r.suite = ""
 			}

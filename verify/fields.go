@@ -32,7 +32,7 @@ func (s fieldSet) has(i int) bool { return s&(1<<i) != 0 }
 const prefixField, backendField = "model_prefix", "kv_offload_backend"
 
 // fields is the one table of what is compared.
-var fields = sync.OnceValue(func() [fieldCount]field {
+var fields = sync.OnceValue(func() *[fieldCount]field {
 	text := func(name string, of func(*matrix.Row) string) field {
 		return field{name, func(r *matrix.Row) (string, bool) { return of(r), true }}
 	}
@@ -70,7 +70,7 @@ var fields = sync.OnceValue(func() [fieldCount]field {
 	for _, w := range (&matrix.Row{Kind: matrix.MultiNode}).Workers() {
 		all = append(all, workerFields(w.Name)...)
 	}
-	return [fieldCount]field(all)
+	return (*[fieldCount]field)(all)
 })
 
 func workerFields(role string) []field {
