@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -152,13 +153,13 @@ func BenchmarkGrowth(b *testing.B) {
 			return errors.Join(err, report.Printer{}.Explanations(io.Discard, explanations))
 		}
 	})
-	growth(b, "priority", 4, func(scale int) func() error {
+	growth(b, "priority", 3, func(copies int) func() error {
 		const name = "configs/ci-priority.yaml"
 		policy, err := priority.Parse(name, []byte(testutil.Sample(b)[name]))
 		testutil.NoError(b, err)
-		sweep, err := open(b, testutil.Large(scale)).Sweep(matrix.Selection{}, jobsplit.Default)
+		sweep, err := open(b, testutil.Large(1)).Sweep(matrix.Selection{}, jobsplit.Default)
 		testutil.NoError(b, err)
-		text := []byte(testutil.JSON(b, sweep))
+		text := []byte(testutil.Array(slices.Repeat([]string{testutil.JSON(b, sweep)}, copies)...))
 		return func() error {
 			_, err := policy.Annotate("jobs", text, priority.Run{})
 			return err
