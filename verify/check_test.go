@@ -115,6 +115,22 @@ func TestANearMissIsPairedWithItsNearestPoint(t *testing.T) {
 	testutil.Equal(t, "differences", report.Unexpected[0].Differences, []verify.Difference{{Field: "ep", Planned: "8", Found: "1"}})
 }
 
+func TestOneWrongLabelIsFoundInManyAlikePoints(t *testing.T) {
+	var jobs jobsplit.Jobs
+	for tp := 600; tp > 0; tp-- {
+		jobs = append(jobs, job(jobsplit.Single, matrix.SingleNode, func(j *jobsplit.Job) { j.Row.TP, j.Row.Precision = tp, "fp8" }))
+	}
+	results := testutil.Results(jobs, 0)
+	for i := range results {
+		results[i] = strings.Replace(results[i], `"fp8"`, `"fp4"`, 1)
+	}
+	report := check(t, jobs, results)
+	testutil.Equal(t, "unexpected", len(report.Unexpected), len(jobs))
+	for _, u := range report.Unexpected {
+		testutil.Equal(t, "differences", u.Differences, []verify.Difference{{Field: "precision", Planned: "fp8", Found: "fp4"}})
+	}
+}
+
 func TestRerunKeepsWhatAJobHad(t *testing.T) {
 	const stored = `{"conc":[4,8,16],"decode":{"num-worker":0,"tp":1},"exp-name":"p_old_conc4","framework":"f","future":1,"image":"i","model":"m","model-prefix":"heron",` +
 		`"precision":"x","prefill":{"num-worker":1,"tp":1},"runner":"r","scenario-type":"agentic-coding","priority":"1.000","queue-token":"t","run-eval":false}`

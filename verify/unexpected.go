@@ -40,7 +40,9 @@ func (r *Report) addUnexpected(results []*result, missing []gap) {
 	around := func(s scope, v *values) [2]neighbourhood {
 		return [...]neighbourhood{{s.kind, s.conc}, {s.kind, v[hw] + "\n" + v[prefix]}}
 	}
-	near, paired := map[neighbourhood][]gap{}, map[int]bool{}
+	// In the order of the results, the point that one is nearest to tends to be first.
+	slices.SortStableFunc(missing, func(a, b gap) int { return slices.Compare(a.values[:], b.values[:]) })
+	near, paired := map[neighbourhood][]gap{}, make([]bool, len(r.Gaps))
 	for _, g := range missing {
 		for _, n := range around(g.scope, g.values) {
 			near[n] = append(near[n], g)
@@ -51,11 +53,12 @@ func (r *Report) addUnexpected(results []*result, missing []gap) {
 		for side := range 2 {
 			for i, result := range results {
 				n, u := around(result.scope, &result.values)[side], &r.Unexpected[i]
-				for j := 0; u.Near < 0 && j < min(len(near[n]), mostTried); j++ {
-					if g := near[n][j]; !paired[g.index] && result.isWithin(allowed, g.point) {
+				gaps := near[n]
+				for j := 0; u.Near < 0 && j < min(len(gaps), mostTried); j++ {
+					if g := gaps[j]; !paired[g.index] && result.isWithin(allowed, g.point) {
 						u.Near, u.Differences, paired[g.index] = g.index, slices.Collect(result.differences(g.point)), true
-						copy(near[n][1:], near[n][:j])
-						near[n] = near[n][1:]
+						copy(gaps[1:], gaps[:j])
+						near[n] = gaps[1:]
 					}
 				}
 			}
