@@ -56,27 +56,35 @@ func startsAsZip(f found) bool {
 	return string(start) == "PK"
 }
 
+// folder counts all names before it looks at any file, which takes far longer.
 func (w *walk) folder(fsys fs.FS, dir string) (errs diag.List) {
+	var names []string
 	fs.WalkDir(fsys, dir, func(name string, e fs.DirEntry, err error) error {
 		if errs = w.count(dir); err != nil {
 			errs = unreadable(name, err)
-		}
-		if errs == nil && !e.IsDir() && isWanted(name) {
-			f := found{fsys, name, name, isVital(name)}
-			if info, err := fs.Stat(fsys, name); err != nil || !info.Mode().IsRegular() {
-				errs = w.excuse(f, unreadable(name, cmp.Or(err, errors.New("it is not a regular file"))))
-			} else {
-				errs = w.file(f, info.Size(), 0)
-			}
-		} else if errs == nil && e.Type()&fs.ModeSymlink != 0 {
-			if info, err := fs.Stat(fsys, name); err == nil && info.IsDir() {
-				w.warnings = append(w.warnings, problem.Warning(diag.Pos{File: name}, diag.Unreadable,
-					"a link to a folder is not followed, so its results count as missing", "give it as an argument of its own, or copy it here"))
-			}
+		} else if !e.IsDir() && isWanted(name) || e.Type()&fs.ModeSymlink != 0 {
+			names = append(names, name)
 		}
 		return errs.Err()
 	})
+	for i := 0; errs == nil && i < len(names); i++ {
+		errs = w.inFolder(found{fsys, names[i], names[i], isVital(names[i])})
+	}
 	return errs
+}
+
+// inFolder takes a wanted file, or a link of any name.
+func (w *walk) inFolder(f found) diag.List {
+	switch info, err := fs.Stat(f.fsys, f.name); {
+	case isWanted(f.name) && err == nil && info.Mode().IsRegular():
+		return w.file(f, info.Size(), 0)
+	case isWanted(f.name):
+		return w.excuse(f, unreadable(f.name, cmp.Or(err, errors.New("it is not a regular file"))))
+	case err == nil && info.IsDir():
+		w.warnings = append(w.warnings, problem.Warning(diag.Pos{File: f.name}, diag.Unreadable,
+			"a link to a folder is not followed, so its results count as missing", "give it as an argument of its own, or copy it here"))
+	}
+	return nil
 }
 
 func isWanted(name string) bool { return hasExtension(name, ".json") || hasExtension(name, ".zip") }
