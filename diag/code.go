@@ -16,7 +16,7 @@ const (
 	UnknownField      Code = "unknown-field"      // a field has no meaning where it stands
 	MissingField      Code = "missing-field"      // a required field is absent
 	InvalidValue      Code = "invalid-value"      // a value is of the wrong type, out of range, or at odds with another
-	UnsupportedLayout Code = "unsupported-layout" // a file is in a later layout of the Python planner
+	UnsupportedLayout Code = "unsupported-layout" // a file is in a layout that is not read, or not turned on
 	UnknownConfig     Code = "unknown-config"     // a key or pattern matches no config
 	RemovedEntry      Code = "removed-entry"      // an old changelog entry was removed or edited
 	NoNewEntry        Code = "no-new-entry"       // a change leaves the changelog as it was

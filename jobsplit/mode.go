@@ -11,7 +11,7 @@ type Mode int
 
 // The modes.
 const (
-	Default   Mode = iota + 1 // benchmark every row, and evaluate the selected fixed rows
+	Default   Mode = iota + 1 // benchmark every row, and evaluate the selected ones; agentic ones only if the policy has AgenticByDefault
 	NoEvals                   // benchmark every row
 	EvalsOnly                 // evaluate the selected rows, agentic ones too
 	AllEvals                  // evaluate every row that can be
