@@ -6,19 +6,19 @@ import (
 	"strconv"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
 func notAppendOnly(pos diag.Pos, message string) diag.Diagnostic {
-	return problem.New(pos, diag.NotAppendOnly, message, "an append-only change may only add points to the configs that it names; undo this, or remove append-only")
+	return diag.NewError(pos, diag.NotAppendOnly, message, "an append-only change may only add points to the configs that it names; undo this, or remove append-only")
 }
 
 // checkAppendScope refuses every change to a config that the entries do not cover.
 func (c *comparison) checkAppendScope(entries []PlannedEntry) (errs diag.List) {
 	p, base, at := c.head, c.base, entries[0].Entry.Pos
 	if base == nil {
-		return diag.List{problem.New(at, diag.NotAppendOnly, "an append-only entry needs the base revision", "set Options.Base")}
+		return diag.List{diag.NewError(at, diag.NotAppendOnly, "an append-only entry needs the base revision", "set Options.Base")}
 	}
 	if len(base.errs) > 0 {
 		return diag.List{inBase(base.errs)}
@@ -26,7 +26,7 @@ func (c *comparison) checkAppendScope(entries []PlannedEntry) (errs diag.List) {
 	named, covered := scopeOf(entries)
 	for _, key := range base.catalog.Keys() {
 		if _, ok := p.catalog.Config(key); !ok {
-			errs = append(errs, notAppendOnly(at, problem.Quote(key)+" was deleted"))
+			errs = append(errs, notAppendOnly(at, english.Quote(key)+" was deleted"))
 		}
 	}
 	for _, key := range p.catalog.Keys() {
@@ -50,7 +50,7 @@ func (c *comparison) checkAppendScope(entries []PlannedEntry) (errs diag.List) {
 			default:
 				fault = "changed, and no entry names it"
 			}
-			errs = append(errs, notAppendOnly(config.Pos, problem.Quote(key)+" "+fault))
+			errs = append(errs, notAppendOnly(config.Pos, english.Quote(key)+" "+fault))
 			break
 		}
 	}
@@ -88,10 +88,10 @@ func (c *comparison) appended(e *PlannedEntry, batch matrix.Selection, rows []ma
 	fail := func(d ...diag.Diagnostic) ([]matrix.Row, diag.List) { return nil, d }
 	oldRows, err := c.base.catalog.Expand(batch)
 	if err != nil {
-		return fail(inBase(problem.From(err)))
+		return fail(inBase(diag.From(err)))
 	}
 	if len(oldRows) == 0 {
-		return fail(notAppendOnly(e.Entry.Pos, problem.Quote(batch.Keys[0])+" has no rows to append to in the base revision"))
+		return fail(notAppendOnly(e.Entry.Pos, english.Quote(batch.Keys[0])+" has no rows to append to in the base revision"))
 	}
 	if lost := c.lostPoints(oldRows, c.shared(rows)); len(lost) > 0 {
 		return fail(lost...)
@@ -113,7 +113,7 @@ func (c *comparison) appended(e *PlannedEntry, batch matrix.Selection, rows []ma
 		}
 	}
 	if len(added) == 0 {
-		return fail(problem.New(e.Entry.Pos, diag.NotAppendOnly, "the change adds no point to "+problem.Quote(batch.Keys[0]), "add one, or remove append-only to run the old points again"))
+		return fail(diag.NewError(e.Entry.Pos, diag.NotAppendOnly, "the change adds no point to "+english.Quote(batch.Keys[0]), "add one, or remove append-only to run the old points again"))
 	}
 	return added, strayPoints(oldRows, added)
 }
@@ -127,7 +127,7 @@ func (c *comparison) lostPoints(oldRows []matrix.Row, now map[point]bool) (errs 
 			if !now[point{recipe, conc}] && !reported[row.Config] {
 				reported[row.Config] = true
 				config, _ := c.head.catalog.Config(row.Config)
-				message := fmt.Sprintf("%s lost or changed a point: concurrency %d of the item at line %d of the base", problem.Quote(row.Config), conc, row.Pos.Line)
+				message := fmt.Sprintf("%s lost or changed a point: concurrency %d of the item at line %d of the base", english.Quote(row.Config), conc, row.Pos.Line)
 				if file := c.editedRecipe(&row); file != "" {
 					message += ", whose recipe changed in " + file
 				}
@@ -151,7 +151,7 @@ func strayPoints(oldRows, added []matrix.Row) (errs diag.List) {
 		case len(old) == 0:
 			errs = append(errs, notAppendOnly(row.Pos, "this item starts a series that has no points in the base revision"))
 		case len(old) > 1 || old[0] != row.Image:
-			errs = append(errs, notAppendOnly(row.Pos, "this item extends a series whose old points do not all use "+problem.Quote(row.Image)))
+			errs = append(errs, notAppendOnly(row.Pos, "this item extends a series whose old points do not all use "+english.Quote(row.Image)))
 		}
 	}
 	return errs

@@ -7,8 +7,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/layout"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 )
 
 // A Change is a project's files before and after an edit, such as a pull request.
@@ -40,12 +39,12 @@ type Change struct {
 	AllowEmpty bool
 }
 
-// loaded is a change whose head and changelog have been read, errors and all.
-type loaded struct {
+// changeState is a change whose head and changelog have been read, errors and all.
+type changeState struct {
 	Change
 	head, base      *Project // base is nil until it is needed
-	baseAt          site
-	at              site // of the head
+	baseAt          projectDir
+	at              projectDir // of the head
 	versions        changelog.Versions
 	delta           changelog.Delta
 	changelogErrs   diag.List
@@ -53,7 +52,7 @@ type loaded struct {
 }
 
 // open fails only if the other files cannot even be found.
-func (c Change) open() (*loaded, error) {
+func (c Change) open() (*changeState, error) {
 	if c.Base == nil || c.Head == nil {
 		return nil, errors.New("sweepplan: a Change needs both Base and Head")
 	}
@@ -62,10 +61,10 @@ func (c Change) open() (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &loaded{Change: c, at: at, head: at.read(settings, nil)}, nil
+	return &changeState{Change: c, at: at, head: at.read(settings, nil)}, nil
 }
 
-func (c Change) load() (*loaded, error) {
+func (c Change) load() (*changeState, error) {
 	l, err := c.open()
 	if err != nil {
 		return nil, err
@@ -80,14 +79,14 @@ func (c Change) load() (*loaded, error) {
 	}
 	for _, err := range []error{baseErr, forkErr} {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			l.changelogErrs = layout.Unreadable(name, err)
+			l.changelogErrs = project.Unreadable(name, err)
 			l.changelogErrs[0].Message = "in the base revision: " + l.changelogErrs[0].Message
 			return l, nil
 		}
 	}
 	l.noBaseChangelog = baseErr != nil
-	if head, err := layout.ReadFile(l.at, l.head.settings.Changelog); err != nil {
-		l.changelogErrs = layout.Unreadable(name, err)
+	if head, err := project.ReadFile(l.at, l.head.settings.Changelog); err != nil {
+		l.changelogErrs = project.Unreadable(name, err)
 	} else {
 		l.compareChangelog(head)
 	}
@@ -95,35 +94,35 @@ func (c Change) load() (*loaded, error) {
 }
 
 // compareChangelog takes a text for the head's changelog, and finds what is new in it.
-func (l *loaded) compareChangelog(head []byte) {
+func (l *changeState) compareChangelog(head []byte) {
 	l.versions.Head = head
 	delta, err := changelog.Compare(l.versions)
-	l.delta, l.changelogErrs = delta, problem.From(err)
+	l.delta, l.changelogErrs = delta, diag.From(err)
 	if l.noBaseChangelog && len(delta.Added) > 0 {
-		l.delta.Warnings = append(l.delta.Warnings, problem.Note(diag.Pos{File: l.versions.Name}, diag.NoBaseChangelog,
+		l.delta.Warnings = append(l.delta.Warnings, diag.NewNote(diag.Pos{File: l.versions.Name}, diag.NoBaseChangelog,
 			"the base has no changelog, so every entry here is new", "if the changelog has only moved, compare with a base that has it here"))
 	}
 }
 
 // readEarlierChangelog looks where the head has it and then, in case the change
 // moves it, where that revision's own settings say. Its text is never nil.
-func (l *loaded) readEarlierChangelog(fsys fs.FS) ([]byte, error) {
+func (l *changeState) readEarlierChangelog(fsys fs.FS) ([]byte, error) {
 	at := locate(fsys, l.Settings, l.at.dir)
-	data, err := layout.ReadFile(at, l.head.settings.Changelog)
+	data, err := project.ReadFile(at, l.head.settings.Changelog)
 	if errors.Is(err, fs.ErrNotExist) {
 		own, settingsErr := at.settings(l.Settings)
 		if settingsErr != nil {
-			return nil, errors.New("the base revision has it elsewhere or not at all, and its settings cannot be read: " + problem.From(settingsErr)[0].Message)
+			return nil, errors.New("the base revision has it elsewhere or not at all, and its settings cannot be read: " + diag.From(settingsErr)[0].Message)
 		}
-		data, err = layout.ReadFile(at, own.Changelog)
+		data, err = project.ReadFile(at, own.Changelog)
 	}
 	return append([]byte{}, data...), err
 }
 
-func (l *loaded) warnings() diag.List { return slices.Concat(l.head.warnings, l.delta.Warnings) }
+func (l *changeState) warnings() diag.List { return slices.Concat(l.head.warnings, l.delta.Warnings) }
 
 // readBase follows the base's own settings, or the head's if it needs them.
-func (l *loaded) readBase() *Project {
+func (l *changeState) readBase() *Project {
 	if l.base != nil {
 		return l.base
 	}

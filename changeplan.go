@@ -5,7 +5,6 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // Plan returns the jobs that the change's new changelog entries start. The
@@ -21,7 +20,7 @@ func (c Change) Plan(opts Options) (*Plan, error) {
 	}
 	removes := slices.ContainsFunc(l.delta.Warnings, func(d diag.Diagnostic) bool { return d.Code == diag.RemovedEntry })
 	if l.changelogErrs == nil && len(l.delta.Added)+len(l.delta.Relinked) == 0 && !removes && !c.AllowEmpty {
-		l.changelogErrs = diag.List{problem.New(diag.Pos{File: l.versions.Name}, diag.NoNewEntry,
+		l.changelogErrs = diag.List{diag.NewError(diag.Pos{File: l.versions.Name}, diag.NoNewEntry,
 			"the change adds no changelog entry", "add one that names the configs to run, or compare with another base")}
 	}
 	return l.plan(opts)
@@ -42,7 +41,7 @@ func (c Change) Explain(keys []string, opts Options) ([]Explanation, error) {
 	return l.head.explain(keys, plan, opts)
 }
 
-func (l *loaded) plan(opts Options) (*Plan, error) {
+func (l *changeState) plan(opts Options) (*Plan, error) {
 	if opts.Base != nil && !opts.Base.opened() {
 		return nil, errNotOpened
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/sweepplan/sweepplan/internal/launcher"
 	"github.com/sweepplan/sweepplan/internal/lint"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // CheckOptions say what [Change.Check] covers.
@@ -32,7 +31,7 @@ type CheckOptions struct {
 func (c Change) Check(opts CheckOptions) diag.List {
 	l, err := c.load()
 	if err != nil {
-		return problem.From(err).Sorted()
+		return diag.From(err).Sorted()
 	}
 	in := lint.Input{
 		Catalog:     l.head.sound().catalog,
@@ -59,7 +58,7 @@ func (c Change) Check(opts CheckOptions) diag.List {
 	} else {
 		var warnings diag.List
 		in.Entries, warnings = l.planAroundErrors(opts.Plan)
-		findings = slices.Concat(findings, problem.From(err), warnings)
+		findings = slices.Concat(findings, diag.From(err), warnings)
 	}
 	if opts.All {
 		findings = append(findings, l.coverHistory(&in)...)
@@ -69,16 +68,16 @@ func (c Change) Check(opts CheckOptions) diag.List {
 	}).Sorted()
 }
 
-func (l *loaded) checkStyle() diag.List {
+func (l *changeState) checkStyle() diag.List {
 	if l.head.settings.ChangelogStyle != StrictStyle || l.changelogErrs != nil {
 		return nil
 	}
-	return problem.From(changelog.CheckStyle(l.versions))
+	return diag.From(changelog.CheckStyle(l.versions))
 }
 
 // planAroundErrors plans the entries for those of their configs that have no
 // error, so that the rules can still look at them.
-func (l *loaded) planAroundErrors(opts Options) ([]lint.Entry, diag.List) {
+func (l *changeState) planAroundErrors(opts Options) ([]lint.Entry, diag.List) {
 	unplanned := list.Map(l.delta.Added, func(e changelog.Entry) lint.Entry { return lint.Entry{Entry: e} })
 	entries, faults := l.head.resolve(l.delta.Added, opts)
 	if l.changelogErrs != nil || faults != nil || slices.ContainsFunc(l.delta.Added, isAppendOnly) {
@@ -108,7 +107,7 @@ func (l *loaded) planAroundErrors(opts Options) ([]lint.Entry, diag.List) {
 
 // tryAppending notes what plain entries would run as append-only, if the change
 // only adds points and that would be accepted.
-func (l *loaded) tryAppending(entries []lint.Entry, a alterations, opts Options) {
+func (l *changeState) tryAppending(entries []lint.Entry, a alterations, opts Options) {
 	isPlain := func(e changelog.Entry) bool {
 		return asksForBenchmarks(e) && !e.AppendOnly && !e.NoEvals && e.EvalMinPrefillEP == 0
 	}

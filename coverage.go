@@ -7,10 +7,10 @@ import (
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/launcher"
 	"github.com/sweepplan/sweepplan/internal/lint"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -33,7 +33,7 @@ type alterations struct {
 }
 
 // alterations finds none if the base is too broken to tell what it had.
-func (l *loaded) alterations(files *launcher.Files) alterations {
+func (l *changeState) alterations(files *launcher.Files) alterations {
 	a := alterations{map[string]ConfigDiff{}, map[string][]launcher.Edit{}, map[string]bool{}, map[string]bool{}, nil}
 	base := l.readBase()
 	if !base.knowsAllKeys() {
@@ -71,7 +71,7 @@ func (l *loaded) alterations(files *launcher.Files) alterations {
 }
 
 // coverConfigs gives the rules the configs that the entries name or the change touches.
-func (l *loaded) coverConfigs(in *lint.Input, a alterations, all bool) (findings diag.List) {
+func (l *changeState) coverConfigs(in *lint.Input, a alterations, all bool) (findings diag.List) {
 	entries, faults := l.head.resolve(l.delta.Added, Options{}) // planning has reported them
 	named, benchmarked := scopeOf(entries)
 	// An entry that cannot be read may well name the config.
@@ -86,7 +86,7 @@ func (l *loaded) coverConfigs(in *lint.Input, a alterations, all bool) (findings
 		config.Items = config.Config.Items()
 		var err error
 		if config.Rows, err = head.rowsOf(key); all {
-			findings = append(findings, problem.From(err)...)
+			findings = append(findings, diag.From(err)...)
 		}
 		if d, ok := a.diffs[key]; ok && allNamesKnown {
 			config.Unlisted = unlisted(d, benchmarked)
@@ -125,9 +125,9 @@ func unlisted(d ConfigDiff, benchmarked map[claim]bool) lint.Unlisted {
 	return u
 }
 
-func (l *loaded) coverHistory(in *lint.Input) (findings diag.List) {
+func (l *changeState) coverHistory(in *lint.Input) (findings diag.List) {
 	history, err := changelog.Compare(changelog.Versions{Name: l.versions.Name, Head: l.versions.Head, SkipScenarios: l.versions.SkipScenarios})
-	for _, d := range problem.From(err) {
+	for _, d := range diag.From(err) {
 		if !slices.Contains(l.changelogErrs, d) {
 			d.Severity = diag.Warning
 			findings = append(findings, d)
@@ -143,7 +143,7 @@ func (l *loaded) coverHistory(in *lint.Input) (findings diag.List) {
 			for _, pattern := range e.ConfigKeys {
 				configs = append(configs, keys.Star(pattern)...)
 			}
-			plan, err := l.head.sound().plan([]PlannedEntry{{Entry: e, Configs: list.Distinct(configs)}}, Options{})
+			plan, err := l.head.sound().plan([]PlannedEntry{{Entry: e, Configs: inorder.Distinct(configs)}}, Options{})
 			if err != nil {
 				return lint.Entry{Entry: e}
 			}

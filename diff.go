@@ -5,8 +5,8 @@ import (
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -23,14 +23,14 @@ func (c Change) Diff() (*Diff, error) {
 	if len(base.errs) > 0 {
 		return nil, diag.List{inBase(base.errs)}
 	}
-	configs, errs := compare(l.head, base).diffConfigs(list.Distinct(append(l.head.catalog.Keys(), base.catalog.Keys()...)))
+	configs, errs := compare(l.head, base).diffConfigs(inorder.Distinct(append(l.head.catalog.Keys(), base.catalog.Keys()...)))
 	if err := errs.Err(); err != nil {
 		return nil, err
 	}
 	d := &Diff{Configs: configs, Obstacles: diag.List{}}
 	if len(configs) > 0 {
 		_, err := l.head.plan(l.head.appendOnlyEntries(base, configs), Options{Base: base})
-		d.AppendOnly, d.Obstacles = err == nil, problem.From(err).Sorted()
+		d.AppendOnly, d.Obstacles = err == nil, diag.From(err).Sorted()
 	}
 	return d, nil
 }
@@ -47,7 +47,7 @@ func (c *comparison) diffConfigs(keys []string) (diffs []ConfigDiff, errs diag.L
 		rows, err := p.rowsOf(key)
 		if err != nil {
 			if oldErr == nil || differs(config, old) {
-				errs = append(errs, problem.From(err)...)
+				errs = append(errs, diag.From(err)...)
 			}
 			continue
 		}

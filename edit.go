@@ -13,8 +13,7 @@ import (
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/launcher"
-	"github.com/sweepplan/sweepplan/internal/layout"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 )
 
 // An Edit is a new text for the changelog of a change's head. The caller writes it.
@@ -75,7 +74,7 @@ func (c Change) AddEntry(e changelog.Entry, prNumber int) (*Edit, error) {
 	}
 	edit.Warnings = slices.DeleteFunc(slices.Clone(edit.Plan.Warnings), func(d diag.Diagnostic) bool { return d.Code == diag.NoFingerprint })
 	if added := edit.Plan.Entries[len(edit.Plan.Entries)-1]; len(added.Jobs) == 0 {
-		edit.Warnings = append(edit.Warnings, problem.Warning(diag.Pos{File: edit.Name}, diag.NoJobs, "the entry that was added starts no job", "sweepplan check says why"))
+		edit.Warnings = append(edit.Warnings, diag.NewWarning(diag.Pos{File: edit.Name}, diag.NoJobs, "the entry that was added starts no job", "sweepplan check says why"))
 	}
 	return edit, nil
 }
@@ -112,7 +111,7 @@ func (c Change) Fix(prNumber int) (*Edit, error) {
 }
 
 // loadForEdit fails on a changelog that cannot be read. One that is absent is empty.
-func (c Change) loadForEdit(prNumber int) (*loaded, error) {
+func (c Change) loadForEdit(prNumber int) (*changeState, error) {
 	if prNumber < 0 {
 		return nil, errors.New("sweepplan: the number of a pull request cannot be negative")
 	}
@@ -129,7 +128,7 @@ func (c Change) loadForEdit(prNumber int) (*loaded, error) {
 	return l, nil
 }
 
-func (l *loaded) unnamedAlterations() ([]string, error) {
+func (l *changeState) unnamedAlterations() ([]string, error) {
 	a := l.alterations(launcher.Open(l.at.whole, l.at.dir))
 	if len(l.base.errs) > 0 {
 		d := inBase(l.base.errs)
@@ -147,7 +146,7 @@ var pullsOf = regexp.MustCompile(`(?m)^[^#\n]*pr[-_]link["']?:\s*["']?(https://[
 
 // link makes the URL of a pull request from a link that ends in the placeholder.
 // The changelog is searched as text, as its history may not parse.
-func (l *loaded) link(link string, number int) (string, error) {
+func (l *changeState) link(link string, number int) (string, error) {
 	pulls := strings.TrimSuffix(link, placeholder)
 	switch found := pullsOf.FindAllSubmatch(l.versions.Head, -1); {
 	case strings.HasSuffix(pulls, "/pull/"):
@@ -156,8 +155,8 @@ func (l *loaded) link(link string, number int) (string, error) {
 	case len(found) > 0:
 		pulls = string(found[len(found)-1][1])
 	case number != 0:
-		return "", diag.List{problem.New(diag.Pos{File: l.versions.Name}, diag.InvalidValue,
-			"no entry links to a pull request, so the repository is not known", `add "repository: owner/name" to `+layout.Settings)}
+		return "", diag.List{diag.NewError(diag.Pos{File: l.versions.Name}, diag.InvalidValue,
+			"no entry links to a pull request, so the repository is not known", `add "repository: owner/name" to `+project.Settings)}
 	}
 	if number == 0 {
 		return pulls + placeholder, nil

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
@@ -18,17 +18,17 @@ func fingerprint(benchmarks jobsplit.Jobs, f Fingerprinter) (warnings diag.List,
 	}
 	answers, err := f.Fingerprints(benchmarks.Benchmarks())
 	wrong := func(message string) error {
-		return diag.List{problem.New(diag.Pos{}, diag.InvalidValue, "Options.Fingerprinter "+message, "it must give one fingerprint of 64 hex digits for each benchmark")}
+		return diag.List{diag.NewError(diag.Pos{}, diag.InvalidValue, "Options.Fingerprinter "+message, "it must give one fingerprint of 64 hex digits for each benchmark")}
 	}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("sweepplan: Options.Fingerprinter: %w", err)
 	case len(answers) != len(benchmarks):
-		return nil, wrong("gave " + problem.Count(len(answers), "fingerprint") + " for " + problem.Count(len(benchmarks), "benchmark"))
+		return nil, wrong("gave " + english.Count(len(answers), "fingerprint") + " for " + english.Count(len(benchmarks), "benchmark"))
 	}
 	for i, answer := range answers {
 		if sum, err := hex.DecodeString(answer); err != nil || len(sum) != sha256.Size {
-			return nil, wrong("gave " + problem.Quote(answer) + ", which is no fingerprint")
+			return nil, wrong("gave " + english.Quote(answer) + ", which is no fingerprint")
 		}
 		benchmarks[i].GivenFingerprint = answer
 	}
@@ -45,6 +45,6 @@ func unfingerprinted(benchmarks jobsplit.Jobs) diag.List {
 	if n == 0 {
 		return nil
 	}
-	return diag.List{problem.Warning(diag.Pos{}, diag.NoFingerprint, "there is no recipe-fingerprint on "+problem.Count(n, "benchmark")+" with srt-recipe, as only the launcher can work it out",
+	return diag.List{diag.NewWarning(diag.Pos{}, diag.NoFingerprint, "there is no recipe-fingerprint on "+english.Count(n, "benchmark")+" with srt-recipe, as only the launcher can work it out",
 		"set Options.Fingerprinter if the results go to the database")}
 }

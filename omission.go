@@ -3,8 +3,8 @@ package sweepplan
 import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
-	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -85,7 +85,7 @@ func omitSkip(list []Omission, s jobsplit.Skip) []Omission {
 }
 
 func skippedScenario(key string, b matrix.Block) diag.Diagnostic {
-	return problem.Warning(b.Pos, diag.SkippedScenario, "no job is planned for "+problem.Quote(string(b.Scenario))+" of "+problem.Quote(key)+", as skip-scenarios lists it",
+	return diag.NewWarning(b.Pos, diag.SkippedScenario, "no job is planned for "+english.Quote(string(b.Scenario))+" of "+english.Quote(key)+", as skip-scenarios lists it",
 		"start its jobs by other means")
 }
 
@@ -105,7 +105,7 @@ func unselected(outcome jobsplit.Outcome, onlyEvals bool) (omitted []Omission) {
 			configs, points[key] = append(configs, key), points[key]+len(s.Conc)
 		}
 	}
-	for _, key := range list.Distinct(configs) {
+	for _, key := range inorder.Distinct(configs) {
 		if !selected[key] {
 			omitted = append(omitted, Omission{Config: key, Cause: NotSelected, Evals: true, Points: points[key]})
 		}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -159,7 +159,7 @@ func readPlan(text string) (p Plan, err error) {
 			rest = append(rest, m)
 		}
 		if err != nil {
-			return Plan{}, fmt.Errorf("%s: %w", problem.Quote(m.Key), err)
+			return Plan{}, fmt.Errorf("%s: %w", english.Quote(m.Key), err)
 		}
 	}
 	m, err := readMetadata(rest)

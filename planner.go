@@ -6,9 +6,8 @@ import (
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -74,7 +73,7 @@ func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
 			pl.addEvals(e)
 		}
 		if pl.points > limit.Points {
-			return nil, problem.TooLarge(e.Entry.Pos)
+			return nil, limit.SweepTooLarge(e.Entry.Pos)
 		}
 	}
 	if err := pl.errs.Err(); err != nil {
@@ -83,7 +82,7 @@ func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
 	if err := pl.distribute(); err != nil {
 		return nil, err
 	}
-	plan := &Plan{Entries: entries, Warnings: slices.Concat(p.warnings, list.Distinct(pl.notes)), spellsNoEvals: p.catalog.Layout() == matrix.RecipeLayout}
+	plan := &Plan{Entries: entries, Warnings: slices.Concat(p.warnings, inorder.Distinct(pl.notes)), spellsNoEvals: p.catalog.Layout() == matrix.RecipeLayout}
 	for _, e := range order {
 		plan.Jobs = append(plan.Jobs, e.Jobs...)
 	}
@@ -141,7 +140,7 @@ func (pl *planner) take(e *PlannedEntry, evals bool) (batches []matrix.Selection
 func (pl *planner) addBenchmarks(e *PlannedEntry) {
 	for _, batch := range pl.take(e, false) {
 		rows, err := pl.catalog.Expand(batch)
-		errs := problem.From(err)
+		errs := diag.From(err)
 		if err == nil && e.Entry.AppendOnly {
 			rows, errs = pl.change.appended(e, batch, rows)
 		}
@@ -161,7 +160,7 @@ func (pl *planner) addEvals(e *PlannedEntry) {
 	for _, batch := range pl.take(e, true) {
 		rows, expandErr := pl.catalog.Expand(batch)
 		outcome, err := splitter.Split(rows)
-		pl.errs = append(pl.errs, problem.From(cmp.Or(expandErr, err))...)
+		pl.errs = append(pl.errs, diag.From(cmp.Or(expandErr, err))...)
 		for _, s := range outcome.Skips {
 			if s.Reason == jobsplit.Collided && tooLow(s.Row) { // and so is the eval that took its key
 				s.Reason, s.By = LowPrefillEP, nil

@@ -10,8 +10,7 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/keymatch"
-	"github.com/sweepplan/sweepplan/internal/layout"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/recipe"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -22,7 +21,7 @@ type Project struct {
 	settings Settings
 	catalog  *matrix.Catalog
 	policy   evalselect.Policy
-	recipes  *recipe.Shelf
+	recipes  *recipe.Cache
 	warnings diag.List
 	partial  bool      // a master or the runners file could not be read
 	errs     diag.List // empty in any project that a caller holds
@@ -77,35 +76,35 @@ func (p *Project) EvalPolicy() evalselect.Policy {
 // read returns a project even if it has errors. Given the head of a change, it
 // reads an earlier revision: that may lack files which the settings name, and
 // what it shares with the head is not parsed again.
-func (at site) read(s Settings, head *Project) *Project {
+func (at projectDir) read(s Settings, head *Project) *Project {
 	p, like := &Project{settings: s}, cmp.Or(head, &Project{})
 	var src matrix.Source
 	src.Runners, src.Masters = p.readFiles(at, head != nil)
-	p.recipes = recipe.NewShelf(at.whole, at.dir, like.recipes)
+	p.recipes = recipe.NewCache(at.whole, at.dir, like.recipes)
 	defer p.recipes.Seal()
 	src.Project, src.Like = p.recipes, like.catalog
 
 	var err error
 	p.catalog, err = s.Schema.Load(src)
-	p.errs = append(p.errs, problem.From(err)...)
+	p.errs = append(p.errs, diag.From(err)...)
 	p.policy = s.policy(p.catalog.Layout())
 	if len(s.EvalSuites) > 0 && p.catalog.Layout() != matrix.RecipeLayout && len(p.errs) == 0 && head == nil {
-		p.errs = diag.List{problem.New(diag.Pos{File: at.name(layout.Settings)}, diag.InvalidValue,
+		p.errs = diag.List{diag.NewError(diag.Pos{File: at.name(project.Settings)}, diag.InvalidValue,
 			"eval suites need the recipe layout", `add clusters to the runners file or "layout: recipes" to the settings, or remove the suites`)}
 	}
 	return p
 }
 
-func (p *Project) readFiles(at site, earlier bool) (runners matrix.File, masters []matrix.File) {
+func (p *Project) readFiles(at projectDir, earlier bool) (runners matrix.File, masters []matrix.File) {
 	fsys, s := at.FS, p.settings
 	load := func(pattern string) (files []matrix.File) {
-		names := layout.Glob(fsys, pattern)
+		names := project.Glob(fsys, pattern)
 		if len(names) == 0 && !earlier {
 			names = []string{pattern} // reading it says what is wrong
 		}
 		for _, name := range names {
-			if data, err := layout.ReadFile(fsys, name); err != nil {
-				p.errs = append(p.errs, layout.Unreadable(at.name(name), err)...)
+			if data, err := project.ReadFile(fsys, name); err != nil {
+				p.errs = append(p.errs, project.Unreadable(at.name(name), err)...)
 				p.partial = true
 			} else {
 				files = append(files, matrix.File{Name: at.name(name), Data: data})
@@ -113,7 +112,7 @@ func (p *Project) readFiles(at site, earlier bool) (runners matrix.File, masters
 		}
 		return files
 	}
-	patterns := either(s.Masters, []string{layout.Masters(fsys)})
+	patterns := either(s.Masters, []string{project.Masters(fsys)})
 	for _, pattern := range patterns {
 		for _, f := range load(pattern) {
 			// Patterns may overlap. A path given twice is left for the parser to refuse.
@@ -122,15 +121,15 @@ func (p *Project) readFiles(at site, earlier bool) (runners matrix.File, masters
 			}
 		}
 	}
-	for _, name := range layout.NearMisses(fsys, append(patterns, layout.Settings)) {
+	for _, name := range project.NearMisses(fsys, append(patterns, project.Settings)) {
 		if !slices.ContainsFunc(masters, func(m matrix.File) bool { return m.Name == at.name(name) }) {
-			p.warnings = append(p.warnings, problem.Warning(diag.Pos{File: at.name(name)}, diag.IgnoredFile,
+			p.warnings = append(p.warnings, diag.NewWarning(diag.Pos{File: at.name(name)}, diag.IgnoredFile,
 				"this file is not read, because its name ends in .yml", "rename it to end in .yaml"))
 		}
 	}
 	runners = matrix.File{Data: []byte("{}")}
 	if len(masters) > 0 { // outside a project, one error says it all
-		if files := load(cmp.Or(s.Runners, layout.Runners(fsys))); len(files) > 0 {
+		if files := load(cmp.Or(s.Runners, project.Runners(fsys))); len(files) > 0 {
 			runners = files[0]
 		}
 	}
@@ -153,7 +152,7 @@ func inBase(errs diag.List) diag.Diagnostic {
 	if d.Line == 0 {
 		message, hint = d.Message, "make that file of the base readable, or choose another base"
 	}
-	return problem.New(diag.Pos{File: d.File}, diag.InvalidBase, "the base revision cannot be compared with: "+message, hint)
+	return diag.NewError(diag.Pos{File: d.File}, diag.InvalidBase, "the base revision cannot be compared with: "+message, hint)
 }
 
 // keys returns the config keys, for one goroutine to match patterns against. A

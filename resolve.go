@@ -5,10 +5,10 @@ import (
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/keymatch"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -19,14 +19,14 @@ func (p *Project) resolve(entries []changelog.Entry, opts Options) (planned []Pl
 	for _, e := range entries {
 		configs, unknown := configsOf(e, keys, oldKeys)
 		if named += len(configs); named > limit.Named {
-			return nil, append(errs, problem.New(e.Pos, diag.Limit, "the entries pass the limit of "+problem.Number(limit.Named)+" named configs here", "plan fewer entries at once, or narrow their patterns"))
+			return nil, append(errs, diag.NewError(e.Pos, diag.Limit, "the entries pass the limit of "+english.Number(limit.Named)+" named configs here", "plan fewer entries at once, or narrow their patterns"))
 		}
 		planned = append(planned, PlannedEntry{Entry: e, Configs: configs})
 		errs = append(errs, slices.Concat(unknown, p.validate(e), clashes(e, opts))...)
 	}
 	appends := slices.IndexFunc(entries, isAppendOnly)
 	if appends >= 0 && slices.ContainsFunc(entries, func(e changelog.Entry) bool { return !e.AppendOnly }) {
-		errs = append(errs, problem.New(entries[appends].Pos, diag.NotAppendOnly,
+		errs = append(errs, diag.NewError(entries[appends].Pos, diag.NotAppendOnly,
 			"an append-only entry cannot share a plan with other entries", "move it to a change of its own"))
 	}
 	return planned, errs
@@ -35,7 +35,7 @@ func (p *Project) resolve(entries []changelog.Entry, opts Options) (planned []Pl
 // validate is [changelog.Entry.Validate] that also knows the skipped scenarios.
 func (p *Project) validate(e changelog.Entry) diag.List {
 	e.Scenarios = slices.DeleteFunc(slices.Clone(e.Scenarios), func(s matrix.Scenario) bool { return slices.Contains(p.settings.Schema.SkipScenarios, s) })
-	return problem.From(e.Validate())
+	return diag.From(e.Validate())
 }
 
 // configsOf resolves an entry's patterns among keys.
@@ -56,7 +56,7 @@ func configsOf(e changelog.Entry, keys, oldKeys *keymatch.Set) (configs []string
 		}
 		errs = append(errs, d)
 	}
-	return list.Distinct(configs), errs
+	return inorder.Distinct(configs), errs
 }
 
 func clashes(e changelog.Entry, opts Options) diag.List {
@@ -68,7 +68,7 @@ func clashes(e changelog.Entry, opts Options) diag.List {
 		flag = "Options.AllEvals"
 	}
 	if (e.AppendOnly || e.NoEvals) && (opts.EvalsOnly || opts.AllEvals) {
-		return diag.List{problem.New(e.Pos, diag.InvalidValue, "an entry with "+field+" starts no evals, so it cannot be planned with "+flag, "drop one of the two")}
+		return diag.List{diag.NewError(e.Pos, diag.InvalidValue, "an entry with "+field+" starts no evals, so it cannot be planned with "+flag, "drop one of the two")}
 	}
 	return nil
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
-	"github.com/sweepplan/sweepplan/internal/layout"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/lint"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -27,14 +27,14 @@ func ReadSettings(fsys fs.FS) (Settings, error) {
 
 var errNoFS = errors.New("sweepplan: the fs.FS is nil")
 
-func (at site) readSettings() (Settings, error) {
-	name := at.name(layout.Settings)
-	data, err := layout.ReadFile(at.FS, layout.Settings)
+func (at projectDir) readSettings() (Settings, error) {
+	name := at.name(project.Settings)
+	data, err := project.ReadFile(at.FS, project.Settings)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Settings{}, nil
 	}
 	if err != nil {
-		return Settings{}, layout.Unreadable(name, err)
+		return Settings{}, project.Unreadable(name, err)
 	}
 	f := yamldoc.Open(name, data)
 	s := decodeSettings(f.Root().Named("the settings"))
@@ -44,13 +44,13 @@ func (at site) readSettings() (Settings, error) {
 	return s, nil
 }
 
-func (at site) settings(overrides Settings) (Settings, error) {
+func (at projectDir) settings(overrides Settings) (Settings, error) {
 	file, err := at.readSettings()
 	if err != nil {
 		return Settings{}, err
 	}
 	s := overrides.over(file)
-	s.Changelog = cmp.Or(s.Changelog, layout.Changelog)
+	s.Changelog = cmp.Or(s.Changelog, project.Changelog)
 	return s, s.validate()
 }
 
@@ -80,7 +80,7 @@ func decodeSettings(root yamldoc.Value) Settings {
 		}),
 	}
 	if s.Repository != "" && !ownerAndName.MatchString(s.Repository) {
-		f.Get("repository").Invalid("repository must be owner/name, not "+problem.Quote(s.Repository), "leave out the host and any further path")
+		f.Get("repository").Invalid("repository must be owner/name, not "+english.Quote(s.Repository), "leave out the host and any further path")
 	}
 	return s
 }
@@ -103,9 +103,9 @@ func decodePath(v yamldoc.Value) string {
 	if name == "" {
 		return ""
 	}
-	clean := layout.Clean(name)
+	clean := project.Clean(name)
 	if !fs.ValidPath(clean) {
-		v.Invalid(problem.Quote(name)+" is outside the project", "give a path from the folder of this file, without ..")
+		v.Invalid(english.Quote(name)+" is outside the project", "give a path from the folder of this file, without ..")
 	}
 	return clean
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/shard"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
@@ -37,16 +37,16 @@ func Outputs(buckets []byte) ([]byte, error) {
 	var out []byte
 	var errs diag.List
 	refuse := func(message string) {
-		errs = append(errs, problem.New(diag.Pos{}, diag.Limit, message, "split the jobs into shards, with actions.Shards"))
+		errs = append(errs, diag.NewError(diag.Pos{}, diag.Limit, message, "split the jobs into shards, with actions.Shards"))
 	}
 	for _, m := range matrices {
 		if len(m.jobs) > MaxJobs {
-			refuse(fmt.Sprintf("%s has %s, and a GitHub matrix holds %d", m.bucket, problem.Count(len(m.jobs), "job"), MaxJobs))
+			refuse(fmt.Sprintf("%s has %s, and a GitHub matrix holds %d", m.bucket, english.Count(len(m.jobs), "job"), MaxJobs))
 		}
 		out = fmt.Appendf(out, "%s=%s\n", m.bucket, canonjson.Join(m.jobs))
 	}
 	if n := units(out); n > MaxOutput {
-		refuse(fmt.Sprintf("the jobs are %s characters of JSON, and a GitHub job can output %s", problem.Number(n), problem.Number(MaxOutput)))
+		refuse(fmt.Sprintf("the jobs are %s characters of JSON, and a GitHub job can output %s", english.Number(n), english.Number(MaxOutput)))
 	}
 	if err := errs.Err(); err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func Shards(buckets []byte) (shards []Shard, index []byte, err error) {
 		for rest := m.jobs; len(rest) > 0; {
 			n := fitting(rest)
 			if n == 0 {
-				return nil, nil, diag.List{problem.New(diag.Pos{}, diag.Limit, fmt.Sprintf("one job of %s is alone too large for a GitHub output", m.bucket), "shorten its settings")}
+				return nil, nil, diag.List{diag.NewError(diag.Pos{}, diag.Limit, fmt.Sprintf("one job of %s is alone too large for a GitHub output", m.bucket), "shorten its settings")}
 			}
 			name := shard.Name(m.bucket, len(names)+1)
 			shards = append(shards, Shard{m.bucket, name, append(canonjson.Join(rest[:n]), '\n')})

@@ -10,7 +10,6 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
@@ -21,7 +20,7 @@ import (
 // be continued so, such as a list in brackets.
 func Append(name string, data []byte, e Entry) ([]byte, error) {
 	fail := func(message, hint string) ([]byte, error) {
-		return nil, diag.List{problem.New(diag.Pos{File: name}, diag.InvalidValue, message, hint)}
+		return nil, diag.List{diag.NewError(diag.Pos{File: name}, diag.InvalidValue, message, hint)}
 	}
 	texts := slices.Concat(e.ConfigKeys, e.Description, list.Strings(e.Scenarios), []string{e.PRLink})
 	switch {
@@ -32,7 +31,7 @@ func Append(name string, data []byte, e Entry) ([]byte, error) {
 	}
 	out := join(data, shift(e.format(), "", cut(data).indent()))
 	delta, err := Compare(Versions{Name: name, Base: data, Head: out, SkipScenarios: e.Scenarios})
-	if faults := problem.From(err); len(faults) > 0 && faults[0].Code != diag.Syntax {
+	if faults := diag.From(err); len(faults) > 0 && faults[0].Code != diag.Syntax {
 		return nil, err
 	}
 	if err != nil || !sameEntries(delta.Added, []Entry{e}) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -83,7 +83,7 @@ func Compare(v Versions) (Delta, error) {
 		switch l := c.likeness[j]; {
 		case l <= sameValue:
 		case c.inBase[item]:
-			delta.Warnings = append(delta.Warnings, problem.Note(item.Pos, diag.AlreadyInBase,
+			delta.Warnings = append(delta.Warnings, diag.NewNote(item.Pos, diag.AlreadyInBase,
 				"the base has gained this same entry, so it is not planned again", "to run it once more, give it its own link or description"))
 		case l == relinked:
 			delta.Relinked = append(delta.Relinked, linkOf(item))
@@ -129,7 +129,7 @@ func history(name string, data []byte) ([]*yamldoc.Item, error) {
 	items := f.Items()
 	if f.Refused() {
 		cause := f.Errors()[0]
-		return nil, diag.List{problem.New(diag.Pos{File: name}, cause.Code, "the changelog of the base revision cannot be read: "+cause.Message, "choose a base at which it can")}
+		return nil, diag.List{diag.NewError(diag.Pos{File: name}, cause.Code, "the changelog of the base revision cannot be read: "+cause.Message, "choose a base at which it can")}
 	}
 	return items, nil
 }
@@ -169,7 +169,7 @@ func (c *comparison) removals(name string) (errs diag.List) {
 			continue
 		}
 		if j >= 0 {
-			errs = append(errs, problem.New(c.head[j].Pos, diag.RemovedEntry, "this old entry was edited; it was "+describe(item), hint))
+			errs = append(errs, diag.NewError(c.head[j].Pos, diag.RemovedEntry, "this old entry was edited; it was "+describe(item), hint))
 			continue
 		}
 		first := i
@@ -186,7 +186,7 @@ func (c *comparison) removals(name string) (errs diag.List) {
 		} else if next > 0 {
 			pos = c.head[next-1].End()
 		}
-		errs = append(errs, problem.New(pos, diag.RemovedEntry, message, hint))
+		errs = append(errs, diag.NewError(pos, diag.RemovedEntry, message, hint))
 	}
 	return errs
 }
@@ -194,7 +194,7 @@ func (c *comparison) removals(name string) (errs diag.List) {
 func describe(old *yamldoc.Item) string {
 	where := fmt.Sprintf("line %d of the base", old.Pos.Line)
 	if d := decode(old).Description; len(d) > 0 {
-		return problem.Quote(d[0]) + " at " + where
+		return english.Quote(d[0]) + " at " + where
 	}
 	return "the one at " + where
 }

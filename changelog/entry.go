@@ -20,9 +20,9 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/layout"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/spell"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -98,7 +98,7 @@ func decode(item *yamldoc.Item, skipped ...matrix.Scenario) Entry {
 
 func decodeScenario(v yamldoc.Value, known []string) matrix.Scenario {
 	if _, typo := spell.Nearest(v.Name(), known); !typo && !slices.ContainsFunc(known, func(s string) bool { return strings.Contains(s, v.Name()) }) {
-		v.Invalid("unknown scenario "+problem.Quote(v.Name()), spell.Hint(v.Name(), known)+"; to admit it, list it under skip-scenarios in "+layout.Settings)
+		v.Invalid("unknown scenario "+english.Quote(v.Name()), spell.Hint(v.Name(), known)+"; to admit it, list it under skip-scenarios in "+project.Settings)
 	}
 	return matrix.Scenario(v.OneOf(known...))
 }
@@ -132,7 +132,7 @@ func (e Entry) contradiction() (field, message string) {
 func (e Entry) Validate() error {
 	var errs diag.List
 	invalid := func(message, hint string) {
-		errs = append(errs, problem.New(e.Pos, diag.InvalidValue, message, hint))
+		errs = append(errs, diag.NewError(e.Pos, diag.InvalidValue, message, hint))
 	}
 	if len(e.ConfigKeys) == 0 {
 		invalid("the entry names no config", "add a key or pattern")

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
@@ -62,7 +61,7 @@ func Fix(v Versions, relink func(link string) string) (fixed []byte, warnings di
 	if again, err := Compare(v); err != nil || !sameEntries(again.Added, delta.Added) || !slices.EqualFunc(byURL(again.Relinked), byURL(delta.Relinked), sameURL) {
 		return nil, nil, styleError(v.line(firstDifference(v.Base, f.Head)), "the entries would read differently in the strict style", "put the new entries at the end by hand")
 	} else if len(added) > 0 && len(again.Relinked) > 0 {
-		warnings = append(warnings, problem.Warning(again.Relinked[0].Pos, diag.ChangelogStyle, "this corrected link is kept, but a strict gate refuses it beside new entries",
+		warnings = append(warnings, diag.NewWarning(again.Relinked[0].Pos, diag.ChangelogStyle, "this corrected link is kept, but a strict gate refuses it beside new entries",
 			"correct links in a pull request of their own"))
 	}
 	return fixed, warnings, nil
@@ -81,7 +80,7 @@ func (f *fixer) repeats(j int) diag.List {
 	if i < 0 {
 		return nil
 	}
-	return diag.List{problem.Warning(diag.Pos{File: f.Name}, diag.AlreadyInBase, "a new entry differs only in its link from "+describe(f.base.items[i])+", and runs its jobs again",
+	return diag.List{diag.NewWarning(diag.Pos{File: f.Name}, diag.AlreadyInBase, "a new entry differs only in its link from "+describe(f.base.items[i])+", and runs its jobs again",
 		"remove it if it came from a branch that has since been merged")}
 }
 

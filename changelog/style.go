@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
@@ -28,7 +27,7 @@ func CheckStyle(v Versions) error {
 	const fixIt = "run sweepplan fix"
 	switch line := firstDifference(base, v.Head); {
 	case err != nil:
-		d := problem.From(err)[0]
+		d := diag.From(err)[0]
 		return styleError(d.Pos, "the changelog is not the base's and then new entries: "+d.Message, d.Hint)
 	case len(warnings) > 0:
 		return styleError(warnings[0].Pos, "a strict changelog cannot correct a link and add entries at once", warnings[0].Hint)
@@ -53,7 +52,7 @@ func (v Versions) forked() []byte {
 func (v Versions) line(number int) diag.Pos { return diag.Pos{File: v.Name, Line: number, Column: 1} }
 
 func styleError(pos diag.Pos, message, hint string) error {
-	return diag.List{problem.New(pos, diag.ChangelogStyle, message, hint)}
+	return diag.List{diag.NewError(pos, diag.ChangelogStyle, message, hint)}
 }
 
 // firstDifference returns the number of a line of head.

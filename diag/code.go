@@ -23,6 +23,8 @@ const (
 	NotAppendOnly     Code = "not-append-only"    // an append-only change does more than add points
 	InvalidBase       Code = "invalid-base"       // the base revision's configs cannot be compared with
 	ChangelogStyle    Code = "changelog-style"    // the changelog is not in the strict style, or cannot be put in it
+	Bind              Code = "bind"               // the project's launcher refuses a row, or its answer cannot be used
+	Forbidden         Code = "forbidden"          // the settings forbid a job of the plan
 	Bug               Code = "bug"                // sweepplan itself is at fault, not the input
 )
 
@@ -55,4 +57,11 @@ const (
 	FirstUse        Code = "first-use"        // no config of the base has this precision or framework
 	UnchangedConfig Code = "unchanged-config" // a pattern also matches configs that did not change
 	CouldAppend     Code = "could-append"     // an entry could be append-only
+
+	Unbound       Code = "unbound"        // evals were selected without asking the launcher, which may evaluate more
+	PartialCurve  Code = "partial-curve"  // a plan takes other configs' points off the dashboard
+	OverBudget    Code = "over-budget"    // a plan takes more GPU-hours than the settings allow
+	UnusedSetting Code = "unused-setting" // a pattern in the settings matches no file
+	StaleAppend   Code = "stale-append"   // an append-only change edits an input of old points
+	RemovedConfig Code = "removed-config" // a config is gone, and nothing says that this was meant
 )

@@ -13,8 +13,8 @@ package diag
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 )
@@ -54,6 +54,31 @@ type Diagnostic struct {
 	Code     Code     `json:"code"`
 	Message  string   `json:"message"` // what is wrong
 	Hint     string   `json:"hint"`    // what to do about it
+
+	// Cause is the error that led to the problem, such as the file system's, or
+	// nil. [errors.Is] and [errors.As] find it through a [List].
+	Cause error `json:"-"`
+}
+
+// NewError returns a diagnostic of severity [Error].
+func NewError(pos Pos, code Code, message, hint string) Diagnostic {
+	return Diagnostic{Pos: pos, Severity: Error, Code: code, Message: message, Hint: hint}
+}
+
+// NewWarning returns a diagnostic of severity [Warning].
+func NewWarning(pos Pos, code Code, message, hint string) Diagnostic {
+	return Diagnostic{Pos: pos, Severity: Warning, Code: code, Message: message, Hint: hint}
+}
+
+// NewNote returns a diagnostic of severity [Note].
+func NewNote(pos Pos, code Code, message, hint string) Diagnostic {
+	return Diagnostic{Pos: pos, Severity: Note, Code: code, Message: message, Hint: hint}
+}
+
+// WithCause returns d with its Cause set to err.
+func (d Diagnostic) WithCause(err error) Diagnostic {
+	d.Cause = err
+	return d
 }
 
 // String returns "file:line:column: message (hint)". A severity other than
@@ -75,6 +100,19 @@ func (d Diagnostic) String() string {
 // A List is the diagnostics of one run.
 type List []Diagnostic
 
+// From returns the list that err holds, or nil if err is nil. Any other error
+// becomes the cause of one diagnostic, so that collecting errors loses none.
+func From(err error) List {
+	if err == nil {
+		return nil
+	}
+	list, ok := errors.AsType[List](err)
+	if !ok {
+		return List{NewError(Pos{}, InvalidValue, err.Error(), "").WithCause(err)}
+	}
+	return list
+}
+
 // Error returns one line for each diagnostic.
 func (l List) Error() string {
 	lines := make([]string, len(l))
@@ -84,11 +122,16 @@ func (l List) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// Is makes [errors.Is] find [fs.ErrNotExist] in a list that reports a missing file.
-func (l List) Is(target error) bool {
-	return target == fs.ErrNotExist && slices.ContainsFunc(l, func(d Diagnostic) bool {
-		return d.Code == Unreadable && strings.HasPrefix(d.Message, "no such file")
-	})
+// Unwrap returns the causes of the diagnostics, so that [errors.Is] finds such
+// errors as [io/fs.ErrNotExist] and [io/fs.ErrPermission] in a list.
+func (l List) Unwrap() []error {
+	var causes []error
+	for _, d := range l {
+		if d.Cause != nil {
+			causes = append(causes, d.Cause)
+		}
+	}
+	return causes
 }
 
 // Has reports whether l holds a diagnostic of that severity.
@@ -102,8 +145,9 @@ func (l List) Sorted() List {
 	sorted := make(List, 0, len(l))
 	seen := make(map[Diagnostic]bool, len(l))
 	for _, d := range l {
-		if !seen[d] {
-			seen[d] = true
+		key := d.WithCause(nil) // not every error can be a map key
+		if !seen[key] {
+			seen[key] = true
 			sorted = append(sorted, d)
 		}
 	}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/disk"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // git runs commands in one repository.
@@ -76,7 +75,7 @@ func (g git) ask(args ...string) (out string, yes bool, err error) {
 }
 
 func failure(message, hint string) error {
-	return diag.List{problem.New(diag.Pos{}, diag.Unreadable, message, hint)}
+	return diag.List{diag.NewError(diag.Pos{}, diag.Unreadable, message, hint)}
 }
 
 func (g git) explain(err error, stderr string) error {

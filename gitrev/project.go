@@ -7,7 +7,7 @@ import (
 	"path"
 
 	"github.com/sweepplan/sweepplan"
-	"github.com/sweepplan/sweepplan/internal/layout"
+	"github.com/sweepplan/sweepplan/internal/project"
 )
 
 // project returns the Repo's folder in another revision than the head. If no
@@ -15,14 +15,14 @@ import (
 // longer has, the change moved it, and its history must not count as new.
 func (r *Repo) project(root *node, c *Change) fs.FS {
 	here := tree{root: root, dir: r.prefix}
-	if r.prefix == "." || layout.Holds(here) || layout.Locate(here, c.Settings.Masters, "") != "." {
+	if r.prefix == "." || project.Holds(here) || project.Locate(here, c.Settings.Masters, "") != "." {
 		return here
 	}
-	if _, err := fs.Stat(here, cmp.Or(c.Settings.Changelog, layout.Changelog)); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := fs.Stat(here, cmp.Or(c.Settings.Changelog, project.Changelog)); !errors.Is(err, fs.ErrNotExist) {
 		return here
 	}
-	above := path.Join("..", layout.Locate(tree{root: root, dir: path.Dir(r.prefix)}, nil, ""))
-	if there := (tree{root: root, dir: path.Join(r.prefix, above)}); layout.Holds(there) && !layout.Holds(moved{c.Head, above}) {
+	above := path.Join("..", project.Locate(tree{root: root, dir: path.Dir(r.prefix)}, nil, ""))
+	if there := (tree{root: root, dir: path.Join(r.prefix, above)}); project.Holds(there) && !project.Holds(moved{c.Head, above}) {
 		return there
 	}
 	return here
@@ -38,10 +38,10 @@ func (m moved) Open(name string) (fs.File, error) { return m.FS.Open(path.Join(m
 
 // withChangelog returns files with the changelog of another revision.
 func withChangelog(files, from fs.FS, overrides sweepplan.Settings) fs.FS {
-	dir := layout.Locate(files, overrides.Masters, "")
+	dir := project.Locate(files, overrides.Masters, "")
 	settings, _ := sweepplan.ReadSettings(files) // planning reports what is wrong with them
-	name := cmp.Or(overrides.Changelog, settings.Changelog, layout.Changelog)
-	return overlay{files, path.Join(dir, name), from, path.Join(layout.Locate(from, overrides.Masters, dir), name)}
+	name := cmp.Or(overrides.Changelog, settings.Changelog, project.Changelog)
+	return overlay{files, path.Join(dir, name), from, path.Join(project.Locate(from, overrides.Masters, dir), name)}
 }
 
 // An overlay is a file system with one file taken from another.

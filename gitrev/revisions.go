@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 )
 
 const deepen = "fetch the history: git fetch --unshallow, or fetch-depth: 0 on actions/checkout"
@@ -19,7 +19,7 @@ type commit struct {
 // commit returns the id of the commit that ref names.
 func (r *Repo) commit(ref string) (string, error) {
 	if strings.HasPrefix(ref, "-") {
-		return "", failure("a ref cannot start with -, as "+problem.Quote(ref)+" does", "give a branch, a tag or a commit")
+		return "", failure("a ref cannot start with -, as "+english.Quote(ref)+" does", "give a branch, a tag or a commit")
 	}
 	c, err := r.lookUp(ref)
 	switch {
@@ -28,9 +28,9 @@ func (r *Repo) commit(ref string) (string, error) {
 	case ref == "HEAD":
 		return "", failure("the repository has no commit yet", "commit the project first")
 	case r.isShallow():
-		return "", failure("this shallow clone lacks "+problem.Quote(ref), deepen)
+		return "", failure("this shallow clone lacks "+english.Quote(ref), deepen)
 	}
-	return "", failure("unknown ref "+problem.Quote(ref), "check its spelling, or git fetch it; a branch of the remote is named like origin/main")
+	return "", failure("unknown ref "+english.Quote(ref), "check its spelling, or git fetch it; a branch of the remote is named like origin/main")
 }
 
 func (r *Repo) lookUp(ref string) (c commit, err error) {
@@ -104,7 +104,7 @@ func (r *Repo) forks(heads []string, bases ...string) (all []string, err error) 
 		}
 		all = append(all, found...)
 	}
-	switch all = list.Distinct(all); {
+	switch all = inorder.Distinct(all); {
 	case len(all) == 0:
 		return bases[:1], nil
 	case len(all) == 1 || len(heads) == 1:
@@ -153,7 +153,7 @@ func (r *Repo) tips(places ...string) (ids []string, err error) {
 			}
 		}
 	}
-	return list.Distinct(ids), nil
+	return inorder.Distinct(ids), nil
 }
 
 // baseTips takes the remotes' if there are any, so that commits made on a

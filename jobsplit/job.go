@@ -6,7 +6,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
-	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/marks"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -59,7 +59,7 @@ func (j Job) Concurrencies() []int {
 	if j.Bucket.IsEval() && j.EvalConc > 0 {
 		return []int{j.EvalConc}
 	}
-	return list.Distinct(j.Row.Conc)
+	return inorder.Distinct(j.Row.Conc)
 }
 
 // Remaining returns the job to be started once more, for those of its points that

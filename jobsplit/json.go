@@ -9,11 +9,11 @@ import (
 
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
+	"github.com/sweepplan/sweepplan/internal/english"
 	f "github.com/sweepplan/sweepplan/internal/jsonfield"
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/marks"
 	"github.com/sweepplan/sweepplan/internal/parallel"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -110,7 +110,7 @@ func (jobs *Jobs) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("jobsplit: not the JSON of jobs: %w", err)
 	}
 	if len(items) > 2*limit.Points { // a point can be benchmarked and evaluated
-		return fmt.Errorf("jobsplit: the JSON passes the limit of %s jobs", problem.Number(2*limit.Points))
+		return fmt.Errorf("jobsplit: the JSON passes the limit of %s jobs", english.Number(2*limit.Points))
 	}
 	read, errs := make(Jobs, len(items)), make([]error, len(items))
 	parallel.For(len(items), func(i int) {
@@ -136,7 +136,7 @@ func (b *Buckets) UnmarshalJSON(data []byte) error {
 	for _, m := range o {
 		bucket, jobs := Bucket(m.Key), Jobs{}
 		if bucket != Canary && !slices.Contains(AllBuckets(), bucket) {
-			return fmt.Errorf("jobsplit: not the JSON of buckets: %s is no bucket", problem.Quote(m.Key))
+			return fmt.Errorf("jobsplit: not the JSON of buckets: %s is no bucket", english.Quote(m.Key))
 		}
 		if err := jobs.UnmarshalJSON([]byte(canonjson.Text(m.Value))); err != nil {
 			return fmt.Errorf("%s: %w", bucket, err)

@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/layout"
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/spell"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
@@ -57,7 +56,7 @@ func (d *decoder) fields(v yamldoc.Value, names []string) yamldoc.Fields {
 		case p.Key == "offloading":
 			d.refuseLayout(p, summerLayout, summerRemedy)
 		case d.schema.Layout != RecipeLayout && slices.Contains([]string{"worker", "num-nodes", "srt-recipe", "srt-recipe-dir"}, p.Key):
-			d.refuseLayout(p, "the recipe layout, which this project does not turn on", `add clusters to the runners file, or the line "layout: recipes" to `+layout.Settings)
+			d.refuseLayout(p, "the recipe layout, which this project does not turn on", `add clusters to the runners file, or the line "layout: recipes" to `+project.Settings)
 		case !d.taken[p.Key]:
 			d.suggest(p, names, "extra-fields")
 		}
@@ -80,14 +79,14 @@ func strangers(f yamldoc.Fields, names []string) []yamldoc.Pair {
 
 func (d *decoder) refuseLayout(p yamldoc.Pair, which, hint string) {
 	if d.otherLayout == nil && p.IsSet() {
-		d.otherLayout = diag.List{problem.New(p.KeyPos(), diag.UnsupportedLayout, p.Key+" belongs to "+which, hint)}
+		d.otherLayout = diag.List{diag.NewError(p.KeyPos(), diag.UnsupportedLayout, p.Key+" belongs to "+which, hint)}
 	}
 }
 
 // suggest notes the setting that would admit a field, unless that is a typo.
 func (d *decoder) suggest(p yamldoc.Pair, names []string, setting string) {
 	if _, typo := spell.Nearest(p.Key, names); !typo && !strings.Contains(p.Key, ":") && len(d.remedies) <= limit.Errors {
-		d.remedies[p.KeyPos()] = "; to admit it, list it under " + setting + " in " + layout.Settings
+		d.remedies[p.KeyPos()] = "; to admit it, list it under " + setting + " in " + project.Settings
 	}
 }
 

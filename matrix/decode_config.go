@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
 func (d *decoder) decodeConfig(p yamldoc.Pair) Config {
 	if p.IsMapping() && !p.HasErrors() && !slices.ContainsFunc(d.config, func(name string) bool { return p.Lookup(name).IsSet() }) {
-		p.Report(p.KeyPos(), diag.MissingField, problem.Quote(p.Key)+" has none of the fields of a config", "indent it under its config, or check that this is a master file")
+		p.Report(p.KeyPos(), diag.MissingField, english.Quote(p.Key)+" has none of the fields of a config", "indent it under its config, or check that this is a master file")
 	}
 	f := d.fields(p.Value, d.config)
 	f.Require("image", "model", "model-prefix", "precision", "framework", "runner", "multinode")
@@ -51,7 +51,7 @@ func (d *decoder) decodeConfig(p yamldoc.Pair) Config {
 	checkPlacement(f, items)
 	checkDisagg(f, items, multi)
 	if c.Has(AgenticCoding) && !strings.HasPrefix(c.Runner, clusterPrefix) && runner.IsSet() {
-		runner.Invalid(`a config with agentic blocks needs a runner that starts with "cluster:"`, "name the cluster's label, such as "+problem.Quote(clusterPrefix+c.Runner))
+		runner.Invalid(`a config with agentic blocks needs a runner that starts with "cluster:"`, "name the cluster's label, such as "+english.Quote(clusterPrefix+c.Runner))
 	}
 	if strings.Contains(p.Key, "*") || p.Key == "" {
 		p.Report(c.Pos, diag.InvalidValue, `a config key cannot be empty or hold "*", which changelog entries use as a wildcard`, "rename the config")

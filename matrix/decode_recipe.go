@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/layout"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/recipe"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
@@ -27,9 +27,9 @@ type recipeUse struct {
 func (u recipeUse) ref() string { return u.folder.root + "/" + u.folder.dir + "/" + u.name }
 
 func (d *decoder) recipeFolder(config yamldoc.Fields, multi bool) recipeFolder {
-	folder := recipeFolder{field: d.recipeField(config, "srt-recipe-dir"), root: layout.SingleNodeRecipes}
+	folder := recipeFolder{field: d.recipeField(config, "srt-recipe-dir"), root: project.SingleNodeRecipes}
 	if multi {
-		folder.root = layout.MultiNodeRecipes
+		folder.root = project.MultiNodeRecipes
 	}
 	if dir := folder.field.Name(); checkPath(folder.field, dir) {
 		folder.dir = dir
@@ -40,7 +40,7 @@ func (d *decoder) recipeFolder(config yamldoc.Fields, multi bool) recipeFolder {
 func checkPath(field yamldoc.Value, name string) bool {
 	ok := fs.ValidPath(name) && name != "." && !strings.ContainsAny(name, `\:`)
 	if !ok && field.IsSet() {
-		field.Invalid(problem.Quote(name)+" is not a clean relative path", `write it with "/" between its parts, none of them empty, "." or ".."`)
+		field.Invalid(english.Quote(name)+" is not a clean relative path", `write it with "/" between its parts, none of them empty, "." or ".."`)
 	}
 	return ok
 }

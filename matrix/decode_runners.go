@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
@@ -36,7 +36,7 @@ func decodeRunners(root yamldoc.Value) runners {
 		}
 		for _, p := range f.Get("clusters").Pairs() {
 			if _, twice := r.hardware[clusterPrefix+p.Key]; twice {
-				p.Report(p.KeyPos(), diag.DuplicateKey, problem.Quote(p.Key)+" has a record under hardware too", "remove that one")
+				p.Report(p.KeyPos(), diag.DuplicateKey, english.Quote(p.Key)+" has a record under hardware too", "remove that one")
 			}
 			// A cluster's other fields are the launcher's.
 			names := list.Map(p.Pairs(), func(field yamldoc.Pair) string { return field.Key })

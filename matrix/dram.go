@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
 // mostDRAMMiB is 3 TB. No node is given more, whatever it has.
@@ -14,9 +14,9 @@ const mostDRAMMiB = 2_861_022
 // dramShare returns the gigabytes that go with the row's share of a node's GPUs.
 func (c *Catalog) dramShare(row *Row, utilization *big.Rat) (int, diag.List) {
 	fail := func(pos diag.Pos, message, hint string) (int, diag.List) {
-		return 0, diag.List{problem.New(pos, diag.InvalidValue, message, hint)}
+		return 0, diag.List{diag.NewError(pos, diag.InvalidValue, message, hint)}
 	}
-	label := problem.Quote(row.Runner)
+	label := english.Quote(row.Runner)
 	node := c.hardware[row.Runner]
 	if node.dramMiB == 0 {
 		section := "hardware"

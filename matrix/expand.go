@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/keymatch"
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
@@ -119,7 +120,7 @@ func (e *expansion) runners(label string) []string {
 	}
 	candidates := slices.Clone(e.catalog.labels[label])
 	if e.sel.MatchLabel {
-		candidates = list.Distinct(append([]string{label}, candidates...))
+		candidates = inorder.Distinct(append([]string{label}, candidates...))
 	}
 	return slices.DeleteFunc(candidates, func(name string) bool { return !strings.Contains(name, e.sel.NodeFilter) })
 }
@@ -175,9 +176,9 @@ func (e *expansion) named(rows []Row) (kept []Row) {
 		if n := matches[name]; n != 1 {
 			hint := "each name must match exactly one; narrow the configs or concurrencies"
 			if n == 0 {
-				hint = spell.Hint(name, list.Distinct(names))
+				hint = spell.Hint(name, inorder.Distinct(names))
 			}
-			e.errs = append(e.errs, problem.New(diag.Pos{}, diag.InvalidValue, "exp-name "+problem.Quote(name)+" matches "+problem.Count(n, "row"), hint))
+			e.errs = append(e.errs, diag.NewError(diag.Pos{}, diag.InvalidValue, "exp-name "+english.Quote(name)+" matches "+english.Count(n, "row"), hint))
 		}
 	}
 	return kept
@@ -207,7 +208,7 @@ func (e *expansion) count(ch choice) error {
 	e.points += points
 	e.size += rows * int64(row.size()+len(slices.MaxFunc(ch.runners, byLength)))
 	if e.points > limit.Points || e.size > limit.RowsSize {
-		return problem.TooLarge(row.Pos)
+		return limit.SweepTooLarge(row.Pos)
 	}
 	return nil
 }

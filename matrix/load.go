@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/recipe"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
@@ -72,7 +72,7 @@ func (s Schema) Load(src Source) (*Catalog, error) {
 	d := newDecoder(c.schema)
 	for i, file := range src.Masters {
 		if slices.ContainsFunc(src.Masters[:i], func(f File) bool { return f.Name == file.Name }) {
-			errs = append(errs, problem.New(diag.Pos{File: file.Name}, diag.DuplicateKey, "this master file is given twice", "name it once"))
+			errs = append(errs, diag.NewError(diag.Pos{File: file.Name}, diag.DuplicateKey, "this master file is given twice", "name it once"))
 			continue
 		}
 		m, ok := src.Like.master(file, c.schema)
@@ -144,8 +144,8 @@ func (c *Catalog) add(name string, m master) (errs diag.List) {
 	maps.Copy(c.broken, list.Set(m.broken))
 	for _, config := range m.configs {
 		if first, ok := c.configs[config.Key]; ok {
-			message := fmt.Sprintf("%s is already defined at %s", problem.Quote(config.Key), first.Pos)
-			errs = append(errs, problem.New(config.Pos, diag.DuplicateKey, message, "remove or rename one of the two"))
+			message := fmt.Sprintf("%s is already defined at %s", english.Quote(config.Key), first.Pos)
+			errs = append(errs, diag.NewError(config.Pos, diag.DuplicateKey, message, "remove or rename one of the two"))
 			continue
 		}
 		c.keys = append(c.keys, config.Key)

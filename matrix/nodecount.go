@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
 // NodeSize returns the GPUs of a node of some runner or hardware: by its own
@@ -55,12 +55,12 @@ func (c *Catalog) nodeCount(row *Row, runner string) (int, diag.List) {
 		case size > 0:
 			nodes += math.Ceil(float64(w.GPUs()) / float64(size))
 		default:
-			return 0, diag.List{problem.New(row.Pos, diag.InvalidValue, "the nodes of this item cannot be counted: the node size of "+problem.Quote(name)+" is unknown",
+			return 0, diag.List{diag.NewError(row.Pos, diag.InvalidValue, "the nodes of this item cannot be counted: the node size of "+english.Quote(name)+" is unknown",
 				"add a cluster of that name with gpus-per-node to the runners file, or make those of its family agree")}
 		}
 	}
 	if nodes == 0 {
-		return 0, diag.List{problem.New(row.Pos, diag.InvalidValue, "this item has no worker, and so no node", "set a num-worker to 1 or more")}
+		return 0, diag.List{diag.NewError(row.Pos, diag.InvalidValue, "this item has no worker, and so no node", "set a num-worker to 1 or more")}
 	}
 	return saturate(nodes), nil
 }

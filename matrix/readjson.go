@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/internal/canonjson"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/marks"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // UnmarshalJSON reads a row, or the row of a job. JSON of any other shape is an
@@ -46,7 +46,7 @@ func readRow(text string) (r Row, own, job canonjson.Object, err error) {
 	scenario, _ := own.Get("scenario-type").(canonjson.String)
 	prefill := own.Get("prefill")
 	if r.Kind = kindOf(cmp.Or(Scenario(scenario), FixedSeqLen), prefill != nil && prefill != canonjson.Null); !r.Kind.valid() {
-		return Row{}, nil, nil, fmt.Errorf("scenario-type %s is unknown", problem.Quote(string(scenario)))
+		return Row{}, nil, nil, fmt.Errorf("scenario-type %s is unknown", english.Quote(string(scenario)))
 	}
 	unknown, err := rowFields()[r.Kind].Read(&r, own, isReserved)
 	r.Extra = asExtra(slices.DeleteFunc(unknown, func(m canonjson.Member) bool { return isReserved(m.Key) }))

@@ -6,13 +6,12 @@ import (
 	"iter"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/layout"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/recipe"
 )
 
 // loadRecipes reads the recipes that the configs name, and checks each mention.
-func (c *Catalog) loadRecipes(shelf *recipe.Shelf) (errs diag.List) {
+func (c *Catalog) loadRecipes(cache *recipe.Cache) (errs diag.List) {
 	var names []string
 	for _, key := range c.keys {
 		for u := range c.configs[key].recipeUses() {
@@ -20,17 +19,17 @@ func (c *Catalog) loadRecipes(shelf *recipe.Shelf) (errs diag.List) {
 			names = append(names, name)
 		}
 	}
-	shelf.Load(names)
+	cache.Load(names)
 
-	finder, reported := shelf.Finder(), map[*recipe.File]bool{}
+	finder, reported := cache.Finder(), map[*recipe.File]bool{}
 	for _, key := range c.keys {
 		for u := range c.configs[key].recipeUses() {
 			name, selector := recipe.Split(u.ref())
-			file := shelf.File(name)
+			file := cache.File(name)
 			switch {
 			case errors.Is(file.ReadErr, recipe.ErrTooLarge):
 				c.allBroken = true
-				return append(errs, problem.New(u.pos, diag.Limit, file.ReadErr.Error(), "name fewer or smaller files"))
+				return append(errs, diag.NewError(u.pos, diag.Limit, file.ReadErr.Error(), "name fewer or smaller files"))
 			case errors.Is(file.ReadErr, fs.ErrNotExist):
 				errs = append(errs, missingRecipe(u, file, finder))
 			case file.Sound():
@@ -39,11 +38,11 @@ func (c *Catalog) loadRecipes(shelf *recipe.Shelf) (errs diag.List) {
 					c.variants[u.ref()] = variant
 					continue
 				}
-				errs = append(errs, problem.New(u.pos, diag.InvalidValue, err.Message, err.Hint))
+				errs = append(errs, diag.NewError(u.pos, diag.InvalidValue, err.Message, err.Hint))
 			case reported[file]:
 			case file.ReadErr != nil:
-				d := layout.Unreadable(file.Name, file.ReadErr)[0]
-				errs = append(errs, problem.New(u.pos, d.Code, file.Name+": "+d.Message, d.Hint))
+				d := project.Unreadable(file.Name, file.ReadErr)[0]
+				errs = append(errs, diag.NewError(u.pos, d.Code, file.Name+": "+d.Message, d.Hint))
 			default:
 				errs = append(errs, file.Errors[0]) // its owner has better tools for the rest
 			}
@@ -53,13 +52,13 @@ func (c *Catalog) loadRecipes(shelf *recipe.Shelf) (errs diag.List) {
 	return errs
 }
 
-func missingRecipe(u recipeUse, file *recipe.File, finder *layout.Finder) diag.Diagnostic {
+func missingRecipe(u recipeUse, file *recipe.File, finder *project.Finder) diag.Diagnostic {
 	dir := u.folder.root + "/" + u.folder.dir
 	if !finder.Has(dir) {
-		return problem.New(u.folder.field.Pos(), diag.Unreadable, "no such file or folder: "+dir, finder.Hint(u.folder.root, u.folder.dir, "create it"))
+		return diag.NewError(u.folder.field.Pos(), diag.Unreadable, "no such file or folder: "+dir, finder.Hint(u.folder.root, u.folder.dir, "create it")).WithCause(file.ReadErr)
 	}
 	name, _ := recipe.Split(u.name)
-	return problem.New(u.pos, diag.Unreadable, "no such file: "+file.Name, finder.Hint(dir, name, "add the recipe"))
+	return diag.NewError(u.pos, diag.Unreadable, "no such file: "+file.Name, finder.Hint(dir, name, "add the recipe")).WithCause(file.ReadErr)
 }
 
 func (c Config) recipeUses() iter.Seq[recipeUse] {

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
@@ -59,12 +60,12 @@ type Selection struct {
 
 func (c *Catalog) validate(sel Selection) (errs diag.List) {
 	invalid := func(message, hint string) {
-		errs = append(errs, problem.New(diag.Pos{}, diag.InvalidValue, message, hint))
+		errs = append(errs, diag.NewError(diag.Pos{}, diag.InvalidValue, message, hint))
 	}
 	known := func(what string, values, choices []string) {
 		for _, v := range values {
 			if !slices.Contains(choices, v) {
-				invalid("unknown "+what+" "+problem.Quote(v), spell.Hint(v, choices))
+				invalid("unknown "+what+" "+english.Quote(v), spell.Hint(v, choices))
 			}
 		}
 	}
@@ -92,12 +93,12 @@ func (c *Catalog) unmatched(sel Selection, rows []Row) (warnings diag.List) {
 		}
 	}
 	warn := func(message, hint string) {
-		warnings = append(warnings, problem.Warning(diag.Pos{}, diag.UnmatchedFilter, message, hint))
+		warnings = append(warnings, diag.NewWarning(diag.Pos{}, diag.UnmatchedFilter, message, hint))
 	}
 	check := func(what string, values, known []string, matches func(known, value string) bool) {
 		for _, v := range values {
 			if !slices.ContainsFunc(known, func(k string) bool { return matches(k, v) }) {
-				warn("no "+what+" "+problem.Quote(v), spell.Hint(v, list.Distinct(known)))
+				warn("no "+what+" "+english.Quote(v), spell.Hint(v, inorder.Distinct(known)))
 			}
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // A Run is the CI run that jobs are scored for. Every field is optional.
@@ -45,12 +44,12 @@ func (p *Policy) Annotate(name string, text []byte, run Run) ([]byte, error) {
 	}
 	errs := p.checkCriteria(run.Criteria)
 	if len(text) > limit.JSONSize {
-		return nil, append(errs, problem.JSONTooLarge(name)...)
+		return nil, append(errs, limit.JSONTooLarge(name)...)
 	}
 	v, err := canonjson.Parse(text)
 	if fault := (*canonjson.Error)(nil); errors.As(err, &fault) {
 		pos := diag.Pos{File: name, Line: fault.Line, Column: fault.Column}
-		errs = append(errs, problem.New(pos, diag.Syntax, fault.Message, "give one JSON value, such as the output of sweepplan plan"))
+		errs = append(errs, diag.NewError(pos, diag.Syntax, fault.Message, "give one JSON value, such as the output of sweepplan plan"))
 	}
 	if err := errs.Err(); err != nil {
 		return nil, err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
@@ -18,7 +18,7 @@ func (p *Policy) checkCriteria(criteria []string) (errs diag.List) {
 	}
 	for _, name := range criteria {
 		if !slices.Contains(known, name) {
-			errs = append(errs, problem.New(diag.Pos{}, diag.InvalidValue, "the policy knows no criterion "+problem.Quote(name), spell.Hint(name, known)))
+			errs = append(errs, diag.NewError(diag.Pos{}, diag.InvalidValue, "the policy knows no criterion "+english.Quote(name), spell.Hint(name, known)))
 		}
 	}
 	return errs

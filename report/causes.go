@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/verify"
 )
@@ -70,7 +71,7 @@ func causesOf(r *verify.Report) (causes []cause) {
 			order, lost[c] = append(order, c), append(lost[c], i)
 		}
 	}
-	order = slices.DeleteFunc(list.Distinct(order), func(c cause) bool { return len(lost[c]) < c.points || c.status == verify.Unsure })
+	order = slices.DeleteFunc(inorder.Distinct(order), func(c cause) bool { return len(lost[c]) < c.points || c.status == verify.Unsure })
 	slices.SortStableFunc(order, func(a, b cause) int {
 		if (a.what == "") != (b.what == "") {
 			return len(a.what) - len(b.what)
@@ -92,7 +93,7 @@ func causesOf(r *verify.Report) (causes []cause) {
 func (c cause) sentence(quote func(string) string) string {
 	fate := map[verify.Status]string{verify.Missing: "is missing", verify.Failed: "has failed", verify.Unsure: "is unsure"}[c.status]
 	if c.what == "" {
-		return fmt.Sprintf("the whole bucket %s %s (%s)", quote(string(c.bucket)), fate, problem.Count(c.points, "point"))
+		return fmt.Sprintf("the whole bucket %s %s (%s)", quote(string(c.bucket)), fate, english.Count(c.points, "point"))
 	}
 	which := c.what
 	if c.value != "" {
@@ -101,7 +102,7 @@ func (c cause) sentence(quote func(string) string) string {
 	if c.bucket != "" {
 		which += " in " + quote(string(c.bucket))
 	}
-	return fmt.Sprintf("every point %s %s (%s)", which, fate, problem.Count(c.points, "point"))
+	return fmt.Sprintf("every point %s %s (%s)", which, fate, english.Count(c.points, "point"))
 }
 
 // mislabelled returns a sentence for each set of fields in which results differ
@@ -111,11 +112,11 @@ func mislabelled(r *verify.Report, quote func(string) string) (sentences []strin
 	fieldsOf := func(u verify.Unexpected) string {
 		return strings.Join(list.Map(u.Differences, func(d verify.Difference) string { return quote(d.Field) }), " and ")
 	}
-	groups := list.Groups(near, fieldsOf)
+	groups := inorder.Groups(near, fieldsOf)
 	slices.SortStableFunc(groups, func(a, b []verify.Unexpected) int { return len(b) - len(a) })
 	for _, alike := range groups {
 		sentences = append(sentences, fmt.Sprintf("%s would fit a missing point but for %s: mislabelled, or not run as planned; a rerun may not cure that",
-			problem.Count(len(alike), "unexpected result"), fieldsOf(alike[0])))
+			english.Count(len(alike), "unexpected result"), fieldsOf(alike[0])))
 	}
 	return sentences
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/layout"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
@@ -51,7 +51,7 @@ func (r Printer) source(name string) []byte {
 	if info, err := fs.Stat(r.Files, name); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	data, _ := layout.ReadFile(r.Files, name)
+	data, _ := project.ReadFile(r.Files, name)
 	return data
 }
 
@@ -73,7 +73,7 @@ func (r Printer) diagnosticsMarkdown(all diag.List, most int) string {
 		}
 	}
 	if len(all) > most {
-		p.line("- and %s\n\n%s", problem.Count(len(all)-most, "more finding"), cutNotice("sweepplan check"))
+		p.line("- and %s\n\n%s", english.Count(len(all)-most, "more finding"), cutNotice("sweepplan check"))
 	}
 	return p.text()
 }
@@ -88,7 +88,7 @@ func tallyFindings(all diag.List) string {
 			}
 		}
 		if n > 0 {
-			counts = append(counts, problem.Count(n, string(severity)))
+			counts = append(counts, english.Count(n, string(severity)))
 		}
 	}
 	if len(counts) == 0 {

@@ -7,8 +7,9 @@ import (
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // An edit is recipes of one config that were added, removed, or changed alike.
@@ -24,11 +25,11 @@ type fieldChange struct{ name, old, now string }
 func editsOf(c sweepplan.ConfigDiff) []edit {
 	describe := func(where string, diffs []sweepplan.RecipeDiff) []string {
 		return list.Map(diffs, func(r sweepplan.RecipeDiff) string {
-			return fmt.Sprintf("%s %s at %s (%s %d)", workload(r.Row), shape(r.Row), problem.Ints(r.Conc), where, r.Pos.Line)
+			return fmt.Sprintf("%s %s at %s (%s %d)", workload(r.Row), shape(r.Row), english.Ints(r.Conc), where, r.Pos.Line)
 		})
 	}
 	edits := []edit{{"+", "added", describe("line", c.Added), nil}, {"-", "removed", describe("old line", c.Removed), nil}}
-	for _, alike := range list.Groups(c.Changed, func(r sweepplan.RecipeDiff) string { return fmt.Sprintf("%q %q", r.Fields, r.EditedFile) }) {
+	for _, alike := range inorder.Groups(c.Changed, func(r sweepplan.RecipeDiff) string { return fmt.Sprintf("%q %q", r.Fields, r.EditedFile) }) {
 		e := edit{"~", "changed", describe("line", alike), nil}
 		for _, f := range alike[0].Fields {
 			e.changes = append(e.changes, fieldChange{f.Name, cmp.Or(f.Old, "absent"), cmp.Or(f.New, "absent")})
@@ -67,7 +68,7 @@ func tallyDiff(d *sweepplan.Diff) string {
 			}
 		}
 	}
-	return fmt.Sprintf("%s added, %s changed and %s removed, in %s.", problem.Count(points[0], "point"), problem.Number(points[1]), problem.Number(points[2]), problem.Count(len(d.Configs), "config"))
+	return fmt.Sprintf("%s added, %s changed and %s removed, in %s.", english.Count(points[0], "point"), english.Number(points[1]), english.Number(points[2]), english.Count(len(d.Configs), "config"))
 }
 
 const qualifies = `The change qualifies as append-only: with "append-only: true" its entry runs just the added points.`
@@ -135,7 +136,7 @@ func diffMarkdown(d *sweepplan.Diff, most int) string {
 		p.line("%s", strings.Join(lines, "\n"))
 	}
 	if len(d.Configs) > most {
-		p.line("- and %s", problem.Count(len(d.Configs)-most, "more config"))
+		p.line("- and %s", english.Count(len(d.Configs)-most, "more config"))
 		q.cut = true
 	}
 	if d.AppendOnly {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/evalselect"
-	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
@@ -32,7 +32,7 @@ func (r Printer) explain(explanations []sweepplan.Explanation) string {
 		for _, item := range x.Items {
 			collisions = append(collisions, item.Collisions...)
 		}
-		for _, items := range list.Groups(x.Items, func(item sweepplan.ExplainedItem) string { return workload(item.Row) }) {
+		for _, items := range inorder.Groups(x.Items, func(item sweepplan.ExplainedItem) string { return workload(item.Row) }) {
 			g.draw(workload(items[0].Row), items)
 		}
 		g.drawLegend()
@@ -43,7 +43,7 @@ func (r Printer) explain(explanations []sweepplan.Explanation) string {
 			p.wrap("  - ", sentence)
 		}
 		for _, s := range x.Skipped {
-			p.wrap("", "Its "+problem.Quote(string(s))+" is left out, as skip-scenarios lists it.")
+			p.wrap("", "Its "+english.Quote(string(s))+" is left out, as skip-scenarios lists it.")
 		}
 	}
 	return p.text()
@@ -98,7 +98,7 @@ func (g *grid) draw(title string, items []sweepplan.ExplainedItem) {
 	}
 	for columns := range slices.Chunk(concs, across) {
 		g.line("")
-		row("line", title, strings.Split(problem.Ints(columns), ", "))
+		row("line", title, strings.Split(english.Ints(columns), ", "))
 		for _, l := range parts[0] {
 			row(strconv.Itoa(l.item.Pos.Line), shape(l.item.Row), l.cells)
 		}
@@ -153,7 +153,7 @@ func (g *grid) drawLegend() {
 		g.line("It has no points.")
 	}
 	if len(g.siblings) > 0 {
-		g.legend[".s"] = "no eval: taken by " + strings.Join(list.Distinct(g.siblings), ", ") + ", in the same group"
+		g.legend[".s"] = "no eval: taken by " + strings.Join(inorder.Distinct(g.siblings), ", ") + ", in the same group"
 	}
 	for _, mark := range []string{"B", "+H", "+M", "+A", "+F", "+S", "+X", ".c", ".o", ".s", ".f", ".l", ".p", ".n"} {
 		if meaning, ok := g.legend[mark]; ok {

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -18,9 +19,9 @@ const collisionsHeading = "Evals dropped, as the results database could not tell
 func (s *summary) departures(most int, quote func(string) string) (all sections) {
 	unnamed := false
 	configs := func(keys []string) string {
-		if keys = list.Distinct(keys); len(keys) > max(1, most/4) {
+		if keys = inorder.Distinct(keys); len(keys) > max(1, most/4) {
 			unnamed = true
-			return quote(keys[0]) + " and " + problem.Count(len(keys)-1, "other config")
+			return quote(keys[0]) + " and " + english.Count(len(keys)-1, "other config")
 		}
 		return strings.Join(list.Map(keys, quote), ", ")
 	}
@@ -48,7 +49,7 @@ func (s *summary) leftOut(whose func([]string) string, quote func(string) string
 	}
 	var reasons []omitted
 	others := slices.DeleteFunc(slices.Clone(s.omitted), func(o sweepplan.Omission) bool { return o.Collision != nil })
-	for _, alike := range list.Groups(others, reasonOf) {
+	for _, alike := range inorder.Groups(others, reasonOf) {
 		sum := omitted{Omission: reasonOf(alike[0])}
 		for _, o := range alike {
 			sum.Points, sum.configs = sum.Points+o.Points, append(sum.configs, o.Config)
@@ -66,9 +67,9 @@ func (s *summary) leftOut(whose func([]string) string, quote func(string) string
 		case o.Points == 0:
 			what += "s"
 		case s.title == "Sweep" && o.Cause != sweepplan.Trimmed || o.Cause == sweepplan.NotSelected:
-			what = problem.Count(o.Points, "point")
+			what = english.Count(o.Points, "point")
 		default:
-			what = problem.Count(o.Points, what+" point")
+			what = english.Count(o.Points, what+" point")
 		}
 		sentences = append(sentences, fmt.Sprintf("%s: %s of %s", s.why(o.Omission, quote), what, whose(o.configs)))
 	}
@@ -77,7 +78,7 @@ func (s *summary) leftOut(whose func([]string) string, quote func(string) string
 
 func (s *summary) collisions(quote func(string) string) (sentences []string) {
 	collided := slices.DeleteFunc(slices.Clone(s.omitted), func(o sweepplan.Omission) bool { return o.Collision == nil })
-	for _, ofConfig := range list.Groups(collided, func(o sweepplan.Omission) string { return o.Config }) {
+	for _, ofConfig := range inorder.Groups(collided, func(o sweepplan.Omission) string { return o.Config }) {
 		key := ofConfig[0].Config
 		for _, sentence := range describeCollisions(key, list.Map(ofConfig, func(o sweepplan.Omission) sweepplan.Collision { return *o.Collision }), quote) {
 			sentences = append(sentences, quote(key)+", "+sentence)
@@ -88,7 +89,7 @@ func (s *summary) collisions(quote func(string) string) (sentences []string) {
 
 // describeCollisions gives a sentence for each item, suite and item that stayed.
 func describeCollisions(config string, all []sweepplan.Collision, quote func(string) string) (sentences []string) {
-	for _, alike := range list.Groups(all, func(c sweepplan.Collision) sweepplan.Collision { c.Conc = 0; return c }) {
+	for _, alike := range inorder.Groups(all, func(c sweepplan.Collision) sweepplan.Collision { c.Conc = 0; return c }) {
 		c, suite := alike[0], "standard eval"
 		if c.Suite != "" {
 			suite = quote(c.Suite)
@@ -98,19 +99,19 @@ func describeCollisions(config string, all []sweepplan.Collision, quote func(str
 			kept += " of " + quote(c.KeptConfig)
 		}
 		concs := list.Map(alike, func(c sweepplan.Collision) int { return c.Conc })
-		sentences = append(sentences, fmt.Sprintf("line %d: %s at %s gives way to %s", c.Item.Line, suite, problem.Ints(concs), kept))
+		sentences = append(sentences, fmt.Sprintf("line %d: %s at %s gives way to %s", c.Item.Line, suite, english.Ints(concs), kept))
 	}
 	return sentences
 }
 
 // added returns a sentence for each filter that made points.
 func (s *summary) added(whose func([]string) string) (sentences []string) {
-	for _, effects := range list.Groups(s.adjusted, func(e matrix.Effect) string { return e.Filter }) {
+	for _, effects := range inorder.Groups(s.adjusted, func(e matrix.Effect) string { return e.Filter }) {
 		points, configs := 0, list.Map(effects, func(e matrix.Effect) string { return e.Config })
 		for _, e := range effects {
 			points += e.Added
 		}
-		sentences = append(sentences, fmt.Sprintf("made by --%s: %s of %s", effects[0].Filter, problem.Count(points, "point"), whose(configs)))
+		sentences = append(sentences, fmt.Sprintf("made by --%s: %s of %s", effects[0].Filter, english.Count(points, "point"), whose(configs)))
 	}
 	return sentences
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/changelog"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -56,7 +56,7 @@ func (p Printer) ofSweep(s *sweepplan.Sweep) *summary {
 func (p Printer) ofPlan(plan *sweepplan.Plan) *summary {
 	out := p.ofJobs("Plan", "sweepplan plan", plan.Jobs)
 	out.context = func(quote func(string) string) string {
-		entries, head := problem.Count(len(plan.Entries), "new entry"), "the working tree"
+		entries, head := english.Count(len(plan.Entries), "new entry"), "the working tree"
 		if plan.BaseRef == "" {
 			return entries
 		}
@@ -162,7 +162,7 @@ func head(tallies []tally, most int, noun string) (listed []tally, rest *tally) 
 	if len(tallies) <= most+1 {
 		return tallies, nil
 	}
-	rest = &tally{name: "and " + problem.Count(len(tallies)-most, "more "+noun)}
+	rest = &tally{name: "and " + english.Count(len(tallies)-most, "more "+noun)}
 	for _, t := range tallies[most:] {
 		rest.benchmarks, rest.evals, rest.gpus = rest.benchmarks+t.benchmarks, rest.evals+t.evals, rest.gpus+t.gpus
 	}
@@ -184,9 +184,9 @@ func (s *summary) verdict() string {
 	if t.benchmarks+t.evals == 0 {
 		return s.title + ": no jobs."
 	}
-	return fmt.Sprintf("%s: %s and %s, on %s in all.", s.title, problem.Count(t.benchmarks, "benchmark"), problem.Count(t.evals, "eval"), problem.Count(t.gpus, "GPU"))
+	return fmt.Sprintf("%s: %s and %s, on %s in all.", s.title, english.Count(t.benchmarks, "benchmark"), english.Count(t.evals, "eval"), english.Count(t.gpus, "GPU"))
 }
 
 func (t tally) cells() []any {
-	return []any{problem.Number(t.benchmarks), problem.Number(t.evals), problem.Number(t.gpus)}
+	return []any{english.Number(t.benchmarks), english.Number(t.evals), english.Number(t.gpus)}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
 const screenWidth = 80
@@ -101,7 +101,7 @@ func shorten(items []string, most int, noun string) (listed []string, cut bool) 
 	if len(items) <= most+1 {
 		return items, false
 	}
-	return append(items[:most:most], "and "+problem.Count(len(items)-most, noun)), true
+	return append(items[:most:most], "and "+english.Count(len(items)-most, noun)), true
 }
 
 // A section is a heading and the sentences under it.

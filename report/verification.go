@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/verify"
 )
@@ -27,7 +28,7 @@ func (p Printer) newVerification(r *verify.Report) verification {
 	for i := range indexes {
 		indexes[i] = i
 	}
-	v.recipes = list.Groups(indexes, func(i int) [4]string {
+	v.recipes = inorder.Groups(indexes, func(i int) [4]string {
 		g := &r.Gaps[i]
 		return [...]string{string(g.Bucket), string(g.Status), g.Suite, g.Row.Fingerprint()}
 	})
@@ -40,19 +41,19 @@ func (p Printer) newVerification(r *verify.Report) verification {
 func (v verification) verdict() string {
 	c := v.Counts
 	all := c.Done + c.Missing + c.Failed + c.Unsure
-	verdict := fmt.Sprintf("Incomplete: %s of %s done", problem.Number(c.Done), problem.Count(all, "point"))
+	verdict := fmt.Sprintf("Incomplete: %s of %s done", english.Number(c.Done), english.Count(all, "point"))
 	if all == 0 {
 		verdict = "Complete, but the plan is empty: it has no point to measure"
 	} else if v.Complete() {
-		verdict = fmt.Sprintf("Complete: %s of %s done", problem.Number(all), problem.Count(all, "point"))
+		verdict = fmt.Sprintf("Complete: %s of %s done", english.Number(all), english.Count(all, "point"))
 	}
 	for i, n := range []int{c.Missing, c.Failed, c.Unsure} {
 		if n > 0 {
-			verdict += ", " + problem.Number(n) + " " + []string{"missing", "failed", "unsure"}[i]
+			verdict += ", " + english.Number(n) + " " + []string{"missing", "failed", "unsure"}[i]
 		}
 	}
 	if c.Unexpected > 0 {
-		verdict += "; " + problem.Count(c.Unexpected, "unexpected result")
+		verdict += "; " + english.Count(c.Unexpected, "unexpected result")
 	}
 	return verdict + "."
 }
@@ -87,7 +88,7 @@ func (v verification) describe(gaps []int, quote func(string) string) string {
 	}
 	label := strings.Join([]string{row.ModelPrefix, row.Precision, row.Runner, row.Framework, workload(*row), shape(*row), first.Suite}, " ")
 	concs := list.Map(gaps, func(i int) int { return v.Gaps[i].Conc })
-	sentence := fmt.Sprintf("%s %s %s at %s", prose(string(first.Status), 40), what, quote(oneLine(label)), problem.Ints(concs))
+	sentence := fmt.Sprintf("%s %s %s at %s", prose(string(first.Status), 40), what, quote(oneLine(label)), english.Ints(concs))
 
 	var notes []string
 	for _, i := range gaps {
@@ -101,7 +102,7 @@ func (v verification) describe(gaps []int, quote func(string) string) string {
 			notes = append(notes, quote(v.path(u.File))+" has "+strings.Join(differences, " and "))
 		}
 	}
-	notes, _ = shorten(list.Distinct(notes), v.most(2), "more note")
+	notes, _ = shorten(inorder.Distinct(notes), v.most(2), "more note")
 	return strings.Join(append([]string{sentence}, notes...), "; ")
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/parallel"
 )
@@ -120,7 +121,7 @@ func distinct(results []*result) []*result {
 	if len(results) < 2 {
 		return results
 	}
-	groups := list.Groups(results, (*result).digest)
+	groups := inorder.Groups(results, (*result).digest)
 	return list.Map(groups, func(copies []*result) *result {
 		return slices.MinFunc(copies, func(a, b *result) int { return strings.Compare(a.file(), b.file()) })
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
@@ -106,7 +107,7 @@ func (g *group) judge() {
 		return
 	}
 	resultOf := func(f fitting) *result { return f.result }
-	for _, ofAttempt := range list.Groups(good, func(f fitting) int { return f.attempt }) {
+	for _, ofAttempt := range inorder.Groups(good, func(f fitting) int { return f.attempt }) {
 		if g.status = Unsure; len(distinct(list.Map(ofAttempt, resultOf))) >= g.size {
 			g.status = ""
 			return

@@ -11,7 +11,6 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/shard"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
@@ -31,7 +30,7 @@ func ReadJobs(fsys fs.FS, name string) (jobsplit.Jobs, error) {
 	case info.IsDir():
 		return readShards(fsys, name)
 	case info.Size() > limit.JSONSize:
-		return nil, problem.JSONTooLarge(name)
+		return nil, limit.JSONTooLarge(name)
 	}
 	text, errs := readJSON(fsys, name, name)
 	if errs != nil {
@@ -93,8 +92,8 @@ func readShards(fsys fs.FS, dir string) (jobsplit.Jobs, error) {
 		}
 		name := path.Join(dir, e.Name())
 		if shards[bucket]++; number != shards[bucket] {
-			return nil, diag.List{problem.New(diag.Pos{File: path.Join(dir, shard.Name(bucket, shards[bucket]))}, diag.Unreadable,
-				"no such file, though there is a later shard", "restore it, or its jobs would go unchecked")}
+			return nil, diag.List{diag.NewError(diag.Pos{File: path.Join(dir, shard.Name(bucket, shards[bucket]))}, diag.Unreadable,
+				"no such file, though there is a later shard", "restore it, or its jobs would go unchecked").WithCause(fs.ErrNotExist)}
 		}
 		text, errs := readJSON(fsys, name, name)
 		if errs != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -102,7 +103,7 @@ func (r *Report) Rerun() (jobsplit.Jobs, error) {
 		return nil, errors.New("verify: the Report lacks the Jobs that were checked")
 	}
 	jobs := jobsplit.Jobs{}
-	for _, gaps := range list.Groups(r.Gaps, func(g Gap) int { return g.Job }) {
+	for _, gaps := range inorder.Groups(r.Gaps, func(g Gap) int { return g.Job }) {
 		undone := list.Set(list.Map(gaps, func(g Gap) int { return g.Conc }))
 		jobs = append(jobs, r.Jobs[gaps[0].Job].Remaining(func(conc int) bool { return undone[conc] }))
 	}

@@ -9,19 +9,18 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
-	"github.com/sweepplan/sweepplan/internal/layout"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 )
 
 // readJSON returns the text of a file, which PowerShell may have saved as UTF-16.
 func readJSON(fsys fs.FS, name, shown string) (string, diag.List) {
-	data, err := layout.ReadUpTo(fsys, name, limit.JSONSize)
+	data, err := project.ReadUpTo(fsys, name, limit.JSONSize)
 	switch {
 	case err != nil:
 		return "", unreadable(shown, err)
 	case len(data) > limit.JSONSize:
-		return "", problem.JSONTooLarge(shown)
+		return "", limit.JSONTooLarge(shown)
 	}
 	var order binary.ByteOrder
 	switch start := string(data[:min(2, len(data))]); {
@@ -42,7 +41,7 @@ func readJSON(fsys fs.FS, name, shown string) (string, diag.List) {
 }
 
 func unreadable(name string, err error) diag.List {
-	list := layout.Unreadable(name, err)
+	list := project.Unreadable(name, err)
 	if errors.Is(err, fs.ErrNotExist) {
 		list[0].Message, list[0].Hint = "no such file or folder", "check the path, and that it was downloaded"
 	}
@@ -52,9 +51,9 @@ func unreadable(name string, err error) diag.List {
 // malformed returns the error for a file's JSON, at its place if that is known.
 func malformed(name string, err error, hint string) diag.List {
 	if fault := (*canonjson.Error)(nil); errors.As(err, &fault) {
-		return diag.List{problem.New(diag.Pos{File: name, Line: fault.Line, Column: fault.Column}, diag.Syntax, fault.Message, hint)}
+		return diag.List{diag.NewError(diag.Pos{File: name, Line: fault.Line, Column: fault.Column}, diag.Syntax, fault.Message, hint)}
 	}
-	return diag.List{problem.New(diag.Pos{File: name}, diag.InvalidValue, packageName.ReplaceAllString(err.Error(), "$1"), hint)}
+	return diag.List{diag.NewError(diag.Pos{File: name}, diag.InvalidValue, packageName.ReplaceAllString(err.Error(), "$1"), hint)}
 }
 
 // packageName starts an error for Go programs, and means nothing to the reader of a finding.

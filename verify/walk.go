@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/layout"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 )
 
 // A walk finds the JSON files of an attempt, and keeps it within its limits.
@@ -52,7 +52,7 @@ func (w *walk) argument(fsys fs.FS, name string) diag.List {
 }
 
 func startsAsZip(f found) bool {
-	start, _ := layout.ReadUpTo(f.fsys, f.name, 1)
+	start, _ := project.ReadUpTo(f.fsys, f.name, 1)
 	return string(start) == "PK"
 }
 
@@ -81,7 +81,7 @@ func (w *walk) inFolder(f found) diag.List {
 	case isWanted(f.name):
 		return w.excuse(f, unreadable(f.name, cmp.Or(err, errors.New("it is not a regular file"))))
 	case err == nil && info.IsDir():
-		w.warnings = append(w.warnings, problem.Warning(diag.Pos{File: f.name}, diag.Unreadable,
+		w.warnings = append(w.warnings, diag.NewWarning(diag.Pos{File: f.name}, diag.Unreadable,
 			"a link to a folder is not followed, so its results count as missing", "give it as an argument of its own, or copy it here"))
 	}
 	return nil
@@ -104,7 +104,7 @@ func (w *walk) file(f found, size int64, depth int) diag.List {
 func (w *walk) json(f found, size int64) diag.List {
 	switch {
 	case size > limit.JSONSize:
-		return problem.JSONTooLarge(f.shown)
+		return limit.JSONTooLarge(f.shown)
 	case w.visit == nil:
 		return nil
 	}
@@ -171,13 +171,13 @@ func (f zippedFile) Stat() (fs.FileInfo, error) { return f.entry.FileInfo(), nil
 
 func (w *walk) count(within string) diag.List {
 	if w.files++; w.files > limit.ResultFiles {
-		return tooMuch(within, "the results pass the limit of "+problem.Number(limit.ResultFiles)+" files")
+		return tooMuch(within, "the results pass the limit of "+english.Number(limit.ResultFiles)+" files")
 	}
 	return nil
 }
 
 func tooMuch(name, message string) diag.List {
-	return diag.List{problem.New(diag.Pos{File: name}, diag.Limit, message, "give only the artifacts that hold results")}
+	return diag.List{diag.NewError(diag.Pos{File: name}, diag.Limit, message, "give only the artifacts that hold results")}
 }
 
 // excuse makes a warning of what is wrong with a file that may hold no result.

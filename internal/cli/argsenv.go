@@ -6,6 +6,18 @@ import (
 	"unicode"
 )
 
+func runCommand() command {
+	return command{
+		name:     "run",
+		summary:  "Run a full-sweep or test-config that a variable holds",
+		examples: `ARGS='test-config --config-keys *-b200-*' sweepplan run --args-env ARGS`,
+		flags: func(o *options) []flag {
+			return append([]flag{valueFlag("--args-env", "NAME", &o.argsEnv, nonEmpty, "the variable; no shell reads it (required)")}, o.outputFlags()...)
+		},
+		run: (*invocation).runFromEnv,
+	}
+}
+
 // runFromEnv runs a command line that someone typed into a workflow's form. It
 // can choose rows, but not where or how they are written.
 func (inv *invocation) runFromEnv() ([]byte, error) {

@@ -3,8 +3,33 @@ package cli
 import (
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
+
+type checkOptions struct {
+	all bool
+}
+
+func checkCommand() command {
+	return command{
+		name:    "check",
+		summary: "Find what is wrong or looks wrong in a change",
+		examples: `sweepplan check
+sweepplan check --strict --pr-number 12 --format github`,
+		flags: (*options).checkFlags,
+		run:   (*invocation).runCheck,
+	}
+}
+
+func (o *options) checkFlags() []flag {
+	return append(o.planFlags(),
+		switchFlag("--all", &o.all, "cover every config and old entry too"),
+		switchFlag("--strict", &o.strict, "exit 1 on a warning too"),
+		valueFlag("--pr-number", "N", &o.prNumber, atLeast(0), "the pull request that new entries must link to"),
+		o.formatFlag("text (default), json, markdown, github", "text", "json", "markdown", "github"),
+		o.fullFlag(),
+		o.chdirFlag(),
+	)
+}
 
 func (inv *invocation) runCheck() ([]byte, error) {
 	w, err := inv.open()
@@ -36,7 +61,7 @@ func (inv *invocation) runCheck() ([]byte, error) {
 
 func (inv *invocation) findings(w *workspace) (diag.List, error) {
 	if _, err := w.changelogName(); err != nil {
-		return problem.From(err), nil // a mistake in the settings file is a finding too
+		return diag.From(err), nil // a mistake in the settings file is a finding too
 	}
 	change := sweepplan.Change{Base: w.files, Head: w.files, Settings: w.overrides}
 	if !inv.all || !inv.hasNoChange(w) {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/spell"
 	"github.com/sweepplan/sweepplan/report"
 )
@@ -68,7 +67,7 @@ func Main(args []string, env Env) int {
 		fmt.Fprintf(env.Stderr, "sweepplan: %s\nRun %q for usage.\n", usage, help)
 		return exitBadUsage
 	case err != nil && err != errFindings:
-		inv.tell(problem.From(err))
+		inv.tell(diag.From(err))
 		return exitBadInput
 	}
 	if len(out) > 0 {

@@ -51,7 +51,7 @@ func refuse(t testutil.T, code int, dir, line string, variables ...string) strin
 	return r.stderr
 }
 
-func project(t *testing.T, files testutil.Files) string {
+func sampleProject(t *testing.T, files testutil.Files) string {
 	dir := testutil.TempDir(t)
 	files.Write(t, dir)
 	return dir
@@ -122,7 +122,7 @@ func TestOutputs(t *testing.T) {
 }
 
 func TestReportsOfALargeSweepFit(t *testing.T) {
-	dir := project(t, testutil.Large(1))
+	dir := sampleProject(t, testutil.Large(1))
 	lines := strings.Split(succeed(t, dir, "full-sweep --format summary"), "\n")
 	widest := slices.MaxFunc(lines, func(a, b string) int { return len([]rune(a)) - len([]rune(b)) })
 	if len(lines) > 40 || len([]rune(widest)) > 80 {
@@ -141,7 +141,7 @@ func TestReportsOfALargeSweepFit(t *testing.T) {
 }
 
 func TestTerminals(t *testing.T) {
-	terminal := Env{Dir: project(t, testutil.Sample(t)), StdoutIsTerminal: true, StderrIsTerminal: true}
+	terminal := Env{Dir: sampleProject(t, testutil.Sample(t)), StdoutIsTerminal: true, StderrIsTerminal: true}
 	testutil.Contains(t, runIn(t, terminal, "full-sweep").stdout, "Sweep: 49 benchmarks")
 
 	const fails = "test-config --config-keys owl"
@@ -158,7 +158,7 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
 
 func TestAFailedWriteFailsTheRun(t *testing.T) {
-	r := runIn(t, Env{Dir: project(t, testutil.Sample(t)), Stdout: fullDisk{}}, "full-sweep")
+	r := runIn(t, Env{Dir: sampleProject(t, testutil.Sample(t)), Stdout: fullDisk{}}, "full-sweep")
 	testutil.Equal(t, "exit code", r.code, exitBadInput)
 	testutil.Contains(t, r.stderr, "no space left")
 }
@@ -168,7 +168,7 @@ func TestVersion(t *testing.T) {
 }
 
 func TestPriorityInOneStepIsThePipeline(t *testing.T) {
-	dir := project(t, testutil.Sample(t))
+	dir := sampleProject(t, testutil.Sample(t))
 	const flags = ` --event-name push --labels-json '["urgent"]' --pr-number 7`
 	piped := runIn(t, Env{Dir: dir, Stdin: strings.NewReader(succeed(t, dir, "full-sweep --format jobs"))}, "priority"+flags)
 	testutil.Equal(t, "output", succeed(t, dir, "full-sweep --format jobs"+flags), piped.stdout)

@@ -4,6 +4,30 @@ import (
 	"github.com/sweepplan/sweepplan/gitrev"
 )
 
+type diffOptions struct {
+	mergeBase bool
+}
+
+func diffCommand() command {
+	return command{
+		name:    "diff",
+		summary: "Show the points that a change adds, removes and alters",
+		examples: `sweepplan diff
+sweepplan diff --base-ref HEAD~1 --head-ref HEAD`,
+		flags: (*options).diffFlags,
+		run:   (*invocation).runDiff,
+	}
+}
+
+func (o *options) diffFlags() []flag {
+	return append(o.changeFlags(),
+		switchFlag("--merge-base", &o.mergeBase, "compare with where the head left --base-ref"),
+		o.formatFlag("text (default), json, markdown", "text", "json", "markdown"),
+		o.fullFlag(),
+		o.chdirFlag(),
+	)
+}
+
 // runDiff reads both sides' configs from the very revisions that are named.
 func (inv *invocation) runDiff() ([]byte, error) {
 	w, err := inv.open()

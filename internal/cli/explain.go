@@ -7,6 +7,22 @@ import (
 	"github.com/sweepplan/sweepplan"
 )
 
+func explainCommand() command {
+	return command{
+		name:     "explain",
+		operands: "KEY...",
+		summary:  "Show which points of a config run, and why",
+		examples: `sweepplan explain heron-fp8-mi355x-sglang
+sweepplan explain 'wren-*' --format json`,
+		flags: (*options).explainFlags,
+		run:   (*invocation).runExplain,
+	}
+}
+
+func (o *options) explainFlags() []flag {
+	return append(o.planFlags(), o.formatFlag("text (default), json", "text", "json"), o.chdirFlag())
+}
+
 func (inv *invocation) runExplain() ([]byte, error) {
 	if len(inv.operands) == 0 {
 		return nil, usagef("explain needs a config key")

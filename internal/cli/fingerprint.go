@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
@@ -34,18 +34,18 @@ func (c fingerprintCommand) Fingerprints(benchmarks jobsplit.Jobs) ([]string, er
 		return nil, err
 	}
 	fail := func(message, hint string) error {
-		return diag.List{problem.New(diag.Pos{}, diag.InvalidValue, "--fingerprint-command "+message, hint)}
+		return diag.List{diag.NewError(diag.Pos{}, diag.InvalidValue, "--fingerprint-command "+message, hint)}
 	}
 	// Far more than any right answer, so that a command gone wild ends.
 	out := boundedBuffer{room: 1<<20 + 1024*len(benchmarks)}
 	cmd := exec.Command(c.words[0], c.words[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.dir, bytes.NewReader(rows), &out, c.stderr
 	if err := cmd.Run(); err != nil {
-		return nil, fail("failed: "+err.Error(), "check that "+problem.Quote(strings.Join(c.words, " "))+" runs in the project's folder, with no shell")
+		return nil, fail("failed: "+err.Error(), "check that "+english.Quote(strings.Join(c.words, " "))+" runs in the project's folder, with no shell")
 	}
 	var fingerprints []string
 	if json.Unmarshal(out.data, &fingerprints) != nil || fingerprints == nil {
-		return nil, fail("printed "+problem.Quote(string(out.data)), "it must print only a JSON array of fingerprints")
+		return nil, fail("printed "+english.Quote(string(out.data)), "it must print only a JSON array of fingerprints")
 	}
 	return fingerprints, nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func TestCommandLinesThatMeanTheSame(t *testing.T) {
-	dir := project(t, testutil.Sample(t))
+	dir := sampleProject(t, testutil.Sample(t))
 	want := succeed(t, dir, "full-sweep --precision fp4 fp8 --max-conc 32")
 	testutil.Contains(t, want, `"conc":32`)
 	for _, line := range []string{
@@ -28,7 +28,7 @@ func TestCommandLinesThatMeanTheSame(t *testing.T) {
 }
 
 func TestBadUsage(t *testing.T) {
-	dir := project(t, testutil.Sample(t))
+	dir := sampleProject(t, testutil.Sample(t))
 	for line, want := range map[string]string{
 		"":                                     "name a command",
 		"plann":                                `did you mean "plan"?`,
@@ -80,7 +80,7 @@ func TestSplitWords(t *testing.T) {
 }
 
 func TestRunFromAVariable(t *testing.T) {
-	dir := project(t, testutil.Sample(t).With("a-b200-file", ""))
+	dir := sampleProject(t, testutil.Sample(t).With("a-b200-file", ""))
 	testutil.Equal(t, "output",
 		succeed(t, dir, "run --args-env A --format jobs", "A=test-config --config-key *-b200-* --evals-only"),
 		succeed(t, dir, "test-config --config-keys heron-fp4-b200-vllm-agentic --evals-only --format jobs"))

@@ -107,7 +107,7 @@ func TestGitFailuresNameCauseAndCure(t *testing.T) {
 	repo := diverged(t, sample.Adding(entry("wren-*")), sample)
 	shallow := testutil.TempDir(t)
 	repo.Git("clone", "-q", "--depth=1", "file://"+filepath.ToSlash(repo.Dir), shallow)
-	plain, unborn := project(t, sample), project(t, sample)
+	plain, unborn := sampleProject(t, sample), sampleProject(t, sample)
 	repo.Git("init", "-q", unborn)
 	t.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(plain))
 
@@ -132,7 +132,7 @@ func TestGitFailuresNameCauseAndCure(t *testing.T) {
 }
 
 func TestWhatNeedsNoHistory(t *testing.T) {
-	dir := project(t, testutil.Sample(t))
+	dir := sampleProject(t, testutil.Sample(t))
 	t.Setenv("PATH", "")
 	testutil.Contains(t, succeed(t, dir, "explain wren-*"), "below the floor")
 	if disk.Top(dir) == "" {

@@ -12,9 +12,20 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/gitrev"
 	"github.com/sweepplan/sweepplan/internal/disk"
-	"github.com/sweepplan/sweepplan/internal/layout"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 )
+
+func mergeDriverCommand() command {
+	return command{
+		name:     "merge-driver",
+		operands: "BASE OURS THEIRS [MARKER-SIZE [PATH]]",
+		summary:  "Merge changelogs for git, writing the result to OURS",
+		examples: `git config merge.sweepplan.driver '` + driverCommand + `'
+echo 'perf-changelog.yaml merge=sweepplan' >> .gitattributes`,
+		flags: func(*options) []flag { return nil },
+		run:   (*invocation).runMergeDriver,
+	}
+}
 
 // driverCommand falls back on git's own merge. If a driver is not found, git
 // leaves only our side, with no markers to show that the other is lost.
@@ -28,7 +39,7 @@ func (inv *invocation) runMergeDriver() ([]byte, error) {
 	var err error
 	for i, path := range inv.operands[:3] {
 		if versions[i], err = os.ReadFile(disk.Resolve(inv.Dir, path)); err != nil {
-			return nil, layout.Unreadable(path, err)
+			return nil, project.Unreadable(path, err)
 		}
 	}
 	optional := append(slices.Clone(inv.operands[3:]), "", "")
@@ -42,7 +53,7 @@ func (inv *invocation) runMergeDriver() ([]byte, error) {
 		return nil, err
 	}
 	if conflict != nil {
-		return nil, diag.List{problem.New(diag.Pos{}, diag.Conflict, "the two sides changed the same part of the changelog", "choose between the conflict markers, then git add the file")}
+		return nil, diag.List{diag.NewError(diag.Pos{}, diag.Conflict, "the two sides changed the same part of the changelog", "choose between the conflict markers, then git add the file")}
 	}
 	return nil, nil
 }
@@ -62,8 +73,8 @@ func landedChangelogs(dir, name string) (all [][]byte) {
 			continue
 		}
 		settings, _ := sweepplan.ReadSettings(files)
-		usual := path.Join(layout.Locate(files, nil, ""), cmp.Or(settings.Changelog, layout.Changelog))
-		if data, err := layout.ReadFile(files, cmp.Or(name, usual)); err == nil {
+		usual := path.Join(project.Locate(files, nil, ""), cmp.Or(settings.Changelog, project.Changelog))
+		if data, err := project.ReadFile(files, cmp.Or(name, usual)); err == nil {
 			all = append(all, data)
 		}
 	}

@@ -12,10 +12,36 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/disk"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/report"
 )
+
+type outputOptions struct {
+	out      string
+	canary   bool
+	savePlan string
+	metadata bool
+}
+
+// outputFlags say how jobs are printed.
+func (o *options) outputFlags() []flag {
+	flags := []flag{
+		o.formatFlag("summary (default on a terminal), json (default elsewhere), jobs, markdown, github-output, shards",
+			"summary", "json", "jobs", "markdown", "github-output", "shards"),
+		o.fullFlag(),
+		valueFlag("--out", "DIR", &o.out, nonEmpty, "the folder for --format shards"),
+		valueFlag("--save-plan", "FILE", &o.savePlan, nonEmpty, "also write the JSON here, for verify"),
+		switchFlag("--canary", &o.canary, "move one cheap benchmark to canary-config"),
+		switchFlag("--priority", &o.priority, "add priorities; any of the next six flags does too"),
+	}
+	for _, f := range o.priorityFlags() {
+		set := f.set
+		f.set = func(values []string) error { o.priority = true; return set(values) }
+		flags = append(flags, f)
+	}
+	return append(flags, o.chdirFlag())
+}
 
 func (inv *invocation) settleFormat() {
 	if inv.format == "" && inv.StdoutIsTerminal {
@@ -110,7 +136,7 @@ func withMetadata(lines []byte, plan json.Marshaler) ([]byte, error) {
 		return nil, err
 	}
 	if lines = fmt.Appendf(lines, "changelog-metadata=%s\n", canonjson.Text(o.Get("changelog_metadata"))); len(lines) > actions.MaxOutput {
-		return nil, diag.List{problem.New(diag.Pos{}, diag.Limit, "with the changelog's metadata, the outputs pass the "+problem.Number(actions.MaxOutput)+" characters of a GitHub job",
+		return nil, diag.List{diag.NewError(diag.Pos{}, diag.Limit, "with the changelog's metadata, the outputs pass the "+english.Number(actions.MaxOutput)+" characters of a GitHub job",
 			"use --format shards, or read the metadata from the file of --save-plan")}
 	}
 	return lines, nil

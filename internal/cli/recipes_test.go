@@ -41,7 +41,7 @@ func TestNoRecipeIsReadFromOutsideTheRepository(t *testing.T) {
 		t.Skip("no symbolic links here:", err)
 	}
 	succeed(t, repo.Dir, "full-sweep")
-	testutil.NoError(t, errors.Join(os.Remove(link), os.Symlink(filepath.Join(project(t, sample), testutil.Fixed), link)))
+	testutil.NoError(t, errors.Join(os.Remove(link), os.Symlink(filepath.Join(sampleProject(t, sample), testutil.Fixed), link)))
 	testutil.Contains(t, refuse(t, exitBadInput, repo.Dir, "full-sweep"), "amd-master.yaml:15:", "a link puts it outside the repository")
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/gitrev"
 	"github.com/sweepplan/sweepplan/internal/disk"
-	"github.com/sweepplan/sweepplan/internal/layout"
+	"github.com/sweepplan/sweepplan/internal/project"
 )
 
 // change returns the change that the flags describe. Configs come from the
@@ -40,5 +40,5 @@ func (inv *invocation) hasNoChange(w *workspace) bool {
 
 func (w *workspace) changelogName() (string, error) {
 	settings, err := sweepplan.ReadSettings(w.files)
-	return cmp.Or(w.overrides.Changelog, settings.Changelog, layout.Changelog), err
+	return cmp.Or(w.overrides.Changelog, settings.Changelog, project.Changelog), err
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/shard"
 )
 
@@ -22,7 +21,7 @@ func isShard(name string) bool {
 // had. It touches no other file.
 func replaceShards(dir string, shards []actions.Shard) error {
 	if err := swapShards(dir, shards, os.Rename); err != nil {
-		return diag.List{problem.New(diag.Pos{}, diag.Unwritable, "cannot write the shards: "+err.Error(), "check the folder's path, permissions and free space")}
+		return diag.List{diag.NewError(diag.Pos{}, diag.Unwritable, "cannot write the shards: "+err.Error(), "check the folder's path, permissions and free space")}
 	}
 	return nil
 }

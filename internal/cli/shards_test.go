@@ -26,7 +26,7 @@ func contents(t *testing.T, dir string) map[string]string {
 
 func TestAFullSweepShardsWithNoJobLost(t *testing.T) {
 	const policy = "configs/ci-priority.yaml"
-	dir := project(t, testutil.Large(1).With(policy, testutil.Sample(t)[policy]).With("out/eval-config-099.json", "stale").With("out/notes-001.json", "mine"))
+	dir := sampleProject(t, testutil.Large(1).With(policy, testutil.Sample(t)[policy]).With("out/eval-config-099.json", "stale").With("out/notes-001.json", "mine"))
 	const sweep = "full-sweep --canary --priority --format "
 	testutil.Contains(t, refuse(t, exitBadInput, dir, sweep+"github-output"), "a GitHub matrix holds 256", "--format shards")
 
@@ -61,7 +61,7 @@ func TestAFailedWriteKeepsTheOldShards(t *testing.T) {
 	old := testutil.Files{"eval-config-001.json": "old 1", "eval-config-002.json": "old 2"}
 	shards := []actions.Shard{{Name: "eval-config-001.json", Data: []byte("new")}, {Name: "agentic-config-001.json"}}
 	for failing := range len(old) + len(shards) {
-		dir, calls := project(t, old), 0
+		dir, calls := sampleProject(t, old), 0
 		err := swapShards(dir, shards, func(from, to string) error {
 			if calls++; calls == failing+1 {
 				return errors.New("disk error")
@@ -71,5 +71,5 @@ func TestAFailedWriteKeepsTheOldShards(t *testing.T) {
 		testutil.Contains(t, fmt.Sprint(err), "disk error")
 		testutil.Equal(t, "files", contents(t, dir), old)
 	}
-	testutil.Contains(t, refuse(t, exitBadInput, project(t, testutil.Sample(t)), "full-sweep --format shards --out perf-changelog.yaml"), "cannot write the shards")
+	testutil.Contains(t, refuse(t, exitBadInput, sampleProject(t, testutil.Sample(t)), "full-sweep --format shards --out perf-changelog.yaml"), "cannot write the shards")
 }

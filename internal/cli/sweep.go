@@ -5,8 +5,81 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/matrix"
 )
+
+type sweepOptions struct {
+	selection                      matrix.Selection
+	minConc, maxConc, maxTP, maxEP *int
+	smoke                          bool
+	noEvals                        bool
+}
+
+func fullSweepCommand() command {
+	return command{
+		name:    "full-sweep",
+		summary: "List the jobs of every config that passes the filters",
+		examples: `sweepplan full-sweep --precision fp4 fp8 --single-node --max-conc 64
+sweepplan full-sweep --format shards --out shards`,
+		flags: func(o *options) []flag { return append(o.fullSweepFlags(), o.outputFlags()...) },
+		run:   (*invocation).runFullSweep,
+	}
+}
+
+func testConfigCommand() command {
+	return command{
+		name:    "test-config",
+		summary: "List the jobs of the named configs",
+		examples: `sweepplan test-config --config-keys 'heron-*' --conc 4 64
+sweepplan test-config --config-keys wren-fp4-mi355x-vllm --evals-only`,
+		flags: func(o *options) []flag { return append(o.testConfigFlags(), o.outputFlags()...) },
+		run:   (*invocation).runTestConfig,
+	}
+}
+
+// sweepFlags are those that full-sweep and test-config share.
+func (o *options) sweepFlags() []flag {
+	scenarios := list.Strings(matrix.Scenarios())
+	return append(abbreviable(append([]flag{
+		listFlag("--scenario-type", "NAME", &o.selection.Scenarios, oneOf[matrix.Scenario](scenarios...), strings.Join(scenarios, ", ")),
+		listFlag("--seq-lens", "NAME", &o.selection.SeqLens, anyText, "such as 1k1k, 8k1k; agentic rows stay"),
+		valueFlag("--runner-node-filter", "TEXT", &o.selection.NodeFilter, anyText, "run on each node whose name has this text"),
+		switchFlag("--no-evals", &o.noEvals, "benchmarks only"),
+		switchFlag("--evals-only", &o.plan.EvalsOnly, "the selected evals, and no benchmarks"),
+		switchFlag("--all-evals", &o.plan.AllEvals, "every eval, and no benchmarks"),
+	}, o.fileFlags()...)...),
+		switchFlag("--trim-conc", &o.plan.TrimConc, "each recipe at its lowest concurrency only"),
+		switchFlag("--smoke", &o.smoke, "one benchmark of each recipe, and one eval of each that has any"),
+		o.floorFlag())
+}
+
+func (o *options) fullSweepFlags() []flag {
+	s := &o.selection
+	return append(abbreviable(
+		listFlag("--model-prefix", "TEXT", &s.KeyPrefixes, anyText, "configs whose key starts so"),
+		listFlag("--precision", "NAME", &s.Precisions, anyText, "configs of these precisions"),
+		listFlag("--framework", "NAME", &s.Frameworks, anyText, "configs of these frameworks"),
+		listFlag("--runner-type", "LABEL", &s.Runners, anyText, "configs on these runners"),
+		switchFlag("--single-node", &s.SingleNode, "single-node configs"),
+		switchFlag("--multi-node", &s.MultiNode, "multi-node configs"),
+		valueFlag("--step-size", "N", &s.Step, atLeast(2), "factor within a range (default 2)"),
+		valueFlag("--min-conc", "N", &o.minConc, optionalInteger, "least concurrency"),
+		valueFlag("--max-conc", "N", &o.maxConc, optionalInteger, "greatest concurrency"),
+		valueFlag("--max-tp", "N", &o.maxTP, optionalInteger, "drop single-node fixed items with a higher tp"),
+		valueFlag("--max-ep", "N", &o.maxEP, optionalInteger, "lower the ep of single-node fixed items to this"),
+	), o.sweepFlags()...)
+}
+
+func (o *options) testConfigFlags() []flag {
+	return slices.Concat(abbreviable(
+		listFlag("--config-keys", "KEY", &o.selection.Keys, anyText, "keys or patterns, in order (required)"),
+		listFlag("--conc", "N", &o.selection.Concs, integer, "keep only these concurrencies"),
+	), []flag{
+		listFlag("--exp-names", "NAME", &o.selection.ExpNames, anyText, "keep only these rows; each name must match one"),
+	}, o.sweepFlags())
+}
 
 func (inv *invocation) runFullSweep() ([]byte, error) {
 	if inv.minConc != nil && inv.maxConc != nil && *inv.minConc > *inv.maxConc {

@@ -3,11 +3,52 @@ package cli
 import (
 	"slices"
 
+	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/disk"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/verify"
 )
+
+type verifyOptions struct {
+	storedPlan string
+}
+
+func verifyCommand() command {
+	return command{
+		name:     "verify",
+		operands: "RESULTS...",
+		summary:  "Find the planned points that have no result",
+		examples: `sweepplan verify --plan plan.json artifacts
+sweepplan verify --plan shards first-attempt second-attempt.zip --strict`,
+		flags: (*options).verifyFlags,
+		run:   (*invocation).runVerify,
+	}
+}
+
+func rerunCommand() command {
+	return command{
+		name:     "rerun",
+		operands: "RESULTS...",
+		summary:  "List the jobs for the planned points that have no result",
+		examples: `sweepplan rerun --plan plan.json artifacts --format github-output`,
+		flags:    func(o *options) []flag { return append([]flag{o.storedPlanFlag()}, o.outputFlags()...) },
+		run:      (*invocation).runRerun,
+	}
+}
+
+func (o *options) storedPlanFlag() flag {
+	return valueFlag("--plan", "FILE", &o.storedPlan, nonEmpty, "the jobs as they were printed, or a folder of shards (required)")
+}
+
+func (o *options) verifyFlags() []flag {
+	return []flag{
+		o.storedPlanFlag(),
+		switchFlag("--strict", &o.strict, "exit 1 on an unexpected result too"),
+		o.formatFlag("summary (default on a terminal), json (default elsewhere), markdown", "summary", "json", "markdown"),
+		o.fullFlag(),
+		o.chdirFlag(),
+	}
+}
 
 func (inv *invocation) runVerify() ([]byte, error) {
 	inv.settleFormat()
@@ -56,11 +97,11 @@ func (inv *invocation) verify(w *workspace) (*verify.Report, error) {
 	}
 	w.files = disk.Anywhere(w.root)
 	jobs, err := verify.ReadJobs(w.files, w.name(inv.storedPlan))
-	errs := problem.From(err)
+	errs := diag.From(err)
 	attempts := make([]*verify.Attempt, len(inv.operands))
 	for i, path := range inv.operands {
 		attempts[i], err = verify.ReadAttempt(w.files, w.name(path))
-		errs = append(errs, problem.From(err)...)
+		errs = append(errs, diag.From(err)...)
 	}
 	if err := errs.Err(); err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 )
 
 func TestVerifyAndRerun(t *testing.T) {
-	dir := project(t, testutil.Sample(t))
+	dir := sampleProject(t, testutil.Sample(t))
 	succeed(t, dir, "test-config --config-keys wren-fp4-* --format summary --save-plan plan.json")
 	jobs, err := verify.ReadJobs(os.DirFS(dir), "plan.json")
 	testutil.NoError(t, err)

@@ -12,8 +12,7 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/gitrev"
 	"github.com/sweepplan/sweepplan/internal/disk"
-	"github.com/sweepplan/sweepplan/internal/layout"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 )
 
 // A workspace is the project around the working folder. The library names files
@@ -32,7 +31,7 @@ func (inv *invocation) open() (*workspace, error) {
 		_, err = os.ReadDir(dir)
 	}
 	if err != nil {
-		return nil, diag.List{problem.New(diag.Pos{}, diag.Unreadable, "cannot enter the folder: "+err.Error(), "check the path")}
+		return nil, diag.List{diag.NewError(diag.Pos{}, diag.Unreadable, "cannot enter the folder: "+err.Error(), "check the path")}
 	}
 	w := &workspace{dir: dir, root: findRoot(dir, inv.overrides.Masters), overrides: inv.overrides, typed: map[string]string{}}
 	w.files = disk.NewFolder(w.root)
@@ -55,11 +54,11 @@ func (w *workspace) close() {
 // folder with settings, or with masters and a changelog; else the nearest with
 // masters; else a subfolder; else the start.
 func findRoot(start string, masters []string) string {
-	has := func(dir, pattern string) bool { return len(layout.Glob(os.DirFS(dir), pattern)) > 0 }
+	has := func(dir, pattern string) bool { return len(project.Glob(os.DirFS(dir), pattern)) > 0 }
 	top, fallback := disk.Top(start), ""
 	for dir := start; ; dir = filepath.Dir(dir) {
-		masters := has(dir, layout.Masters(os.DirFS(dir))) && filepath.Base(dir) != ".github"
-		if has(dir, layout.Settings) || masters && has(dir, layout.Changelog) {
+		masters := has(dir, project.Masters(os.DirFS(dir))) && filepath.Base(dir) != ".github"
+		if has(dir, project.Settings) || masters && has(dir, project.Changelog) {
 			return dir
 		}
 		if masters && fallback == "" {
@@ -78,12 +77,12 @@ func findRoot(start string, masters []string) string {
 // subfolder returns the one folder in dir that holds a project, unless the user
 // names masters of another.
 func subfolder(dir, start string, masters []string) string {
-	root := filepath.Join(dir, layout.Locate(os.DirFS(dir), nil, ""))
+	root := filepath.Join(dir, project.Locate(os.DirFS(dir), nil, ""))
 	elsewhere := func(path string) bool {
 		inside, err := filepath.Rel(root, disk.Resolve(start, path))
 		return err != nil || !filepath.IsLocal(inside)
 	}
-	if root == dir || slices.ContainsFunc(masters, elsewhere) || len(masters) > 0 && len(layout.Glob(os.DirFS(start), layout.Changelog)) > 0 {
+	if root == dir || slices.ContainsFunc(masters, elsewhere) || len(masters) > 0 && len(project.Glob(os.DirFS(start), project.Changelog)) > 0 {
 		return ""
 	}
 	return root

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/sweepplan/sweepplan/internal/layout"
+	"github.com/sweepplan/sweepplan/internal/project"
 )
 
 // Top returns the nearest folder at or above dir that holds .git, or "".
@@ -45,7 +45,7 @@ func Anywhere(dir string) Folder { return Folder{dir: dir} }
 
 func (f Folder) path(op, name string) (string, error) {
 	path := Resolve(f.dir, name)
-	if f.top == "" || !layout.IsLauncherFile(name) {
+	if f.top == "" || !project.IsLauncherFile(name) {
 		return path, nil
 	}
 	path, err := filepath.EvalSymlinks(path)

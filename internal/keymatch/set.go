@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
@@ -56,7 +57,7 @@ func (s *Set) Resolve(patterns []string) (resolved []string, errs diag.List) {
 		}
 		resolved = append(resolved, matches...)
 	}
-	return list.Distinct(resolved), errs
+	return inorder.Distinct(resolved), errs
 }
 
 // candidates returns, in order, the keys that hold the rarest of the pattern's
@@ -109,18 +110,18 @@ func filter(keys []string, atoms []atom) (matches []string) {
 
 // Unknown returns the error for a pattern that matches no key.
 func (s *Set) Unknown(pos diag.Pos, pattern string) diag.Diagnostic {
-	message := "unknown config " + problem.Quote(pattern)
+	message := "unknown config " + english.Quote(pattern)
 	if strings.Contains(pattern, "*") {
-		message = "no config matches " + problem.Quote(pattern)
+		message = "no config matches " + english.Quote(pattern)
 	}
 	if s.spelling == nil {
 		s.spelling = spell.NewIndex(s.keys)
 	}
 	hint := "add it to a master file"
 	if name, typo := s.spelling.Nearest(pattern); typo {
-		hint = "did you mean " + problem.Quote(name) + "?"
+		hint = "did you mean " + english.Quote(name) + "?"
 	} else if name != "" {
-		hint = "the nearest key is " + problem.Quote(name)
+		hint = "the nearest key is " + english.Quote(name)
 	}
-	return problem.New(pos, diag.UnknownConfig, message, hint)
+	return diag.NewError(pos, diag.UnknownConfig, message, hint)
 }

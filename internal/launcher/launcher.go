@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/layout"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/recipe"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -22,8 +22,8 @@ const scriptRoot = "benchmarks/single_node"
 type Files struct {
 	fsys    fs.FS
 	dir     string // of the project
-	finder  *layout.Finder
-	recipes *recipe.Shelf // those that CONFIG_FILE names
+	finder  *project.Finder
+	recipes *recipe.Cache // those that CONFIG_FILE names
 
 	// HasScripts reports whether the project keeps its scripts itself.
 	HasScripts func() bool
@@ -31,7 +31,7 @@ type Files struct {
 
 // Open reads nothing yet.
 func Open(fsys fs.FS, dir string) *Files {
-	f := &Files{fsys: fsys, dir: dir, finder: layout.NewFinder(fsys, dir), recipes: recipe.NewShelf(fsys, dir, nil)}
+	f := &Files{fsys: fsys, dir: dir, finder: project.NewFinder(fsys, dir), recipes: recipe.NewCache(fsys, dir, nil)}
 	f.HasScripts = sync.OnceValue(func() (found bool) {
 		fs.WalkDir(fsys, f.Name(scriptRoot), func(name string, e fs.DirEntry, err error) error {
 			if found = found || err == nil && !e.IsDir() && path.Ext(name) == ".sh"; found {
@@ -53,16 +53,16 @@ func (f *Files) Has(file string) bool { return f.finder.Has(file) }
 // Hint names the nearest file beside one that is missing.
 func (f *Files) Hint(file, otherwise string) string {
 	if name, _ := f.finder.List(path.Dir(file)).Nearest(path.Base(file)); name != "" {
-		return otherwise + "; the nearest is " + problem.Quote(name)
+		return otherwise + "; the nearest is " + english.Quote(name)
 	}
 	return otherwise
 }
 
 // Read returns a file's bytes.
-func (f *Files) Read(file string) ([]byte, error) { return layout.ReadFile(f.fsys, f.Name(file)) }
+func (f *Files) Read(file string) ([]byte, error) { return project.ReadFile(f.fsys, f.Name(file)) }
 
 // Recipes parses those of the files that it has not yet, and returns them all.
-func (f *Files) Recipes(files ...string) *recipe.Shelf {
+func (f *Files) Recipes(files ...string) *recipe.Cache {
 	f.recipes.Load(files)
 	return f.recipes
 }
@@ -137,9 +137,9 @@ func ConfigFiles(it *matrix.Item) (found []ConfigFile) {
 	for _, s := range Settings(it, "CONFIG_FILE") {
 		ref := s.Value
 		if rest, ok := strings.CutPrefix(ref, "recipes/"); ok {
-			ref = layout.MultiNodeRecipes + "/" + rest
+			ref = project.MultiNodeRecipes + "/" + rest
 		}
-		if file, _ := recipe.Split(ref); strings.HasPrefix(file, layout.MultiNodeRecipes+"/") && fs.ValidPath(file) {
+		if file, _ := recipe.Split(ref); strings.HasPrefix(file, project.MultiNodeRecipes+"/") && fs.ValidPath(file) {
 			found = append(found, ConfigFile{s, file, ref})
 		}
 	}

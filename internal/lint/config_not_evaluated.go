@@ -5,7 +5,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
@@ -24,14 +24,14 @@ func configNotEvaluated(in Input) (findings diag.List) {
 				if v.Reason == jobsplit.Collided {
 					why, hint = "has the same key in the results database", "evaluate it in a run of its own if its accuracy should be checked too"
 				}
-				findings = append(findings, warning(e.Pos, fmt.Sprintf("%s gets no eval: %s %s", problem.Quote(v.Config), problem.Quote(v.TakenBy), why), hint))
+				findings = append(findings, warning(e.Pos, fmt.Sprintf("%s gets no eval: %s %s", english.Quote(v.Config), english.Quote(v.TakenBy), why), hint))
 			}
 		}
 		for _, v := range e.Verdicts {
 			if !settled[v.Config] && v.Reason == evalselect.BelowFloor {
 				settled[v.Config] = true
 				findings = append(findings, note(e.Pos,
-					fmt.Sprintf("%s gets no eval: it stays below the floor of concurrency %d", problem.Quote(v.Config), in.MinEvalConc),
+					fmt.Sprintf("%s gets no eval: it stays below the floor of concurrency %d", english.Quote(v.Config), in.MinEvalConc),
 					"add a point at or above the floor, or an entry with all-evals, if its accuracy should be checked"))
 			}
 		}

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/recipe"
 )
 
@@ -23,12 +23,12 @@ func duplicateKey(in Input) (findings diag.List) {
 			}
 		}
 	}
-	for _, file := range list.Distinct(files) {
+	for _, file := range inorder.Distinct(files) {
 		if file == nil || !file.Sound() {
 			continue
 		}
 		for _, r := range file.Repeats[:min(len(file.Repeats), limit.Errors)] {
-			findings = append(findings, warning(r.Pos, fmt.Sprintf("%s is repeated with another value, so that of line %d is lost", problem.Quote(r.Key), r.First.Line),
+			findings = append(findings, warning(r.Pos, fmt.Sprintf("%s is repeated with another value, so that of line %d is lost", english.Quote(r.Key), r.First.Line),
 				"remove one of the two, or join them"))
 		}
 	}

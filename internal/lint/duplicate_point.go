@@ -2,8 +2,8 @@ package lint
 
 import (
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 )
 
 func duplicatePoint(in Input) (findings diag.List) {
@@ -27,12 +27,12 @@ func duplicatePoint(in Input) (findings diag.List) {
 			}
 		}
 	}
-	for _, c := range list.Distinct(clashes) {
+	for _, c := range inorder.Distinct(clashes) {
 		where := "the item at " + c.first.String() + " has the same recipe"
 		if c.first == c.item {
 			where = "this item repeats it"
 		}
-		findings = append(findings, warning(c.item, "concurrency "+problem.Ints(list.Distinct(repeated[c]))+" would run twice: "+where, "remove one of the two"))
+		findings = append(findings, warning(c.item, "concurrency "+english.Ints(inorder.Distinct(repeated[c]))+" would run twice: "+where, "remove one of the two"))
 	}
 	return findings
 }

@@ -2,8 +2,9 @@ package lint
 
 import (
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/spell"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -13,15 +14,15 @@ func firstUse(in Input) (findings diag.List) {
 		return nil
 	}
 	check := func(field string, value func(matrix.Config) string) {
-		known := spell.NewIndex(list.Distinct(list.Map(in.Base.Keys(), func(key string) string {
+		known := spell.NewIndex(inorder.Distinct(list.Map(in.Base.Keys(), func(key string) string {
 			c, _ := in.Base.Config(key)
 			return value(c)
 		})))
 		for _, c := range in.Configs {
 			if v := value(c.Config); !known.Has(v) {
 				nearest, _ := known.Nearest(v)
-				findings = append(findings, note(c.FieldPos(field), "no config of the base has the "+field+" "+problem.Quote(v),
-					"the nearest is "+problem.Quote(nearest)+"; if it is really new, the launcher and the dashboard must know it"))
+				findings = append(findings, note(c.FieldPos(field), "no config of the base has the "+field+" "+english.Quote(v),
+					"the nearest is "+english.Quote(nearest)+"; if it is really new, the launcher and the dashboard must know it"))
 			}
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/launcher"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -53,14 +53,14 @@ func keyMismatch(in Input) (findings diag.List) {
 		for _, c := range in.Configs {
 			if !h.keptBy(c.Config) && (h.field != "runner" || labels[c.Runner]) && isUsual() {
 				findings = append(findings, warning(c.FieldPos(h.field),
-					fmt.Sprintf("%s says %s, and the key %s does not, as most keys here do", h.field, problem.Quote(h.value(c.Config)), problem.Quote(c.Key)),
+					fmt.Sprintf("%s says %s, and the key %s does not, as most keys here do", h.field, english.Quote(h.value(c.Config)), english.Quote(c.Key)),
 					"correct the field or the key; results are filed by the field"))
 			}
 		}
 	}
 	for _, c := range in.Configs {
 		if slices.Contains(strings.Split(c.Key, "-"), "mtp") && len(c.Items) > 0 && !slices.ContainsFunc(c.Items, func(it matrix.Item) bool { return speculates(&it.Row) }) {
-			findings = append(findings, warning(c.Items[0].Row.Pos, "the key "+problem.Quote(c.Key)+" says mtp, and none of its items has spec-decoding",
+			findings = append(findings, warning(c.Items[0].Row.Pos, "the key "+english.Quote(c.Key)+" says mtp, and none of its items has spec-decoding",
 				"add spec-decoding: mtp to the items, or rename the config"))
 		}
 	}

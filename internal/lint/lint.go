@@ -9,8 +9,8 @@ import (
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/launcher"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/recipe"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -21,7 +21,7 @@ type Input struct {
 	Catalog *matrix.Catalog // the configs that have no error
 	Base    *matrix.Catalog // nil if it is not known whole
 	Files   *launcher.Files
-	Recipes *recipe.Shelf   // those that srt-recipe names
+	Recipes *recipe.Cache   // those that srt-recipe names
 	Altered map[string]bool // the configs whose points, script or recipe changed
 
 	Configs []Config         // those covered
@@ -167,14 +167,14 @@ func speculates(row *matrix.Row) bool { return row.SpecDecoding != "none" }
 
 // cost returns "3 jobs on 24 GPUs".
 func cost(jobs, gpus int) string {
-	return problem.Count(jobs, "job") + " on " + problem.Count(gpus, "GPU")
+	return english.Count(jobs, "job") + " on " + english.Count(gpus, "GPU")
 }
 
 // warning and note leave the code for Run to fill in.
 func warning(pos diag.Pos, message, hint string) diag.Diagnostic {
-	return problem.Warning(pos, "", message, hint)
+	return diag.NewWarning(pos, "", message, hint)
 }
 
 func note(pos diag.Pos, message, hint string) diag.Diagnostic {
-	return problem.Note(pos, "", message, hint)
+	return diag.NewNote(pos, "", message, hint)
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
 func missingEvalsOnly(in Input) (findings diag.List) {
@@ -18,7 +18,7 @@ func missingEvalsOnly(in Input) (findings diag.List) {
 			hint = `it starts no evals at all; to run only evals, replace no-evals or append-only by "evals-only: true"`
 		}
 		findings = append(findings, warning(e.Pos, fmt.Sprintf("this entry asks for evals, but also starts %s on %s",
-			problem.Count(len(benchmarks), "benchmark job"), problem.Count(benchmarks.GPUs(), "GPU")), hint))
+			english.Count(len(benchmarks), "benchmark job"), english.Count(benchmarks.GPUs(), "GPU")), hint))
 	}
 	for _, e := range in.Entries {
 		if wantsOnlyEvals(e.Description) {

@@ -4,9 +4,9 @@ import (
 	"path"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/launcher"
-	"github.com/sweepplan/sweepplan/internal/layout"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -17,11 +17,11 @@ func missingRecipe(in Input) diag.List {
 			case !in.Files.Has(use.File):
 				// Where the folder is absent too, the recipe is another repository's.
 				if in.Files.Has(path.Dir(use.File)) {
-					report(use.File, warning(use.Pos(), "there is no recipe "+problem.Quote(path.Base(use.File))+" in "+in.Files.Name(path.Dir(use.File)),
+					report(use.File, warning(use.Pos(), "there is no recipe "+english.Quote(path.Base(use.File))+" in "+in.Files.Name(path.Dir(use.File)),
 						in.Files.Hint(use.File, "add it, or correct the name")))
 				}
 			case file.ReadErr != nil:
-				report(use.File, unreadable(layout.Unreadable(file.Name, file.ReadErr)[0]))
+				report(use.File, unreadable(project.Unreadable(file.Name, file.ReadErr)[0]))
 			case !file.Sound():
 				report(use.File, unreadable(file.Errors[0]))
 			}

@@ -4,8 +4,8 @@ import (
 	"path"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/layout"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -15,12 +15,12 @@ func missingScript(in Input) diag.List {
 		switch script, found := in.Files.Script(&it.Row); {
 		case script == "" || readable[script]:
 		case !found:
-			report(script, warning(it.Row.Pos, "this item has no script: there is no "+problem.Quote(path.Base(script))+" in "+in.Files.Name(path.Dir(script)),
+			report(script, warning(it.Row.Pos, "this item has no script: there is no "+english.Quote(path.Base(script))+" in "+in.Files.Name(path.Dir(script)),
 				in.Files.Hint(script, "add it, or correct the fields that its name is made of")))
 		default:
 			readable[script] = true // or else it has its one finding now
 			if _, err := in.Files.Read(script); err != nil {
-				report(script, unreadable(layout.Unreadable(in.Files.Name(script), err)[0]))
+				report(script, unreadable(project.Unreadable(in.Files.Name(script), err)[0]))
 			}
 		}
 	})

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
 var pullRequest = regexp.MustCompile(`^https://[^/\s]+/([^/\s]+/[^/\s]+)/pull/([1-9]\d*)(?:[/?#]\S*)?$`)
@@ -44,9 +44,9 @@ func checkLink(link changelog.Link, repository string, number int, isNew bool) d
 	case strings.HasSuffix(link.URL, "XXX") && isNew:
 		return diag.List{warning(link.Pos, "pr-link is still a placeholder", "run sweepplan fix --pr-number N once the pull request exists")}
 	case m == nil:
-		return diag.List{warning(link.Pos, problem.Quote(link.URL)+" is not the URL of a pull request", hint)}
+		return diag.List{warning(link.Pos, english.Quote(link.URL)+" is not the URL of a pull request", hint)}
 	case repository != "" && !strings.EqualFold(m[1], repository):
-		return diag.List{warning(link.Pos, "pr-link points to "+problem.Quote(m[1])+", not to "+repository, hint)}
+		return diag.List{warning(link.Pos, "pr-link points to "+english.Quote(m[1])+", not to "+repository, hint)}
 	case number != 0 && m[2] != want:
 		return diag.List{warning(link.Pos, "pr-link names pull request "+m[2]+", but this is "+want, "replace the number by "+want)}
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/launcher"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/recipe"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -31,13 +31,13 @@ func recipeMismatch(in Input) diag.List {
 func compareConfigFile(r recipe.Node, row *matrix.Row, report func(cause string, at recipe.Node, message, hint string)) {
 	const correct = "correct one of the two"
 	if container := r.Get("model", "container"); strings.Contains(container.Text(), ":") && plainImage(container.Text()) != plainImage(row.Image) {
-		report("image", container, "the recipe runs "+problem.Quote(container.Text())+", but the results are filed under "+problem.Quote(row.Image), correct)
+		report("image", container, "the recipe runs "+english.Quote(container.Text())+", but the results are filed under "+english.Quote(row.Image), correct)
 	}
 	fixed, gpus := row.Kind.Scenario() == matrix.FixedSeqLen, row.GPUs()
 	if at := r.Get("benchmark", "concurrencies"); fixed {
 		stated, planned := numbers(at), slices.Compact(slices.Sorted(slices.Values(row.Conc)))
 		if len(stated) > 0 && !slices.Equal(stated, planned) && !slices.Equal(stated[len(stated)-1:], planned) {
-			report("conc", at, "the recipe measures concurrency "+problem.Ints(stated)+", but the item lists "+problem.Ints(planned), correct)
+			report("conc", at, "the recipe measures concurrency "+english.Ints(stated)+", but the item lists "+english.Ints(planned), correct)
 		}
 	} else {
 		// An agentic result is divided by the plain count.
@@ -118,11 +118,11 @@ func compareSRTRecipe(v recipe.Variant, it *matrix.Item, report reporter) {
 		}
 		at := v.Get("roles", inRecipe, "workers")
 		if workers, ok := at.Count(); ok && workers != w.NumWorker {
-			report("workers", warning(it.FieldPos(w.Name, "num-worker"), fmt.Sprintf("num-worker is %d, but the recipe starts %s for %s", w.NumWorker, problem.Count(workers, "worker"), inRecipe), says(at)))
+			report("workers", warning(it.FieldPos(w.Name, "num-worker"), fmt.Sprintf("num-worker is %d, but the recipe starts %s for %s", w.NumWorker, english.Count(workers, "worker"), inRecipe), says(at)))
 		}
 	}
 	if at, hardware := v.Get("resources", "gpu_type"), launcher.Hardware(row.Runner); at.Text() != "" && !strings.EqualFold(at.Text(), hardware) && !hasHardware {
-		report("gpu_type", warning(it.FieldPos("srt-recipe"), "the recipe is for "+problem.Quote(at.Text())+", but the runner has "+problem.Quote(hardware), says(at)))
+		report("gpu_type", warning(it.FieldPos("srt-recipe"), "the recipe is for "+english.Quote(at.Text())+", but the runner has "+english.Quote(hardware), says(at)))
 	}
 	if nodes, _ := v.NodeCount(); row.NodeCount > 0 && row.NodeCount < nodes {
 		report("num-nodes", warning(it.FieldPos("num-nodes"), fmt.Sprintf("num-nodes is %d, but the recipe takes %d", row.NodeCount, nodes), says(v.Get("roles"))))

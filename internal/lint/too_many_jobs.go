@@ -6,7 +6,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
@@ -26,12 +26,12 @@ func tooManyJobs(in Input) (findings diag.List) {
 	const hint = "split the change, or run it with actions.Shards"
 	for _, b := range jobsplit.AllBuckets() {
 		if n, pos := tally(func(jobs jobsplit.Jobs) int { return len(jobs.In(b)) }); n > actions.MaxJobs {
-			findings = append(findings, warning(pos, fmt.Sprintf("%s has %s, and a GitHub matrix holds %d", b, problem.Count(n, "job"), actions.MaxJobs), hint))
+			findings = append(findings, warning(pos, fmt.Sprintf("%s has %s, and a GitHub matrix holds %d", b, english.Count(n, "job"), actions.MaxJobs), hint))
 		}
 	}
 	if text, err := in.Plan.MarshalJSON(); err == nil && len(text) > actions.MaxOutput {
 		_, pos := tally(func(jobs jobsplit.Jobs) int { return len(jobs) })
-		findings = append(findings, warning(pos, fmt.Sprintf("the plan is %s characters of JSON, and a GitHub job can output %s", problem.Number(len(text)), problem.Number(actions.MaxOutput)), hint))
+		findings = append(findings, warning(pos, fmt.Sprintf("the plan is %s characters of JSON, and a GitHub job can output %s", english.Number(len(text)), english.Number(actions.MaxOutput)), hint))
 	}
 	return findings
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/keymatch"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 func unchangedConfig(in Input) (findings diag.List) {
@@ -29,7 +29,7 @@ func unchangedConfig(in Input) (findings diag.List) {
 			}
 			if n > 0 && len(unchanged) < len(matches) {
 				findings = append(findings, note(e.KeyPos[i],
-					fmt.Sprintf("%s also matches %s that this change leaves alone, such as %s, at a cost of %s", problem.Quote(pattern), problem.Count(len(unchanged), "config"), problem.Quote(unchanged[0]), cost(n, size)),
+					fmt.Sprintf("%s also matches %s that this change leaves alone, such as %s, at a cost of %s", english.Quote(pattern), english.Count(len(unchanged), "config"), english.Quote(unchanged[0]), cost(n, size)),
 					"narrow the pattern, unless they should run again"))
 			}
 		}

@@ -2,7 +2,7 @@ package lint
 
 import (
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
@@ -14,9 +14,9 @@ func unknownRunner(in Input) (findings diag.List) {
 		}
 		hint := "add the label and its nodes there"
 		if name, typo := labels.Nearest(c.Runner); typo {
-			hint = "did you mean " + problem.Quote(name) + "? If not, " + hint
+			hint = "did you mean " + english.Quote(name) + "? If not, " + hint
 		}
-		findings = append(findings, warning(c.RunnerPos, "runner "+problem.Quote(c.Runner)+" is not a label in the runners file", hint))
+		findings = append(findings, warning(c.RunnerPos, "runner "+english.Quote(c.Runner)+" is not a label in the runners file", hint))
 	}
 	return findings
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
 func untaggedImage(in Input) (findings diag.List) {
@@ -12,7 +12,7 @@ func untaggedImage(in Input) (findings diag.List) {
 		// A colon before the last part is that of a registry's port.
 		name := c.Image[strings.LastIndexAny(c.Image, "/#")+1:]
 		if _, tag, _ := strings.Cut(name, ":"); tag == "" {
-			findings = append(findings, warning(c.FieldPos("image"), "the image "+problem.Quote(c.Image)+" has neither tag nor digest",
+			findings = append(findings, warning(c.FieldPos("image"), "the image "+english.Quote(c.Image)+" has neither tag nor digest",
 				"name the exact image, such as name:v1.2 or name@sha256:…"))
 		}
 	}

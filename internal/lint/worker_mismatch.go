@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/launcher"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -28,14 +28,14 @@ func workerMismatch(in Input) diag.List {
 				size := cmp.Or(in.Catalog.NodeSize(cmp.Or(s.Worker.Hardware, row.Runner)), usualNodeSize)
 				needed := (s.Worker.GPUs()-1)/size + 1
 				if nodes, err := strconv.Atoi(s.Value); err == nil && s.Role == w.Name && s.Worker.NumWorker > 0 && nodes < needed {
-					report("nodes", warning(s.Pos(), fmt.Sprintf("%s=%d is too few for %s on nodes of %d", name, nodes, problem.Count(s.Worker.GPUs(), "GPU"), size),
+					report("nodes", warning(s.Pos(), fmt.Sprintf("%s=%d is too few for %s on nodes of %d", name, nodes, english.Count(s.Worker.GPUs(), "GPU"), size),
 						fmt.Sprintf("raise it to %d, or lower the worker's sizes", needed)))
 				}
 			}
 		}
 		for _, s := range launcher.Settings(it, "DECODE_MTP_SIZE") {
 			if size, err := strconv.Atoi(s.Value); err == nil && size >= 0 && (size > 0) != speculates(row) {
-				report("mtp", warning(s.Pos(), fmt.Sprintf("DECODE_MTP_SIZE is %d, but spec-decoding is %s", size, problem.Quote(row.SpecDecoding)),
+				report("mtp", warning(s.Pos(), fmt.Sprintf("DECODE_MTP_SIZE is %d, but spec-decoding is %s", size, english.Quote(row.SpecDecoding)),
 					"correct one of the two, or the results are filed under the wrong curve"))
 			}
 		}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/spell"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
@@ -104,18 +104,18 @@ func (f *File) Select(selector string) (Variant, *SelectorError) {
 	case selector == "":
 		return Variant{file: f}, nil
 	case f.blocks == nil:
-		return Variant{}, &SelectorError{problem.Quote(path.Base(f.Name)) + ` has no top-level "base", so it takes no selector`, "remove " + problem.Quote(":"+selector)}
+		return Variant{}, &SelectorError{english.Quote(path.Base(f.Name)) + ` has no top-level "base", so it takes no selector`, "remove " + english.Quote(":"+selector)}
 	}
 	name, index, indexed := strings.Cut(selector, "[")
 	b, ok := f.blocks[name]
 	digits, closed := strings.CutSuffix(index, "]")
 	column, err := strconv.ParseUint(digits, 10, 31)
-	message := problem.Quote(path.Base(f.Name)) + " has no variant " + problem.Quote(selector)
+	message := english.Quote(path.Base(f.Name)) + " has no variant " + english.Quote(selector)
 	switch {
 	case !ok:
 		return Variant{}, &SelectorError{message, spell.Closest(name, f.names)}
 	case !b.zipped && indexed:
-		return Variant{}, &SelectorError{message, "only a zip_override block takes an index; write " + problem.Quote(name)}
+		return Variant{}, &SelectorError{message, "only a zip_override block takes an index; write " + english.Quote(name)}
 	case b.zipped && b.columns == 0:
 		return Variant{}, &SelectorError{message, "that block has no list to take an element of; add one, or make it an override_ block"}
 	case b.zipped && (!closed || err != nil || int(column) >= b.columns):

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
 // NodeCount returns the nodes that a job of this variant asks its scheduler
@@ -37,7 +37,7 @@ type tally struct {
 
 func (t *tally) fail(at Node, code diag.Code, message, hint string) {
 	pos := cmp.Or(at.Pos(), t.variant.Pos(), diag.Pos{File: t.variant.file.Name, Line: 1, Column: 1})
-	t.errs = append(t.errs, problem.New(pos, code, message, hint))
+	t.errs = append(t.errs, diag.NewError(pos, code, message, hint))
 }
 
 func (t *tally) add(nodes Node) {
@@ -54,7 +54,7 @@ func (t *tally) addRoles() {
 		any = true
 		switch nodes := role.Get("nodes"); {
 		case !nodes.IsSet():
-			t.fail(role, diag.MissingField, "role "+problem.Quote(name)+" lacks nodes", "add their number, or nodes: colocate")
+			t.fail(role, diag.MissingField, "role "+english.Quote(name)+" lacks nodes", "add their number, or nodes: colocate")
 		case nodes.Text() != "colocate":
 			t.add(nodes)
 		}

@@ -4,7 +4,7 @@ package spell
 import (
 	"strings"
 
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
 // Nearest returns the first name with the fewest edits from word, and whether
@@ -36,9 +36,9 @@ func Hint(word string, names []string) string {
 func Closest(word string, names []string) string {
 	name, typo := Nearest(word, names)
 	if typo {
-		return "did you mean " + problem.Quote(name) + "?"
+		return "did you mean " + english.Quote(name) + "?"
 	}
-	return "the nearest is " + problem.Quote(name)
+	return "the nearest is " + english.Quote(name)
 }
 
 func fold(s string) string {

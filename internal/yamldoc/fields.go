@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
@@ -35,7 +35,7 @@ func (v Value) Fields(names ...string) Fields {
 		if lacksSpace {
 			hint = "put a space after the colon"
 		}
-		message := fmt.Sprintf("unknown field %s in %s", problem.Quote(key.text), v.label())
+		message := fmt.Sprintf("unknown field %s in %s", english.Quote(key.text), v.label())
 		Value{file: v.file, node: key}.Report(v.posOf(key), diag.UnknownField, message, hint)
 	}
 	return f
@@ -53,7 +53,7 @@ func (v Value) AllowUnderscores(names ...string) {
 			continue
 		}
 		if twin := v.Lookup(name); twin.node != nil {
-			message := fmt.Sprintf("%s is also defined at %s", problem.Quote(name), twin.KeyPos())
+			message := fmt.Sprintf("%s is also defined at %s", english.Quote(name), twin.KeyPos())
 			Value{file: v.file, node: key}.Report(v.posOf(key), diag.DuplicateKey, message, "remove one of the two")
 			continue
 		}
@@ -90,6 +90,6 @@ func (f Fields) Require(names ...string) {
 // Missing reports that the mapping lacks what, unless an earlier error may be why.
 func (f Fields) Missing(what, hint string) {
 	if f.IsMapping() && !f.node.bad && !f.node.partial {
-		f.file.report(problem.New(f.KeyPos(), diag.MissingField, f.label()+" lacks "+what, hint))
+		f.file.report(diag.NewError(f.KeyPos(), diag.MissingField, f.label()+" lacks "+what, hint))
 	}
 }

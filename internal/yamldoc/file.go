@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // A File is a YAML file being read, with the errors found in it so far.
@@ -41,7 +41,7 @@ func Open(name string, data []byte) *File {
 	}
 	f.text, f.separators = replaceSeparators(Normalize(data))
 	if len(f.text) > limit.Marks && marks(f.text) > limit.Marks {
-		return f.refuse(diag.Limit, "the file passes the limit of "+problem.Number(limit.Marks)+" punctuation marks and line breaks", "split it")
+		return f.refuse(diag.Limit, "the file passes the limit of "+english.Number(limit.Marks)+" punctuation marks and line breaks", "split it")
 	}
 	f.removeMarkers()
 	return f
@@ -57,7 +57,7 @@ func marks(text string) int {
 }
 
 func (f *File) refuse(code diag.Code, message, hint string) *File {
-	f.report(problem.New(f.pos(1, 1), code, message, hint))
+	f.report(diag.NewError(f.pos(1, 1), code, message, hint))
 	f.text, f.refused = "", true
 	return f
 }
@@ -91,7 +91,7 @@ func (f *File) report(errs ...diag.Diagnostic) {
 			continue
 		}
 		if len(f.errs) == limit.Errors {
-			d = problem.New(d.Pos, diag.Limit, fmt.Sprintf("more than %d errors in this file", limit.Errors), "fix these and run again")
+			d = diag.NewError(d.Pos, diag.Limit, fmt.Sprintf("more than %d errors in this file", limit.Errors), "fix these and run again")
 		}
 		f.errs = append(f.errs, d)
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // An Item is one element of a file that is a list. It is parsed only when
@@ -144,7 +143,7 @@ func (it *Item) parse() *parsed {
 		result.node = n.children[0]
 	default:
 		result.node = nil
-		result.add(problem.New(it.Pos, diag.Syntax, "expected an item of the list", `start each one with "- " at the same column`))
+		result.add(diag.NewError(it.Pos, diag.Syntax, "expected an item of the list", `start each one with "- " at the same column`))
 	}
 	it.result = &result
 	return it.result

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
 // hasPlainKeys is the quick way through for a small mapping with nothing to resolve.
@@ -48,7 +48,7 @@ func (f *File) resolveKeys(n *node, top bool, found *findings) {
 		}
 		switch {
 		case key.kind != scalar:
-			found.add(problem.New(f.posOf(key), diag.Syntax, "a list or mapping cannot be a key", quoteIt))
+			found.add(diag.NewError(f.posOf(key), diag.Syntax, "a list or mapping cannot be a key", quoteIt))
 		case key.isMergeKey() && (earlier == nil || f.foreign):
 			merges = append(merges, key, value)
 		case earlier == nil:
@@ -62,8 +62,8 @@ func (f *File) resolveKeys(n *node, top bool, found *findings) {
 		case run > 1 && !top:
 			found.errs[len(found.errs)-1].Hint = fmt.Sprintf("%d keys in a row are repeated; the line that starts a new config or entry may be missing above", run)
 		default:
-			message := fmt.Sprintf("%s is already defined at %s", problem.Quote(key.text), f.posOf(earlier[0]))
-			found.add(problem.New(f.posOf(key), diag.DuplicateKey, message, "remove or rename one of the two"))
+			message := fmt.Sprintf("%s is already defined at %s", english.Quote(key.text), f.posOf(earlier[0]))
+			found.add(diag.NewError(f.posOf(key), diag.DuplicateKey, message, "remove or rename one of the two"))
 		}
 	}
 	n.children = own
@@ -90,7 +90,7 @@ func (f *File) merge(n *node, merges []*node, found *findings) {
 		if source.kind != mapping {
 			n.partial = true
 			if !source.bad {
-				found.add(problem.New(f.posOf(source), diag.Syntax, `"<<" can merge only mappings`, "give it an alias of a mapping, or a list of them"))
+				found.add(diag.NewError(f.posOf(source), diag.Syntax, `"<<" can merge only mappings`, "give it an alias of a mapping, or a list of them"))
 			}
 			continue
 		}

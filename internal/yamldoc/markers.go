@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // marker returns the "---" or "..." that l starts with, and the spaces after it.
@@ -37,7 +36,7 @@ func (f *File) removeMarkers() {
 		ends := mark != "" && !starts && (line{text: l.text[len(mark):]}).isFiller()
 		if !second && !ends && (started || mark != "" && !starts) {
 			second = true
-			f.report(problem.New(f.pos(l.number, 1), diag.Syntax, "a second YAML document starts here", `a file holds one document; remove the "---" or "..." line`))
+			f.report(diag.NewError(f.pos(l.number, 1), diag.Syntax, "a second YAML document starts here", `a file holds one document; remove the "---" or "..." line`))
 		}
 		if ends && end < 0 {
 			end = l.offset
@@ -66,7 +65,7 @@ func (f *File) directives(leading []line, marked bool) (directives []line) {
 		name := leadingName(l.text[1:])
 		if name == "TAG" && marked {
 			if words := strings.Fields(l.text); len(words) > 1 && words[1] == "!!" {
-				f.report(problem.New(f.pos(l.number, 1), diag.Syntax, `a %TAG directive that redefines "!!" is not supported`, "remove it, and the tags that use it"))
+				f.report(diag.NewError(f.pos(l.number, 1), diag.Syntax, `a %TAG directive that redefines "!!" is not supported`, "remove it, and the tags that use it"))
 			}
 		}
 		if marked || name == "YAML" {

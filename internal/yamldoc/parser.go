@@ -5,7 +5,6 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // A section is a run of whole lines that is parsed alone.
@@ -57,7 +56,7 @@ func (f *File) parse(s section, outer func(name string) *node) (result parsed) {
 	p := &parser{file: f, section: s, outer: outer, offset: s.start, line: int32(s.line), column: 1}
 	defer func() {
 		if r := recover(); r != nil && r != (bailout{}) {
-			p.add(problem.New(p.pos(p.tok), diag.Bug, fmt.Sprintf("a bug of sweepplan stopped it from reading the YAML here: %v", r),
+			p.add(diag.NewError(p.pos(p.tok), diag.Bug, fmt.Sprintf("a bug of sweepplan stopped it from reading the YAML here: %v", r),
 				"the file may well be right; please report this, with the lines around this one"))
 		}
 		result = p.parsed

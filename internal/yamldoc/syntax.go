@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // bailout unwinds the parser after a syntax error.
@@ -18,7 +17,7 @@ func (p *parser) fail(d diag.Diagnostic) {
 }
 
 func (p *parser) abort(pos diag.Pos, code diag.Code, message, hint string) {
-	p.fail(problem.New(pos, code, message, hint))
+	p.fail(diag.NewError(pos, code, message, hint))
 }
 
 func (p *parser) failAt(offset int, message, hint string) {
@@ -94,5 +93,5 @@ func (p *parser) failUnexpected() {
 }
 
 func notAKey(pos diag.Pos) diag.Diagnostic {
-	return problem.New(pos, diag.Syntax, `expected "key: value" here`, "put a colon and a space after the key")
+	return diag.NewError(pos, diag.Syntax, `expected "key: value" here`, "put a colon and a space after the key")
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/internal/canonjson"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
 // applyTag respells n so that it reads as the tag says without it.
@@ -44,10 +44,10 @@ func (p *parser) applyTag(tag *token, n *node) {
 		}
 		fallthrough
 	default:
-		p.failAt(tag.offset, "tag "+problem.Quote(tag.text)+" is not supported", quoteIt)
+		p.failAt(tag.offset, "tag "+english.Quote(tag.text)+" is not supported", quoteIt)
 	}
 	if !fits && !n.bad {
-		p.failAt(tag.offset, "the value is not what its tag "+problem.Quote(tag.text)+" says", "remove the tag")
+		p.failAt(tag.offset, "the value is not what its tag "+english.Quote(tag.text)+" says", "remove the tag")
 	}
 }
 

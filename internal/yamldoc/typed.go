@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/internal/canonjson"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
@@ -54,7 +54,7 @@ func Each[T any](values []Value, read func(Value) T) []T {
 func (v Value) OneOf(choices ...string) string {
 	s := v.Text()
 	if v.IsSet() && !v.Bad() && !slices.Contains(choices, s) {
-		v.Invalid(fmt.Sprintf("%s cannot be %s", v.label(), problem.Quote(s)), spell.Hint(s, choices))
+		v.Invalid(fmt.Sprintf("%s cannot be %s", v.label(), english.Quote(s)), spell.Hint(s, choices))
 		return ""
 	}
 	return s
@@ -87,7 +87,7 @@ func (v Value) Bool() bool {
 }
 
 func (v Value) wrong(want, hint string) {
-	v.Invalid(fmt.Sprintf("%s must be %s, not %s", v.label(), want, problem.Quote(v.node.text)), hint)
+	v.Invalid(fmt.Sprintf("%s must be %s, not %s", v.label(), want, english.Quote(v.node.text)), hint)
 }
 
 // isDecimal reports whether s is an integer that every YAML version reads alike.

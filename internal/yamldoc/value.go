@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/problem"
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
 // A Value is a value in a file, or the absence of one.
@@ -75,7 +75,7 @@ func (v Value) posOf(n *node) diag.Pos {
 func (v Value) label() string {
 	name := v.name
 	if v.quoted {
-		name = problem.Quote(name)
+		name = english.Quote(name)
 	}
 	if v.item {
 		return "an item of " + name
@@ -90,7 +90,7 @@ func (v Value) Invalid(message, hint string) { v.Report(v.Pos(), diag.InvalidVal
 func (v Value) Report(pos diag.Pos, code diag.Code, message, hint string) {
 	if v.node != nil && !v.node.bad {
 		v.node.bad = true
-		v.file.report(problem.New(pos, code, message, hint))
+		v.file.report(diag.NewError(pos, code, message, hint))
 	}
 }
 
@@ -111,7 +111,7 @@ func (v Value) is(k kind, want, hint string) bool {
 	case n.kind == mapping:
 		got = "a mapping"
 	case !n.isNull():
-		got = problem.Quote(n.text)
+		got = english.Quote(n.text)
 	}
 	v.Invalid(fmt.Sprintf("%s must be %s, not %s", v.label(), want, got), hint)
 	return false

@@ -1,6 +1,6 @@
 module github.com/sweepplan/sweepplan/internal/yamldoc/compare
 
-go 1.23
+go 1.26.0
 
 require (
 	github.com/sweepplan/sweepplan v0.0.0

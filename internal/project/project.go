@@ -1,5 +1,5 @@
-// Package layout knows where a project keeps its files, and reads them.
-package layout
+// Package project knows where a project keeps its files, and reads them.
+package project
 
 import (
 	"bytes"
@@ -12,7 +12,6 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/problem"
 )
 
 // Default places, from the project's root.
@@ -106,6 +105,7 @@ func ReadUpTo(fsys fs.FS, name string, most int64) ([]byte, error) {
 
 // Unreadable returns the error for a file that could not be read.
 func Unreadable(name string, err error) diag.List {
+	cause := err
 	message, hint := "no such file", "check the path and the working folder; flags or "+Settings+" can name other files"
 	if !errors.Is(err, fs.ErrNotExist) {
 		if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
@@ -113,5 +113,5 @@ func Unreadable(name string, err error) diag.List {
 		}
 		message, hint = "cannot read the file: "+err.Error(), "check the path and its permissions"
 	}
-	return diag.List{problem.New(diag.Pos{File: name}, diag.Unreadable, message, hint)}
+	return diag.List{diag.NewError(diag.Pos{File: name}, diag.Unreadable, message, hint).WithCause(cause)}
 }

@@ -1,12 +1,12 @@
-package layout
+package project
 
 import (
 	"io/fs"
 	"path"
 	"strings"
 
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/problem"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
@@ -47,5 +47,5 @@ func (f *Finder) Hint(dir, name, otherwise string) string {
 	if nearest == "" || nearest == name {
 		return otherwise
 	}
-	return "the nearest is " + problem.Quote(nearest)
+	return "the nearest is " + english.Quote(nearest)
 }
