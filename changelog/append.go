@@ -83,10 +83,8 @@ func (e Entry) format() string {
 	}
 	items("description", e.Description, strconv.Quote) // Go's escapes are all YAML's too
 	fmt.Fprintf(&b, "  pr-link: %s\n", scalar(e.PRLink))
-	for i, on := range []bool{e.EvalsOnly, e.AllEvals, e.AppendOnly, e.NoEvals} {
-		if on {
-			fmt.Fprintf(&b, "  %s: true\n", flagNames()[i])
-		}
+	for _, name := range e.Flags() {
+		fmt.Fprintf(&b, "  %s: true\n", name)
 	}
 	if e.EvalMinPrefillEP != 0 {
 		fmt.Fprintf(&b, "  eval-min-prefill-ep: %d\n", e.EvalMinPrefillEP)

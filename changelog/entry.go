@@ -40,6 +40,10 @@ type Entry struct {
 	AppendOnly bool `json:"append-only"`        // benchmark only the points that the change adds
 	NoEvals    bool `json:"no-evals,omitempty"` // start benchmarks and no evals
 
+	// Retired records that the change deletes the configs. Such an entry starts
+	// nothing, and can have no other optional field.
+	Retired bool `json:"retired,omitempty"`
+
 	// EvalMinPrefillEP drops multi-node evals whose prefill ep is lower.
 	EvalMinPrefillEP int `json:"eval-min-prefill-ep,omitempty"`
 
@@ -50,6 +54,18 @@ type Entry struct {
 	Pos     diag.Pos   `json:"-"`
 	KeyPos  []diag.Pos `json:"-"`
 	LinkPos diag.Pos   `json:"-"`
+}
+
+// Flags returns the names of the entry's boolean fields that are true, as a
+// changelog spells them and in the order in which [Append] writes them.
+func (e Entry) Flags() []string {
+	var names []string
+	for i, on := range []bool{e.EvalsOnly, e.AllEvals, e.AppendOnly, e.NoEvals, e.Retired} {
+		if on {
+			names = append(names, flagNames()[i])
+		}
+	}
+	return names
 }
 
 // Parse reads every entry of a changelog, history too. Its error lists every
@@ -65,7 +81,7 @@ func Parse(name string, data []byte) ([]Entry, error) {
 }
 
 func fieldNames() []string {
-	return []string{"config-keys", "description", "pr-link", "evals-only", "all-evals", "append-only", "no-evals", "eval-min-prefill-ep", "scenario-type"}
+	return []string{"config-keys", "description", "pr-link", "evals-only", "all-evals", "append-only", "no-evals", "retired", "eval-min-prefill-ep", "scenario-type"}
 }
 
 func decode(item *yamldoc.Item, skipped ...matrix.Scenario) Entry {
@@ -82,6 +98,7 @@ func decode(item *yamldoc.Item, skipped ...matrix.Scenario) Entry {
 		AllEvals:         f.Get("all-evals").Bool(),
 		AppendOnly:       f.Get("append-only").Bool(),
 		NoEvals:          f.Get("no-evals").Bool(),
+		Retired:          f.Get("retired").Bool(),
 		EvalMinPrefillEP: f.Get("eval-min-prefill-ep").Int(1),
 		Scenarios: yamldoc.Each(f.Get("scenario-type").NonEmptyList(), func(v yamldoc.Value) matrix.Scenario {
 			return decodeScenario(v, list.Strings(append(matrix.Scenarios(), skipped...)))
@@ -107,6 +124,18 @@ const contradictionHint = "remove one of the two"
 
 // contradiction finds a field that rules evals out beside one that is about them.
 func (e Entry) contradiction() (field, message string) {
+	if e.Retired {
+		others := slices.DeleteFunc(e.Flags(), func(name string) bool { return name == "retired" })
+		if e.EvalMinPrefillEP != 0 {
+			others = append(others, "eval-min-prefill-ep")
+		}
+		if len(e.Scenarios) > 0 {
+			others = append(others, "scenario-type")
+		}
+		if len(others) > 0 {
+			return "retired", "retired starts nothing, so it cannot be combined with " + others[0]
+		}
+	}
 	var other string
 	switch {
 	case e.EvalsOnly:

@@ -108,7 +108,9 @@ func (l likeness) compares(field string) bool {
 	return true
 }
 
-func flagNames() []string { return []string{"evals-only", "all-evals", "append-only", "no-evals"} }
+func flagNames() []string {
+	return []string{"evals-only", "all-evals", "append-only", "no-evals", "retired"}
+}
 
 func isFlag(field string) bool { return slices.Contains(flagNames(), field) }
 
