@@ -2,11 +2,13 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/spell"
@@ -15,6 +17,14 @@ import (
 
 // Env is all that the command takes from its process.
 type Env struct {
+	// Context is cancelled when a signal asks the process to end. Nil means that
+	// it never is.
+	Context context.Context
+
+	// Cleanup is held during work that must clean up after itself. A process
+	// that got a signal takes it before it ends. It may be nil.
+	Cleanup *sync.RWMutex
+
 	Dir            string // the working folder
 	Version        string
 	Stdin          io.Reader
@@ -53,12 +63,20 @@ type invocation struct {
 // Main runs the command line, less the program's name, and returns the exit
 // code. It writes to stdout once, after all else has succeeded.
 func Main(args []string, env Env) int {
+	if env.Context == nil {
+		env.Context = context.Background()
+	}
+	if env.Cleanup == nil {
+		env.Cleanup = new(sync.RWMutex)
+	}
 	inv := &invocation{Env: env}
 	defer func() { inv.workspace.close() }()
 
 	out, err := inv.dispatch(args)
 	var usage usageError
 	switch {
+	case env.Context.Err() != nil:
+		return exitBadInput // What failed was interrupted, which needs no message.
 	case errors.As(err, &usage):
 		help := "sweepplan --help"
 		if inv.command != nil {
@@ -116,11 +134,24 @@ func (inv *invocation) dispatch(args []string) ([]byte, error) {
 	return inv.command.run(inv)
 }
 
+// withCleanup runs work that leaves something behind if it is cut short, such as
+// a temporary file or a child process. A signal does not end the process until
+// work returns, so work must be brief or stop when the Context is cancelled.
+// After a signal, work is not started.
+func (inv *invocation) withCleanup(work func() error) error {
+	inv.Cleanup.RLock()
+	defer inv.Cleanup.RUnlock()
+	if err := inv.Context.Err(); err != nil {
+		return err
+	}
+	return work()
+}
+
 // tell writes diagnostics to stderr.
 func (inv *invocation) tell(list diag.List) {
 	p := inv.printer()
 	p.Format, p.Color = report.Text, inv.colors(inv.StderrIsTerminal)
-	p.Diagnostics(inv.Stderr, reworded(list)) // there is nowhere to say that this failed
+	p.Diagnostics(inv.Stderr, withFlagHints(list)) // there is nowhere to say that this failed
 }
 
 func (inv *invocation) colors(terminal bool) bool {

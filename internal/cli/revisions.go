@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 
 	"github.com/sweepplan/sweepplan"
@@ -18,7 +17,7 @@ func (inv *invocation) change(w *workspace) (gitrev.Change, error) {
 }
 
 func (inv *invocation) changeWith(w *workspace, opts gitrev.Options) (change gitrev.Change, err error) {
-	if w.repo, err = gitrev.Open(context.Background(), w.root); err != nil {
+	if w.repo, err = gitrev.Open(inv.Context, w.root); err != nil {
 		return change, err
 	}
 	opts.Base, opts.Head, opts.Settings = inv.baseRef, inv.headRef, w.overrides
@@ -26,7 +25,7 @@ func (inv *invocation) changeWith(w *workspace, opts gitrev.Options) (change git
 		return change, err
 	}
 	for _, note := range change.Notes {
-		fmt.Fprintln(inv.Stderr, "sweepplan:", inFlags(note))
+		fmt.Fprintln(inv.Stderr, "sweepplan:", note)
 	}
 	change.AllowRemoved, change.AllowEmpty, w.files = inv.allowRemoved, inv.allowEmpty, change.Head
 	return change, nil

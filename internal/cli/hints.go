@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/sweepplan/sweepplan/diag"
+)
+
+// A flagHint is the command's remedy for one kind of diagnostic. The library's
+// own hint cannot name a flag, because a Go caller has none.
+type flagHint struct {
+	code  diag.Code
+	cause error // If it is set, the diagnostic must have this cause too.
+	hint  string
+}
+
+// flagHints is searched in order, and the first row that fits is used.
+var flagHints = []flagHint{
+	{
+		code: diag.RemovedEntry,
+		hint: "restore it and add a new entry instead; for a revert, pass --allow-removed",
+	},
+	{
+		code: diag.NoFingerprint,
+		hint: "pass --fingerprint-command if the results go to the database",
+	},
+	{
+		code: diag.TooManyJobs,
+		hint: "split the change, or run it with --format shards --out DIR",
+	},
+}
+
+func (h flagHint) fits(d diag.Diagnostic) bool {
+	return d.Code == h.code && (h.cause == nil || errors.Is(d.Cause, h.cause))
+}
+
+// withFlagHints returns a copy of list in which the command's hints replace the library's.
+func withFlagHints(list diag.List) diag.List {
+	list = slices.Clone(list)
+	for i, d := range list {
+		row := slices.IndexFunc(flagHints, func(h flagHint) bool { return h.fits(d) })
+		if row >= 0 {
+			list[i].Hint = flagHints[row].hint
+		}
+	}
+	return list
+}
+
+// reworded is the former name of withFlagHints.
+func reworded(list diag.List) diag.List { return withFlagHints(list) }
