@@ -1,8 +1,9 @@
 // Package actions fits jobs to the limits of GitHub Actions.
 //
-// Its functions take buckets as JSON: what marshalling a [jobsplit.Buckets]
-// gives, with or without the fields that package priority adds. They return
-// every job or an error, never a part.
+// [OutputsOf] gives each bucket as one output of a workflow's job. Where the jobs
+// are too many for that, [ShardsOf] cuts each bucket into files. Both return every
+// job or an error, never a part. [Outputs] and [Shards] do the same for buckets
+// that are already JSON.
 package actions
 
 import (
@@ -10,13 +11,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"unicode/utf16"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/english"
-	"github.com/sweepplan/sweepplan/internal/shard"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
@@ -26,113 +25,99 @@ const (
 	MaxOutput = 500_000 // UTF-16 code units in all the outputs of one job
 )
 
-// Outputs returns one "name=[...]" line for each bucket, to append to the file
-// that GITHUB_OUTPUT names. No value holds a line break. Past [MaxJobs] in a
-// bucket or [MaxOutput] in all, it returns an error that holds a [diag.List].
-func Outputs(buckets []byte) ([]byte, error) {
-	matrices, err := decode(buckets)
+// bucketOrder is the order of the lines of outputs, and of shards.
+var bucketOrder = slices.Concat([]jobsplit.Bucket{jobsplit.Canary}, jobsplit.AllBuckets())
+
+// OutputsOf returns one "name=[...]" line for each bucket, to append to the file
+// that GITHUB_OUTPUT names. No value holds a line break. All eight buckets must be
+// present, as they are in the result of [jobsplit.Jobs.Buckets].
+//
+// Past [MaxJobs] in a bucket or [MaxOutput] in all, it returns an error that holds
+// a [diag.List] with the code [diag.Limit].
+func OutputsOf(buckets jobsplit.Buckets) ([]byte, error) {
+	matrices, err := encode(buckets)
 	if err != nil {
 		return nil, err
 	}
-	var out []byte
+	var lines []byte
 	var errs diag.List
-	refuse := func(message string) {
-		errs = append(errs, diag.NewError(diag.Pos{}, diag.Limit, message, "split the jobs into shards, with actions.Shards"))
-	}
 	for _, m := range matrices {
 		if len(m.jobs) > MaxJobs {
-			refuse(fmt.Sprintf("%s has %s, and a GitHub matrix holds %d", m.bucket, english.Count(len(m.jobs), "job"), MaxJobs))
+			jobs := english.Count(len(m.jobs), "job")
+			errs = append(errs, needsShards("%s has %s, and a GitHub matrix holds %d", m.bucket, jobs, MaxJobs))
 		}
-		out = fmt.Appendf(out, "%s=%s\n", m.bucket, canonjson.Join(m.jobs))
+		lines = appendOutput(lines, m.bucket, m.jobs)
 	}
-	if n := units(out); n > MaxOutput {
-		refuse(fmt.Sprintf("the jobs are %s characters of JSON, and a GitHub job can output %s", english.Number(n), english.Number(MaxOutput)))
+	if len(lines) > MaxOutput {
+		const format = "the jobs are %s characters of JSON, and a GitHub job can output %s"
+		errs = append(errs, needsShards(format, english.Number(len(lines)), english.Number(MaxOutput)))
 	}
 	if err := errs.Err(); err != nil {
 		return nil, err
 	}
-	return out, nil
+	return lines, nil
 }
 
-// A Shard is a run of one bucket's jobs that fits one matrix and one output.
-type Shard struct {
-	Bucket jobsplit.Bucket
-	Name   string // "<bucket>-001.json" and so on
-	Data   []byte // a JSON array on one line
-}
-
-// Shards cuts each bucket into as few shards as fit, keeping the order. An
-// empty bucket has none. The index is one "name=[...]" line for each bucket, as
-// from [Outputs], that lists the names of its shards.
-func Shards(buckets []byte) (shards []Shard, index []byte, err error) {
-	matrices, err := decode(buckets)
-	if err != nil {
-		return nil, nil, err
+// Outputs is [OutputsOf] for the JSON of a [jobsplit.Buckets], with or without
+// the fields that package priority adds.
+func Outputs(text []byte) ([]byte, error) {
+	var buckets jobsplit.Buckets
+	if err := json.Unmarshal(text, &buckets); err != nil {
+		return nil, err
 	}
-	for _, m := range matrices {
-		var names [][]byte
-		for rest := m.jobs; len(rest) > 0; {
-			n := fitting(rest)
-			if n == 0 {
-				return nil, nil, diag.List{diag.NewError(diag.Pos{}, diag.Limit, fmt.Sprintf("one job of %s is alone too large for a GitHub output", m.bucket), "shorten its settings")}
-			}
-			name := shard.Name(m.bucket, len(names)+1)
-			shards = append(shards, Shard{m.bucket, name, append(canonjson.Join(rest[:n]), '\n')})
-			names, rest = append(names, []byte(`"`+name+`"`)), rest[n:]
-		}
-		index = fmt.Appendf(index, "%s=%s\n", m.bucket, canonjson.Join(names))
-	}
-	return shards, index, nil
+	return OutputsOf(buckets)
 }
 
-// fitting returns how many of the first jobs fit one shard.
-func fitting(jobs [][]byte) (n int) {
-	size := 100 // room for the brackets and the output's name
-	for ; n < min(len(jobs), MaxJobs); n++ {
-		if size += units(jobs[n]) + 1; size > MaxOutput {
-			break
-		}
-	}
-	return n
+// ErrNeedsShards is the cause of each diagnostic that says that jobs do not fit
+// the outputs of one workflow job. [ShardsOf] takes any number.
+var ErrNeedsShards = errors.New("the jobs do not fit the outputs of one job")
+
+func needsShards(format string, args ...any) diag.Diagnostic {
+	message := fmt.Sprintf(format, args...)
+	return diag.NewError(diag.Pos{}, diag.Limit, message, "split the jobs into shards").WithCause(ErrNeedsShards)
 }
 
+// A jobMatrix is the jobs of one bucket. The JSON of a job is ASCII on one line, so
+// its bytes count as GitHub's characters do.
 type jobMatrix struct {
 	bucket jobsplit.Bucket
-	jobs   [][]byte // each compact
+	jobs   [][]byte
 }
 
-func decode(buckets []byte) (matrices []jobMatrix, err error) {
-	var compact bytes.Buffer
-	var byName map[jobsplit.Bucket][]json.RawMessage
-	if err = json.Compact(&compact, buckets); err == nil {
-		err = json.Unmarshal(compact.Bytes(), &byName)
+// encode writes the JSON of each job. It refuses buckets that a workflow would
+// read only in part.
+func encode(buckets jobsplit.Buckets) ([]jobMatrix, error) {
+	for _, bucket := range slices.Sorted(maps.Keys(buckets)) {
+		if !slices.Contains(bucketOrder, bucket) {
+			return nil, fmt.Errorf("actions: %q is not a bucket", bucket)
+		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("actions: not the JSON of buckets: %w", err)
-	}
-	for _, b := range slices.Concat([]jobsplit.Bucket{jobsplit.Canary}, jobsplit.AllBuckets()) {
-		jobs, ok := byName[b]
-		if !ok && b == jobsplit.Canary {
+	var matrices []jobMatrix
+	for _, bucket := range bucketOrder {
+		jobs, present := buckets[bucket]
+		if !present && bucket == jobsplit.Canary {
 			continue
 		}
-		if !ok {
-			return nil, fmt.Errorf("actions: bucket %s is missing", b)
+		if !present {
+			return nil, fmt.Errorf("actions: bucket %s is missing", bucket)
 		}
-		m := jobMatrix{bucket: b}
-		for _, job := range jobs {
-			m.jobs = append(m.jobs, job)
+		m := jobMatrix{bucket: bucket}
+		for i, job := range jobs {
+			if job.Bucket != bucket {
+				return nil, fmt.Errorf("actions: job %d of %s belongs in %q", i+1, bucket, job.Bucket)
+			}
+			text, err := job.MarshalJSON()
+			if err != nil {
+				return nil, err
+			}
+			m.jobs = append(m.jobs, text)
 		}
 		matrices = append(matrices, m)
-	}
-	if len(matrices) < len(byName) {
-		return nil, errors.New("actions: the JSON has a key that is not a bucket")
 	}
 	return matrices, nil
 }
 
-func units(text []byte) (n int) {
-	for _, r := range string(text) {
-		n += utf16.RuneLen(r)
-	}
-	return n
+// appendOutput appends the line that sets a bucket's output to a list of JSON values.
+func appendOutput(lines []byte, bucket jobsplit.Bucket, values [][]byte) []byte {
+	return fmt.Appendf(lines, "%s=[%s]\n", bucket, bytes.Join(values, []byte(",")))
 }
