@@ -1,0 +1,180 @@
+package jsonread_test
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"testing/iotest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/jsonread"
+	"github.com/sweepplan/sweepplan/internal/limit"
+)
+
+func skip(d *jsonread.Decoder) error { return d.SkipValue() }
+
+func TestReadAccepts(t *testing.T) {
+	deepest := strings.Repeat("[", limit.Nesting) + strings.Repeat("]", limit.Nesting)
+	siblings := "[" + strings.Repeat("{},", limit.Nesting) + "[]]"
+	brackets := `"\"` + strings.Repeat("[", limit.Nesting+1) + `"`
+	tests := []struct {
+		name    string
+		dialect jsonread.Dialect
+		text    string
+		want    string
+	}{
+		{name: "UTF-8 with a byte order mark", text: "\ufeff[\"é\"]\r\n", want: `["é"]`},
+		{name: "little-endian UTF-16", text: "\xff\xfe[\x001\x00]\x00", want: `[1]`},
+		{name: "big-endian UTF-16", text: "\xfe\xff\x00[\x001\x00]", want: `[1]`},
+		{name: "nesting at the limit", text: deepest, want: deepest},
+		{name: "siblings do not add to the nesting", text: siblings, want: siblings},
+		{name: "brackets in a string do not nest", text: brackets, want: brackets},
+		{
+			name:    "Python's numbers that are not finite become empty strings",
+			dialect: jsonread.Python,
+			text:    `[NaN,-1,Infinity,"NaN\\",-Infinity,-2]`,
+			want:    `["" ,-1,""      ,"NaN\\",""       ,-2]`,
+		},
+		{name: "Python's keys may repeat", dialect: jsonread.Python, text: `{"a":1,"a":2}`, want: `{"a":1,"a":2}`},
+		{name: "Python writes half a surrogate pair", dialect: jsonread.Python, text: `"\ud800"`, want: `"\ud800"`},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			whole := strings.NewReader(test.text)
+			byteByByte := iotest.OneByteReader(strings.NewReader(test.text))
+			for _, r := range []io.Reader{whole, byteByByte} {
+				var got string
+				err := jsonread.Read("a.json", r, test.dialect, func(d *jsonread.Decoder) error {
+					value, err := d.ReadValue()
+					got = string(value)
+					return err
+				})
+				if err != nil || got != test.want {
+					t.Errorf("got %s, %v; want %s", got, err, test.want)
+				}
+			}
+		})
+	}
+}
+
+func TestReadRefuses(t *testing.T) {
+	type problem struct {
+		Code         diag.Code
+		Line, Column int
+	}
+	tests := []struct {
+		name    string
+		dialect jsonread.Dialect
+		text    string
+		want    problem
+		mention string
+	}{
+		{name: "an empty file", want: problem{diag.Syntax, 1, 1}, mention: "empty"},
+		{name: "a file that is cut short", text: "[1,\n 2", want: problem{diag.Syntax, 2, 3}, mention: "cut short"},
+		{name: "columns count characters", text: "[\n\"é\", x]", want: problem{diag.Syntax, 2, 6}, mention: "'x'"},
+		{name: "a second value", text: "{}\n {}", want: problem{diag.Syntax, 2, 2}, mention: "one JSON value"},
+		{name: "text after the value", text: "{} x", want: problem{diag.Syntax, 1, 4}, mention: "'x'"},
+		{name: "a repeated key", text: `{"a":1,"a":2}`, want: problem{diag.Syntax, 1, 8}, mention: `"a" is repeated`},
+		{name: "NaN in strict JSON", text: `[NaN]`, want: problem{diag.Syntax, 1, 2}, mention: "'N'"},
+		{name: "UTF-16 with no mark", text: "[\x00]\x00", want: problem{diag.Syntax, 1, 2}, mention: "UTF-16"},
+		{
+			name:    "a fault far into the file",
+			text:    "[" + strings.Repeat("1,\n", 100_000) + " x]",
+			want:    problem{diag.Syntax, 100_001, 2},
+			mention: "'x'",
+		},
+		{
+			name:    "a fault after NaN keeps its column",
+			dialect: jsonread.Python,
+			text:    `[NaN, Nil]`,
+			want:    problem{diag.Syntax, 1, 7},
+			mention: "'N'",
+		},
+		{
+			name:    "nesting past the limit",
+			text:    strings.Repeat("[", limit.Nesting+1),
+			want:    problem{diag.Limit, 1, limit.Nesting + 1},
+			mention: "100 levels",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			list := diag.From(jsonread.Read("a.json", strings.NewReader(test.text), test.dialect, skip))
+			if len(list) != 1 {
+				t.Fatalf("got %v, want one problem", list)
+			}
+			got := problem{Code: list[0].Code, Line: list[0].Line, Column: list[0].Column}
+			if diff := cmp.Diff(test.want, got); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+			if !strings.Contains(list.Error(), test.mention) {
+				t.Errorf("%q does not mention %q", list, test.mention)
+			}
+		})
+	}
+}
+
+func TestAHugeStringInResultsIsALimit(t *testing.T) {
+	text := `"` + strings.Repeat("x", jsonread.MaxValueSize+1<<20) + `"`
+	list := diag.From(jsonread.Read("a.json", strings.NewReader(text), jsonread.Python, skip))
+	if len(list) != 1 || list[0].Code != diag.Limit {
+		t.Errorf("got %v, want the code limit", list)
+	}
+}
+
+func TestErrorsKeepTheirCause(t *testing.T) {
+	own := errors.New("the caller's own")
+	tests := []struct {
+		name string
+		err  error
+		want error
+	}{
+		{
+			name: "a missing file",
+			err:  jsonread.ReadFile(fstest.MapFS{}, "a.json", jsonread.Strict, skip),
+			want: fs.ErrNotExist,
+		},
+		{
+			name: "a reader that fails",
+			err:  jsonread.Read("a.json", iotest.ErrReader(fs.ErrPermission), jsonread.Strict, skip),
+			want: fs.ErrPermission,
+		},
+		{
+			name: "an error of the callback",
+			err:  jsonread.Read("", strings.NewReader("1"), jsonread.Strict, func(*jsonread.Decoder) error { return own }),
+			want: own,
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			if !errors.Is(test.err, test.want) {
+				t.Errorf("got %v, want %v", test.err, test.want)
+			}
+		})
+	}
+}
+
+func TestArraysAndObjectsGiveThePositionsOfTheirValues(t *testing.T) {
+	got := map[string][]string{}
+	text := strings.NewReader("{\"a\": [1,\n  {}], \"b\": [],\n\"c\": 3}")
+	err := jsonread.Read("a.json", text, jsonread.Strict, func(d *jsonread.Decoder) error {
+		return d.Object(func(key string) error {
+			return d.Array(func() error {
+				got[key] = append(got[key], d.Pos().String())
+				return d.SkipValue()
+			})
+		})
+	})
+	if diff := cmp.Diff(map[string][]string{"a": {"a.json:1:8", "a.json:2:3"}}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	const want = "a.json:3:6: this value must be an array"
+	if err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
