@@ -49,6 +49,26 @@ func AllBuckets() (all []Bucket) {
 	return all
 }
 
+// CanaryAndAllBuckets returns [Canary] and then [AllBuckets], which is the order
+// that a workflow starts them in.
+func CanaryAndAllBuckets() []Bucket {
+	return append([]Bucket{Canary}, AllBuckets()...)
+}
+
+// Evals returns the bucket that holds the evals of this bucket's kind of row. It
+// returns "" for a name that is no bucket.
+func (b Bucket) Evals() Bucket {
+	if b == Canary {
+		return SingleEvals
+	}
+	for _, r := range routes() {
+		if b == r.benchmarks || b == r.evals {
+			return r.evals
+		}
+	}
+	return ""
+}
+
 // IsEval reports whether the bucket holds evals rather than benchmarks.
 func (b Bucket) IsEval() bool {
 	all := routes()

@@ -39,7 +39,17 @@ type Job struct {
 	// GivenFingerprint comes from a launcher or from JSON; see [Job.RecipeFingerprint].
 	GivenFingerprint string
 
+	// Queue is the job's place in a runner's queue. Package priority sets it.
+	Queue Queue
+
 	stored canonjson.Object // its marks, if it was read from JSON
+}
+
+// A Queue holds the priority fields of a job. Those that are zero are not written.
+type Queue struct {
+	Priority string // priority
+	Token    string // queue-token
+	SkipPR   int    // skip-queue-pr
 }
 
 // RecipeFingerprint returns the job's key in the results database: the given one,
@@ -47,6 +57,9 @@ type Job struct {
 // one that was read without it, and for a row with an SRTRecipe, whose key only
 // its launcher can work out.
 func (j Job) RecipeFingerprint() string {
+	if j.Row.Binding.Fingerprint != "" && !(j.Planned && j.Bucket.IsEval()) {
+		return j.Row.Binding.Fingerprint
+	}
 	if j.GivenFingerprint == "" && j.Planned && j.stored == nil && !j.Bucket.IsEval() && j.Row.SRTRecipe == "" {
 		return j.Row.Fingerprint()
 	}
@@ -74,6 +87,7 @@ func (j Job) Remaining(keep func(conc int) bool) Job {
 	if j.Bucket == Canary {
 		j.Bucket = routeOf(j.Row.Kind).benchmarks
 	}
+	j.Queue = Queue{}
 	j.stored = slices.DeleteFunc(slices.Clone(j.stored), func(m canonjson.Member) bool { return slices.Contains(marks.Queue(), m.Key) })
 	return j
 }

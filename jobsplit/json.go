@@ -34,6 +34,9 @@ var markFields = sync.OnceValue(func() f.Table[Job] {
 		f.Text("eval-framework", func(j *Job) *string { return &j.Suite.Framework }).If(labelled),
 		f.Text("eval-suite", func(j *Job) *string { return &j.Suite.Name }).If(labelled),
 		f.Text("recipe-fingerprint", func(j *Job) *string { return &j.GivenFingerprint }).Or(nil),
+		f.Text("priority", func(j *Job) *string { return &j.Queue.Priority }).Or(nil),
+		f.Text("queue-token", func(j *Job) *string { return &j.Queue.Token }).Or(nil),
+		f.Int("skip-queue-pr", func(j *Job) *int { return &j.Queue.SkipPR }).Or(nil),
 	}
 })
 
@@ -57,6 +60,7 @@ func (j Job) MarshalJSON() ([]byte, error) {
 		return nil, j.Mode.invalid()
 	}
 	row := j.Row
+	row.NodeCount = row.Nodes()
 	if j.Planned && j.stored == nil {
 		row = row.Explicit()
 	}
@@ -71,7 +75,14 @@ func (j Job) MarshalJSON() ([]byte, error) {
 		markFields().Read(&original, j.stored, f.Always) // it did not fail then
 		written = canonjson.Carry(j.stored, markFields().Write(&original), written)
 	}
-	return written.Extend(text), nil
+	for name, value := range row.Binding.Fields {
+		written.Add(name, canonjson.Raw(value))
+	}
+	whole, err := canonjson.Parse(written.Extend(text))
+	if err != nil {
+		return nil, err
+	}
+	return whole.Append(nil), nil
 }
 
 // UnmarshalJSON reads a job as this module or the Python planner writes it. JSON

@@ -35,8 +35,9 @@ func fieldsOfKind(k Kind) j.Table[Row] {
 		j.Text("kv-p2p-transfer", func(r *Row) *string { return &r.KVP2PTransfer }).Or(nil),
 		componentField("router", func(r *Row) *Component { return &r.Router }),
 		j.Text("srt-recipe", func(r *Row) *string { return &r.SRTRecipe }).Or(nil),
-		j.Bool("require-power", func(r *Row) *bool { return &r.RequirePower }).If(func(r *Row) bool { return r.RequirePower || k == MultiNode && r.spellsOutAll() }),
+		j.Bool("require-power", func(r *Row) *bool { return &r.RequirePower }).If(func(r *Row) bool { return r.RequirePower || k == MultiNode && r.spellsOutAll() || r.explicit && r.Sized() && k.Scenario() == AgenticCoding }),
 		j.Derived("exp-name", func(r *Row) canonjson.Value { return canonjson.String(r.ExpName()) }).If(hasConc),
+		j.Bool("cpu-power", func(r *Row) *bool { return &r.CPUPower }).If(func(r *Row) bool { return r.CPUPower || r.explicit && r.Sized() && k != SingleNodeAgentic }),
 		concField(k).If(hasConc).Required(),
 	}
 	if k != SingleNodeAgentic {
@@ -65,7 +66,7 @@ func fieldsOfKind(k Kind) j.Table[Row] {
 			j.Derived("scenario-type", func(*Row) canonjson.Value { return canonjson.String(AgenticCoding) }),
 			j.Derived("duration", func(*Row) canonjson.Value { return canonjson.Int(agenticSeconds) }),
 			j.Derived("kv-offloading", offloading),
-			j.Int("total-cpu-dram-gb", func(r *Row) *int { return &r.CPUDRAMGB }),
+			j.Int("total-cpu-dram-gb", func(r *Row) *int { return &r.CPUDRAMGB }).If(func(r *Row) bool { return !r.Sized() }),
 			componentField("kv-offload-backend", func(r *Row) *Component { return &r.KVOffloadBackend }),
 		},
 	}[k.Scenario()]...)
@@ -111,6 +112,7 @@ func parallelismFields[T any](of func(*T) *Parallelism) j.Table[T] {
 		j.Int("dcp-size", func(v *T) *int { return &of(v).DCPSize }).Or(one),
 		j.Int("pcp-size", func(v *T) *int { return &of(v).PCPSize }).Or(one),
 		j.Int("ep", func(v *T) *int { return &of(v).EP }).Or(one),
+		j.Int("gpus-per-worker", func(v *T) *int { return &of(v).GPUsPerWorker }).Or(nil),
 		j.Bool("dp-attn", func(v *T) *bool { return &of(v).DPAttn }),
 	}
 }
@@ -128,7 +130,7 @@ func writeSettings(w *Worker) canonjson.Value {
 	switch {
 	case w.AdditionalSettings != nil:
 		return canonjson.Strings(w.AdditionalSettings)
-	case w.nullSettings:
+	case w.nullSettings || w.NullSettings:
 		return canonjson.Null
 	}
 	return nil
@@ -140,9 +142,10 @@ func readSettings(w *Worker, v canonjson.Value) (ok bool) {
 }
 
 func (w Worker) explicit(all bool) *Worker {
-	if w.AdditionalSettings == nil && !w.nullSettings {
+	if w.AdditionalSettings == nil && !w.nullSettings && !w.NullSettings {
 		w.AdditionalSettings = []string{}
 	}
+	w.NullSettings = false
 	if w.nullSettings = false; all {
 		w.DWDPSize = max(1, w.DWDPSize)
 	}

@@ -1,9 +1,12 @@
 package matrix
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/sweepplan/sweepplan/diag"
 )
@@ -53,6 +56,13 @@ type Row struct {
 	EvalSRTRecipe string // multi-node rows only
 	Power         bool   // multi-node rows only
 	NodeCount     int    // multi-node rows only
+	CPUPower      bool   // sized rows only, and never single-node agentic ones
+
+	// DurationSeconds is how long an agentic row runs. Zero means one hour.
+	DurationSeconds int
+
+	// Binding is what the project's launcher said about the row.
+	Binding Binding
 
 	// Extra holds the values of [Schema.ExtraFields].
 	Extra map[string]json.RawMessage
@@ -72,6 +82,9 @@ type Component struct {
 type Parallelism struct {
 	TP, PP, DCPSize, PCPSize, EP int
 	DPAttn                       bool
+
+	// GPUsPerWorker is set only in a sized config.
+	GPUsPerWorker int
 }
 
 // A Worker is the prefill or decode side of a multi-node row.
@@ -90,6 +103,9 @@ type Worker struct {
 
 	// Extra holds the values of [Schema.ExtraFields].
 	Extra map[string]json.RawMessage
+
+	// NullSettings says that additional-settings was written as null.
+	NullSettings bool
 
 	nullSettings bool // they were written as null, which the fingerprint sees
 }
@@ -111,6 +127,7 @@ func (r *Row) Workers() []Role {
 // WithConc returns a copy of r at other concurrencies. It shares no memory with r.
 func (r Row) WithConc(conc ...int) Row {
 	r.Conc, r.Extra = slices.Clone(conc), cloneExtra(r.Extra)
+	r.Binding.Fields = cloneExtra(r.Binding.Fields)
 	for _, w := range r.Workers() {
 		w.AdditionalSettings, w.Extra = slices.Clone(w.AdditionalSettings), cloneExtra(w.Extra)
 	}
@@ -126,3 +143,69 @@ func cloneExtra(extra map[string]json.RawMessage) map[string]json.RawMessage {
 }
 
 func (r Row) offloads() bool { return r.KVOffloadBackend != Component{} }
+
+// A Binding is what a project's launcher said about a row.
+type Binding struct {
+	Fingerprint string
+	EvalGroup   string
+	NodeCount   int
+	Fields      map[string]json.RawMessage
+}
+
+// Sized reports whether the row states its GPUs with gpus-per-worker.
+func (r Row) Sized() bool {
+	if r.Kind.IsMultiNode() {
+		return r.Prefill.GPUsPerWorker > 0 || r.Decode.GPUsPerWorker > 0
+	}
+	return r.GPUsPerWorker > 0
+}
+
+// Nodes returns the node-count that the row's jobs have, or 0 if they have none.
+func (r Row) Nodes() int {
+	if !r.Kind.IsMultiNode() {
+		return 0
+	}
+	return cmp.Or(r.Binding.NodeCount, r.NodeCount)
+}
+
+// Hardware returns the runner's label less "cluster:", up to the first "-" or "_".
+func (r Row) Hardware() string {
+	name := strings.TrimPrefix(r.Runner, "cluster:")
+	if end := strings.IndexAny(name, "-_"); end >= 0 {
+		return name[:end]
+	}
+	return name
+}
+
+// Duration returns how long an agentic row is measured for, and 0 for a fixed one.
+func (r Row) Duration() time.Duration {
+	if r.Kind.Scenario() != AgenticCoding {
+		return 0
+	}
+	return time.Duration(cmp.Or(r.DurationSeconds, agenticSeconds)) * time.Second
+}
+
+// Parallelisms returns the parallelism of a single-node row, or that of each
+// worker of a multi-node row.
+func (r Row) Parallelisms() []Parallelism {
+	if r.Kind.IsMultiNode() {
+		return []Parallelism{r.Prefill.Parallelism, r.Decode.Parallelism}
+	}
+	return []Parallelism{r.Parallelism}
+}
+
+// ReservesField reports whether a field of that name cannot be added to the row.
+func (r Row) ReservesField(name string) bool {
+	if _, ok := r.Extra[name]; ok {
+		return true
+	}
+	for _, table := range rowFields() {
+		for _, f := range table {
+			if f.Name == name {
+				return true
+			}
+		}
+	}
+	return slices.Contains([]string{"run-eval", "eval-only", "eval-conc", "eval-all-concs", "eval-framework", "eval-suite",
+		"recipe-fingerprint", "priority", "queue-token", "skip-queue-pr", "config-key"}, name)
+}
