@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -126,9 +127,21 @@ func (inv *invocation) edit(ask func(gitrev.Change) (*sweepplan.Edit, error)) (e
 	return edit, err
 }
 
+// replaceFile writes a file whole or not at all, as [disk.Replace] does. The name
+// is for the error.
+func (inv *invocation) replaceFile(within, path, name string, data []byte) error {
+	err := inv.withCleanup(func() error { return disk.Replace(inv.Context, within, path, data) })
+	if err != nil {
+		message := "cannot write the file: " + err.Error()
+		problem := diag.NewError(diag.Pos{File: name}, diag.Unwritable, message, "check its folder, permissions and free space")
+		return diag.List{problem.WithCause(err)}
+	}
+	return nil
+}
+
 // replace writes a file whole or not at all.
 func replace(dir, name string, data []byte) error {
-	if err := disk.Replace(disk.Resolve(dir, name), data); err != nil {
+	if err := disk.Replace(context.Background(), "", disk.Resolve(dir, name), data); err != nil {
 		return diag.List{diag.NewError(diag.Pos{File: name}, diag.Unwritable, "cannot write the file: "+err.Error(), "check its folder, permissions and free space")}
 	}
 	return nil
