@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"regexp"
-	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/lint"
 	"github.com/sweepplan/sweepplan/internal/project"
+	"github.com/sweepplan/sweepplan/internal/schema"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 	"github.com/sweepplan/sweepplan/matrix"
+	"github.com/sweepplan/sweepplan/rule"
 )
 
 // ReadSettings returns what the .sweepplan.yaml of the project in fsys says, or
@@ -36,12 +36,7 @@ func (at projectDir) readSettings() (Settings, error) {
 	if err != nil {
 		return Settings{}, project.Unreadable(name, err)
 	}
-	f := yamldoc.Open(name, data)
-	s := decodeSettings(f.Root().Named("the settings"))
-	if err := f.Errors().Err(); err != nil {
-		return Settings{}, err
-	}
-	return s, nil
+	return parseSettings(name, data)
 }
 
 func (at projectDir) settings(overrides Settings) (Settings, error) {
@@ -54,50 +49,58 @@ func (at projectDir) settings(overrides Settings) (Settings, error) {
 	return s, s.validate()
 }
 
-var ownerAndName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
+// parseSettings decodes a settings file, and reports each of its faults at its line.
+func parseSettings(name string, data []byte) (Settings, error) {
+	file := yamldoc.Open(name, data)
+	root := file.Root().Named("the settings")
+	settings := decodeSettings(root)
+	for _, fault := range settings.faults() {
+		// A value that could not be decoded has its error already.
+		if v := root.At(fault.path...); !v.HasErrors() {
+			pos := v.Pos()
+			if fault.code != diag.InvalidValue {
+				pos = v.KeyPos()
+			}
+			v.Report(pos, fault.code, fault.message, fault.hint)
+		}
+	}
+	if err := file.Errors().Err(); err != nil {
+		return Settings{}, err
+	}
+	return settings, nil
+}
 
+// decodeSettings checks only the type of each value. The rest is for [Settings.faults].
 func decodeSettings(root yamldoc.Value) Settings {
-	f := root.Fields("masters", "runners", "changelog", "changelog-style", "repository", "seq-lens", "evals", "spec-decoding", "extra-fields", "skip-scenarios", "layout", "ignore")
-	schema := decodeSchema(f)
-	evals := f.Get("evals").Fields("seq-lens", "min-conc", "suites")
-	s := Settings{
+	f := root.Fields(settingsFields.Names()...)
+	evals := f.Get("evals").Fields(evalsFields.Names()...)
+	return Settings{
 		Masters:        yamldoc.Each(f.Get("masters").NonEmptyList(), decodePath),
 		Runners:        decodePath(f.Get("runners")),
 		Changelog:      decodePath(f.Get("changelog")),
-		ChangelogStyle: ChangelogStyle(f.Get("changelog-style").OneOf(string(StrictStyle))),
+		ChangelogStyle: decodeName[ChangelogStyle](f.Get("changelog-style")),
 		Repository:     f.Get("repository").Name(),
-		Schema:         schema,
-		EvalSeqLens: yamldoc.Each(evals.Get("seq-lens").NonEmptyList(), func(v yamldoc.Value) string {
-			if f.Get("seq-lens").HasErrors() {
-				return v.Name()
-			}
-			return v.OneOf(schema.SeqLenNames()...)
-		}),
+		Schema: matrix.Schema{
+			SeqLens:       decodeSeqLens(f.Get("seq-lens")),
+			SpecDecoding:  yamldoc.Each(f.Get("spec-decoding").List(), yamldoc.Value.Name),
+			ExtraFields:   yamldoc.Each(f.Get("extra-fields").List(), yamldoc.Value.Name),
+			SkipScenarios: yamldoc.Each(f.Get("skip-scenarios").List(), decodeName[matrix.Scenario]),
+			Layout:        decodeName[matrix.Layout](f.Get("layout")),
+		},
+		EvalSeqLens: yamldoc.Each(evals.Get("seq-lens").NonEmptyList(), yamldoc.Value.Name),
 		MinEvalConc: evals.Get("min-conc").Int(1),
 		EvalSuites:  decodeSuites(evals.Get("suites")),
-		Ignore: yamldoc.Each(f.Get("ignore").List(), func(v yamldoc.Value) diag.Code {
-			return diag.Code(v.OneOf(lint.Ignorable()...))
-		}),
+		Minutes:     yamldoc.Each(f.Get("minutes").List(), decodeMinutes),
+		Budget:      yamldoc.Each(f.Get("budget").List(), decodeBudget),
+		Forbid:      yamldoc.Each(f.Get("forbid").List(), decodeForbid),
+		Watch:       yamldoc.Each(f.Get("watch").List(), decodeWatch),
+		Ignore:      yamldoc.Each(f.Get("ignore").List(), decodeName[diag.Code]),
 	}
-	if s.Repository != "" && !ownerAndName.MatchString(s.Repository) {
-		f.Get("repository").Invalid("repository must be owner/name, not "+english.Quote(s.Repository), "leave out the host and any further path")
-	}
-	return s
 }
 
-func decodeSuites(v yamldoc.Value) map[string]evalselect.Suite {
-	if !v.IsSet() {
-		return nil
-	}
-	suites := map[string]evalselect.Suite{}
-	for _, p := range v.Pairs() {
-		f := p.Fields("framework", "suite")
-		f.Require("framework", "suite")
-		suites[p.Key] = evalselect.Suite{Framework: f.Get("framework").Name(), Name: f.Get("suite").Name()}
-	}
-	return suites
-}
+func decodeName[S ~string](v yamldoc.Value) S { return S(v.Name()) }
 
+// decodePath keeps a path inside the project, as anyone may propose a settings file.
 func decodePath(v yamldoc.Value) string {
 	name := v.Name()
 	if name == "" {
@@ -110,36 +113,84 @@ func decodePath(v yamldoc.Value) string {
 	return clean
 }
 
-// decodeSchema validates one addition at a time, to know which line is at fault.
-func decodeSchema(f yamldoc.Fields) (schema matrix.Schema) {
-	accept := func(v yamldoc.Value, grown matrix.Schema) bool {
-		if err := grown.Validate(); err != nil && !v.HasErrors() {
-			v.Invalid(err.Error(), "rename or remove it")
+func decodeSeqLens(v yamldoc.Value) []matrix.SeqLen {
+	var seqLens []matrix.SeqLen
+	for _, pair := range v.Pairs() {
+		seqLen := matrix.SeqLen{Name: pair.Key}
+		lengths := pair.List()
+		if len(lengths) == 2 {
+			seqLen.ISL = lengths[0].Int(1)
+			seqLen.OSL = lengths[1].Int(1)
+		} else {
+			pair.Invalid("a sequence length is two numbers", "write it as [isl, osl]")
 		}
-		return !v.HasErrors()
+		seqLens = append(seqLens, seqLen)
 	}
-	for _, p := range f.Get("seq-lens").Pairs() {
-		lengths := yamldoc.Each(p.List(), func(v yamldoc.Value) int { return v.Int(1) })
-		if len(lengths) != 2 {
-			p.Invalid("a sequence length is two numbers", "write it as [isl, osl]")
-			continue
+	return seqLens
+}
+
+func decodeSuites(v yamldoc.Value) map[string]evalselect.Suite {
+	if !v.IsSet() {
+		return nil
+	}
+	suites := map[string]evalselect.Suite{}
+	for _, pair := range v.Pairs() {
+		f := pair.Fields(suiteFields.Names()...)
+		suites[pair.Key] = evalselect.Suite{Framework: f.Get("framework").Name(), Name: f.Get("suite").Name()}
+	}
+	return suites
+}
+
+func decodeMinutes(v yamldoc.Value) rule.Minutes {
+	f := v.Fields(minutesFields.Names()...)
+	return rule.Minutes{Match: decodeMatch(f), Benchmark: f.Get("benchmark").Int(1), Eval: f.Get("eval").Int(1)}
+}
+
+func decodeBudget(v yamldoc.Value) rule.Budget {
+	f := v.Fields(budgetFields.Names()...)
+	return rule.Budget{Match: decodeMatch(f), GPUHours: f.Get("gpu-hours").Int(1)}
+}
+
+func decodeForbid(v yamldoc.Value) rule.Forbid {
+	f := v.Fields(forbidFields.Names()...)
+	return rule.Forbid{Match: decodeMatch(f), Because: f.Get("because").Name()}
+}
+
+func decodeWatch(v yamldoc.Value) rule.Watch {
+	f := v.Fields(watchFields.Names()...)
+	files := f.Get("files").NonEmptyList()
+	return rule.Watch{
+		Match:   decodeMatch(f),
+		Files:   yamldoc.Each(files, decodePath),
+		FilePos: yamldoc.Each(files, yamldoc.Value.Pos),
+	}
+}
+
+func decodeMatch(f yamldoc.Fields) rule.Match {
+	return rule.Match{Where: decodePatterns(f.Get("where")), Unless: decodePatterns(f.Get("unless"))}
+}
+
+func decodePatterns(v yamldoc.Value) rule.Patterns {
+	if !v.IsSet() {
+		return nil
+	}
+	patterns := rule.Patterns{}
+	for _, pair := range v.Pairs() {
+		values := []yamldoc.Value{pair.Value}
+		if pair.IsList() {
+			values = pair.List()
 		}
-		grown := append(slices.Clip(schema.SeqLens), matrix.SeqLen{Name: p.Key, ISL: lengths[0], OSL: lengths[1]})
-		if accept(p.Value, matrix.Schema{SeqLens: grown}) {
-			schema.SeqLens = grown
+		patterns[rule.Field(pair.Key)] = yamldoc.Each(values, yamldoc.Value.Name)
+	}
+	spellOutBools(patterns[rule.MultiNode])
+	return patterns
+}
+
+// spellOutBools makes "yes" and "True" fit a row, whose value is "true" or "false".
+func spellOutBools(patterns []string) {
+	for i, pattern := range patterns {
+		if value, ok := yamldoc.ParseBool(pattern); ok {
+			patterns[i] = strconv.FormatBool(value)
 		}
 	}
-	schema.SpecDecoding = yamldoc.Each(f.Get("spec-decoding").List(), yamldoc.Value.Name)
-	for _, v := range f.Get("extra-fields").List() {
-		if name := v.Name(); accept(v, matrix.Schema{ExtraFields: []string{name}}) {
-			schema.ExtraFields = append(schema.ExtraFields, name)
-		}
-	}
-	for _, v := range f.Get("skip-scenarios").List() {
-		if name := matrix.Scenario(v.Name()); accept(v, matrix.Schema{SkipScenarios: []matrix.Scenario{name}}) {
-			schema.SkipScenarios = append(schema.SkipScenarios, name)
-		}
-	}
-	schema.Layout = matrix.Layout(f.Get("layout").OneOf(string(matrix.RecipeLayout)))
-	return schema
 }

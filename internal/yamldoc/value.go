@@ -169,3 +169,20 @@ func (v Value) Lookup(key string) Value {
 	}
 	return Value{}
 }
+
+// At follows a path of keys and list indexes from v. It reports nothing, and
+// returns an absent value if the path leads nowhere.
+func (v Value) At(path ...string) Value {
+	for _, step := range path {
+		if !v.IsList() {
+			v = v.Lookup(step)
+			continue
+		}
+		index, err := strconv.Atoi(step)
+		if err != nil || index < 0 || index >= len(v.node.children) {
+			return Value{}
+		}
+		v = Value{file: v.file, name: v.name, node: v.node.children[index], item: true, required: true}
+	}
+	return v
+}
