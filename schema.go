@@ -1,5 +1,12 @@
 package sweepplan
 
+import (
+	"github.com/sweepplan/sweepplan/internal/lint"
+	"github.com/sweepplan/sweepplan/internal/schema"
+	"github.com/sweepplan/sweepplan/matrix"
+	"github.com/sweepplan/sweepplan/rule"
+)
+
 // settingsFields are the fields of a settings file.
 var settingsFields = schema.Fields{{
 	Name:        "masters",

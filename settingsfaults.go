@@ -1,5 +1,22 @@
 package sweepplan
 
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/lint"
+	"github.com/sweepplan/sweepplan/internal/spell"
+	"github.com/sweepplan/sweepplan/matrix"
+	"github.com/sweepplan/sweepplan/rule"
+)
+
 // A settingsFault is one thing that is wrong with settings, whether they came
 // from a file or from a caller.
 type settingsFault struct {
