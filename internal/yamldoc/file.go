@@ -28,6 +28,9 @@ type File struct {
 	errs       diag.List
 	repeats    []Repeat
 	aliasSize  int
+
+	// onToken, if it is not nil, is told each token and the offset of its end.
+	onToken func(t token, end int)
 }
 
 // Open prepares a file for [File.Root] or [File.Items].

@@ -57,6 +57,9 @@ func (p *parser) next() {
 		p.failAt(p.offset, oddIndent, "retype the indentation with plain spaces")
 	}
 	p.advance(p.read())
+	if p.file.onToken != nil {
+		p.file.onToken(p.tok, p.offset)
+	}
 }
 
 // skipFiller passes spaces and comments. It reports whether nothing else is
