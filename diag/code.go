@@ -64,4 +64,6 @@ const (
 	UnusedSetting Code = "unused-setting" // a pattern in the settings matches no file
 	StaleAppend   Code = "stale-append"   // an append-only change edits an input of old points
 	RemovedConfig Code = "removed-config" // a config is gone, and nothing says that this was meant
+	NearMiss      Code = "near-miss"      // a result shows that running a job again will not help
+	LeftOut       Code = "left-out"       // a filter left stored jobs out
 )

@@ -33,6 +33,10 @@ const (
 	// ResultsSize is the most bytes that the JSON and zip files in the zip files
 	// of one attempt expand to.
 	ResultsSize = 1 << 30
+	// ResultPoints is the most different points that the results of one attempt describe.
+	ResultPoints = 250_000
+	// Unexpected is the most unexpected results that a report lists, besides near misses.
+	Unexpected = 10_000
 	// ZipNesting is the most zip files inside one another.
 	ZipNesting = 3
 )
