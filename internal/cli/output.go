@@ -1,27 +1,26 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
+	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/disk"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/jobsplit"
-	"github.com/sweepplan/sweepplan/report"
 )
 
 type outputOptions struct {
-	out      string
-	canary   bool
-	savePlan string
-	metadata bool
+	out         string
+	canary      bool
+	savePlan    string
+	metadata    bool
+	stepSummary bool
 }
 
 // outputFlags say how jobs are printed.
@@ -92,6 +91,9 @@ func (inv *invocation) printJobs(result json.Marshaler, jobs jobsplit.Jobs, summ
 	default:
 		text = append(text, '\n')
 	}
+	if inv.metadata && result == nil {
+		return nil, usagef("--metadata needs a plan")
+	}
 	if err == nil && inv.metadata {
 		text, err = withMetadata(text, result)
 	}
@@ -142,39 +144,33 @@ func withMetadata(lines []byte, plan json.Marshaler) ([]byte, error) {
 	return lines, nil
 }
 
-// printer returns the printer of reports that the flags ask for.
-func (inv *invocation) printer() report.Printer {
-	p := report.Printer{Full: inv.full, Canary: inv.canary, Color: inv.colors(inv.StdoutIsTerminal)}
-	if w := inv.workspace; w != nil {
-		p.Files, p.Path = w.files, w.display
-	}
-	switch inv.format {
-	case "markdown":
-		p.Format = report.Markdown
-	case "github":
-		p.Format = report.Annotations
-	}
-	return p
+func (o *options) metadataFlag() flag {
+	return switchFlag("--metadata", &o.metadata, "add a changelog-metadata line to github-output or shards")
 }
 
-// printed returns what a method of a printer writes of v.
-func printed[T any](print func(io.Writer, T) error, v T) ([]byte, error) {
-	var out bytes.Buffer
-	err := print(&out, v)
-	return out.Bytes(), err
+func (inv *invocation) openForStoredJobs() (*workspace, error) {
+	inv.settleFormat()
+	if inv.format == "json" {
+		inv.format = "jobs"
+	}
+	return inv.openForJobs()
 }
 
-// marshal writes indented JSON in plain ASCII, which is safe on any terminal.
-func marshal(v any) ([]byte, error) {
-	text, err := json.Marshal(v)
-	if err != nil {
-		return nil, err
-	}
-	value, err := canonjson.Parse(text)
-	if err != nil {
-		return nil, err
-	}
-	var out bytes.Buffer
-	err = json.Indent(&out, append(value.Append(nil), '\n'), "", "  ")
-	return out.Bytes(), err
+func (inv *invocation) printPlan(plan *sweepplan.Plan) ([]byte, error) {
+	return inv.printJobs(plan, plan.Jobs, func() ([]byte, error) { return printed(inv.printer().Plan, plan) })
+}
+
+func (inv *invocation) printSweep(sweep *sweepplan.Sweep) ([]byte, error) {
+	return inv.printJobs(sweep, sweep.Jobs, func() ([]byte, error) { return printed(inv.printer().Sweep, sweep) })
+}
+
+func (inv *invocation) printStoredJobs(jobs jobsplit.Jobs, plan *sweepplan.Plan) ([]byte, error) {
+	text, err := inv.printJobs(nil, jobs, func() ([]byte, error) { return printed(inv.printer().Jobs, jobs) })
+	return text, err
+}
+
+func cannotWrite(what string, cause error) diag.List {
+	message := fmt.Sprintf("cannot write %s: %v", what, cause)
+	hint := "check the path, its permissions and the free space"
+	return diag.List{diag.NewError(diag.Pos{}, diag.Unwritable, message, hint).WithCause(cause)}
 }
