@@ -47,7 +47,7 @@ var publicPackages = []string{
 }
 
 // impure matches the packages that may reach files, processes and the environment.
-var impure = regexp.MustCompile(`^\./(gitrev|cmd|examples|internal/(cli|disk|action|testutil))(/|$)`)
+var impure = regexp.MustCompile(`^\./(gitrev|cmd|examples|internal/(cli|disk|git|action|testutil))(/|$)`)
 
 func TestImportsFlowOneWay(t *testing.T) {
 	for pkg, imported := range imports(t) {

@@ -66,4 +66,5 @@ const (
 	RemovedConfig Code = "removed-config" // a config is gone, and nothing says that this was meant
 	NearMiss      Code = "near-miss"      // a result shows that running a job again will not help
 	LeftOut       Code = "left-out"       // a filter left stored jobs out
+	AssumedBase   Code = "assumed-base"   // no base was named, and the one that was taken may not be the one meant
 )
