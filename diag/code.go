@@ -66,5 +66,8 @@ const (
 	RemovedConfig Code = "removed-config" // a config is gone, and nothing says that this was meant
 	NearMiss      Code = "near-miss"      // a result shows that running a job again will not help
 	LeftOut       Code = "left-out"       // a filter left stored jobs out
+	IgnoredField  Code = "ignored-field"  // a field of an item is accepted, but has no effect
+	IgnoredFilter Code = "ignored-filter" // a bound of a sweep does not apply to some rows that exceed it
+	UnlistedPoint Code = "unlisted-point" // a bound of a sweep made a point that no config lists
 	AssumedBase   Code = "assumed-base"   // no base was named, and the one that was taken may not be the one meant
 )
