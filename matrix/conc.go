@@ -1,76 +1,99 @@
 package matrix
 
 import (
-	"cmp"
 	"slices"
+
+	"github.com/sweepplan/sweepplan/internal/config"
 )
 
-// concs returns the item's concurrencies with no filter applied.
-func (it *item) concs(step int) []int {
-	if len(it.list) > 0 {
-		return it.list
+// defaultStep is the factor from one concurrency of a range to the next.
+const defaultStep = 2
+
+// concurrencies returns those of an item, with no filter applied. The caller must not change them.
+func concurrencies(item *config.Item, step int) []int {
+	if item.ConcList != nil {
+		return item.ConcList
 	}
-	return series(it.start, it.end, step)
+	return series(item.ConcStart, item.ConcEnd, step)
 }
 
-// series multiplies from start, and ends on end even if that is no multiple.
+// series multiplies start by step again and again, and ends on end even if that is no multiple.
 func series(start, end, step int) []int {
-	step = cmp.Or(step, 2)
 	var values []int
-	for c := start; c < end; c *= step {
-		values = append(values, c)
-		if c > end/step {
+	for conc := start; conc < end; conc *= step {
+		values = append(values, conc)
+		if conc > end/step {
 			break // before the product can overflow
 		}
 	}
 	return append(values, end)
 }
 
-// bounded returns the item's concurrencies under the selection. Record is told
-// how many each filter removes and adds.
-func (it *item) bounded(sel *Selection, record func(filter string, removed, added int)) []int {
-	values := it.concs(sel.Step)
-	apply := func(filter string, next []int) {
-		record(filter, countMissing(values, next), countMissing(next, values))
-		values = next
-	}
-	keeping := func(keep func(int) bool) []int {
-		return slices.DeleteFunc(slices.Clone(values), func(c int) bool { return !keep(c) })
-	}
-	fixed := it.row.Kind.Scenario() == FixedSeqLen
-	movable := it.row.Kind == SingleNode && len(it.list) == 0
+// A concFilter returns what is to run in place of an item's concurrencies.
+type concFilter func(sel *Selection, kind Kind, item *config.Item, values []int) []int
 
-	switch least := sel.MinConc; {
-	case least == 0:
-	case least < 0 && fixed:
-		apply("min-conc", nil)
-	case movable && least <= it.end:
-		apply("min-conc", series(max(it.start, least), it.end, sel.Step))
-	default:
-		apply("min-conc", keeping(func(c int) bool { return c >= least }))
-	}
-	switch most := sel.MaxConc; {
-	case most == 0 || len(values) == 0:
-	case most > 0 && fixed && slices.Min(values) > most:
-		apply("max-conc", []int{most})
-	case most > 0 && movable:
-		apply("max-conc", series(values[0], min(it.end, most), sel.Step))
-	default:
-		apply("max-conc", keeping(func(c int) bool { return c <= most }))
-	}
-	if sel.Concs != nil {
-		apply("conc", keeping(func(c int) bool { return slices.Contains(sel.Concs, c) }))
-	}
-	return values
+// concFilters are in the order that they apply, each under the name of its [Effect].
+var concFilters = []struct {
+	name  string
+	apply concFilter
+}{
+	{name: "min-conc", apply: applyMinConc},
+	{name: "max-conc", apply: applyMaxConc},
+	{name: "conc", apply: applyConcs},
 }
 
-// countMissing counts the values that are not among others.
-func countMissing(values, others []int) (n int) {
-	sorted := slices.Sorted(slices.Values(others))
-	for _, v := range values {
-		if _, found := slices.BinarySearch(sorted, v); !found {
-			n++
-		}
+// isMovableRange reports whether a bound moves the ends of the item's range,
+// instead of filtering the values that the range gives.
+func isMovableRange(kind Kind, item *config.Item) bool {
+	return kind == SingleNode && item.ConcList == nil
+}
+
+func applyMinConc(sel *Selection, kind Kind, item *config.Item, values []int) []int {
+	switch {
+	case sel.MinConc == 0:
+		return values
+	case sel.MinConc < 0 && kind.Scenario() == FixedSeqLen:
+		return nil
+	case isMovableRange(kind, item) && sel.MinConc <= item.ConcEnd:
+		return series(max(item.ConcStart, sel.MinConc), item.ConcEnd, sel.step())
 	}
-	return n
+	return keep(values, func(conc int) bool { return conc >= sel.MinConc })
+}
+
+func applyMaxConc(sel *Selection, kind Kind, item *config.Item, values []int) []int {
+	switch {
+	case sel.MaxConc == 0 || len(values) == 0:
+		return values
+	case sel.MaxConc < 0:
+		return nil
+	case kind.Scenario() == FixedSeqLen && slices.Min(values) > sel.MaxConc:
+		return []int{sel.MaxConc}
+	case isMovableRange(kind, item):
+		return series(values[0], min(item.ConcEnd, sel.MaxConc), sel.step())
+	}
+	return keep(values, func(conc int) bool { return conc <= sel.MaxConc })
+}
+
+func applyConcs(sel *Selection, _ Kind, _ *config.Item, values []int) []int {
+	if sel.Concs == nil {
+		return values
+	}
+	return keep(values, func(conc int) bool { return slices.Contains(sel.Concs, conc) })
+}
+
+// keep returns a copy of values with only those that are wanted.
+func keep(values []int, wanted func(int) bool) []int {
+	return slices.DeleteFunc(slices.Clone(values), func(conc int) bool { return !wanted(conc) })
+}
+
+// without returns the values that are not among others.
+func without(values, others []int) []int {
+	if slices.Equal(values, others) {
+		return nil
+	}
+	sorted := slices.Sorted(slices.Values(others))
+	return keep(values, func(conc int) bool {
+		_, found := slices.BinarySearch(sorted, conc)
+		return !found
+	})
 }

@@ -5,40 +5,57 @@ import (
 	"math/big"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/config"
 	"github.com/sweepplan/sweepplan/internal/english"
 )
 
-// mostDRAMMiB is 3 TB. No node is given more, whatever it has.
-const mostDRAMMiB = 2_861_022
+// maxDRAMMiB is 3 TB. No node is given more, whatever it has.
+const maxDRAMMiB = 2_861_022
 
-// dramShare returns the gigabytes that go with the row's share of a node's GPUs.
-func (c *Catalog) dramShare(row *Row, utilization *big.Rat) (int, diag.List) {
-	fail := func(pos diag.Pos, message, hint string) (int, diag.List) {
-		return 0, diag.List{diag.NewError(pos, diag.InvalidValue, message, hint)}
+// dramShare returns the gigabytes of memory that go with the row's share of a node's GPUs.
+func (c *Catalog) dramShare(cfg *config.Config, row *Row, utilization *big.Rat) (int, diag.List) {
+	runners := c.files().Runners()
+	node := runners.Hardware[row.Runner]
+	if node.DRAMMiB == 0 {
+		return 0, invalidAt(cfg.FieldPos("runner"),
+			"offloading to dram needs a hardware record for "+english.Quote(row.Runner),
+			"add available-cpu-dram-mib and gpus-per-node for it under "+runners.Section+" in the runners file")
 	}
+	gpus, errs := gpusOnOneNode(row, node.GPUsPerNode)
+	if errs != nil {
+		return 0, errs
+	}
+	bytes := int64(min(node.DRAMMiB, maxDRAMMiB)) << 20
+	share := big.NewRat(bytes, 1e9)
+	share.Mul(share, utilization)
+	share.Mul(share, big.NewRat(int64(gpus), int64(node.GPUsPerNode)))
+	roundedDown := new(big.Int).Quo(share.Num(), share.Denom())
+	return int(roundedDown.Int64()), nil
+}
+
+// gpusOnOneNode returns how many GPUs of a node a single-node row takes, or one
+// prefill replica of a multi-node row.
+func gpusOnOneNode(row *Row, nodeSize int) (int, diag.List) {
 	label := english.Quote(row.Runner)
-	node := c.hardware[row.Runner]
-	if node.dramMiB == 0 {
-		section := "hardware"
-		if c.schema.Layout == RecipeLayout {
-			section = "clusters"
+	if !row.Kind.IsMultiNode() {
+		gpus := row.GPUs()
+		if gpus > nodeSize {
+			message := fmt.Sprintf("this item needs %d GPUs, but a node of %s has %d", gpus, label, nodeSize)
+			return 0, invalidAt(row.Pos, message, "lower tp, pp or pcp-size")
 		}
-		return fail(c.configs[row.Config].RunnerPos, "offloading to dram needs a hardware record for "+label,
-			"add available-cpu-dram-mib and gpus-per-node for it under "+section+" in the runners file")
+		return gpus, nil
 	}
-	gpus := row.GPUs()
-	if row.Kind.IsMultiNode() {
-		gpus = saturate(row.Prefill.replicaGPUs())
-		if node.gpusPerNode%gpus != 0 && gpus%node.gpusPerNode != 0 {
-			return fail(row.Pos, fmt.Sprintf("a prefill replica of %d GPUs does not tile the %d-GPU nodes of %s", gpus, node.gpusPerNode, label),
-				"make tp × pp × pcp-size a divisor or a multiple of gpus-per-node")
-		}
-		gpus = min(gpus, node.gpusPerNode)
-	} else if gpus > node.gpusPerNode {
-		return fail(row.Pos, fmt.Sprintf("this item needs %d GPUs, but a node of %s has %d", gpus, label, node.gpusPerNode),
-			"lower tp, pp or pcp-size")
+	replica := row.Prefill
+	replica.NumWorker = 1
+	gpus := replica.GPUs()
+	if nodeSize%gpus != 0 && gpus%nodeSize != 0 {
+		message := fmt.Sprintf("a prefill replica of %d GPUs does not tile the %d-GPU nodes of %s", gpus, nodeSize, label)
+		return 0, invalidAt(row.Pos, message, "make tp × pp × pcp-size a divisor or a multiple of gpus-per-node")
 	}
-	share := big.NewRat(int64(min(node.dramMiB, mostDRAMMiB))<<20, 1e9)
-	share.Mul(share, utilization).Mul(share, big.NewRat(int64(gpus), int64(node.gpusPerNode)))
-	return int(new(big.Int).Quo(share.Num(), share.Denom()).Int64()), nil
+	return min(gpus, nodeSize), nil
+}
+
+// invalidAt returns a list of one error with the code invalid-value.
+func invalidAt(pos diag.Pos, message, hint string) diag.List {
+	return diag.List{diag.NewError(pos, diag.InvalidValue, message, hint)}
 }

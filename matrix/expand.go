@@ -1,16 +1,15 @@
 package matrix
 
 import (
+	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/config"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/inorder"
-	"github.com/sweepplan/sweepplan/internal/keymatch"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
@@ -23,7 +22,10 @@ type Trace struct {
 	// [Schema.SkipScenarios], unless the selection names its scenarios.
 	Skipped []string
 
-	// Warnings name filter values that match nothing, and so may be typos.
+	// Warnings are to be shown to whoever made the selection. They name the fields
+	// of the rows' items that are ignored, the points that a bound made although no
+	// config lists them, the bounds that some rows exceed, and the values of filters
+	// that select nothing.
 	Warnings diag.List
 }
 
@@ -37,7 +39,7 @@ type Effect struct {
 
 // Expand returns the rows that sel chooses: config by config, fixed blocks
 // before agentic ones, item by item. The rows share no memory with the catalog
-// or each other.
+// or each other. [Catalog.Trace] also returns warnings about them.
 //
 // An item is an error here, not in [Parse], if it offloads to DRAM and does not
 // fit its runner's hardware record, or if its nodes cannot be counted.
@@ -49,179 +51,197 @@ func (c *Catalog) Expand(sel Selection) ([]Row, error) {
 // Trace is [Catalog.Expand] that also says what the filters did to the configs
 // of sel.Keys.
 func (c *Catalog) Trace(sel Selection) (Trace, error) {
-	if c == nil || c.configs == nil {
-		return Trace{}, errors.New("matrix: a Catalog must come from Parse or Load")
+	keys, err := c.selectedKeys(&sel)
+	if err != nil {
+		return Trace{}, err
 	}
-	if c.err != nil {
-		return Trace{}, c.err
-	}
-	keys, errs := c.keys, diag.List(nil)
-	if sel.Keys != nil {
-		keys, errs = keymatch.NewSet(c.keys, func(key string) bool { _, ok := c.configs[key]; return ok }).Resolve(sel.Keys)
-	}
-	if errs = append(errs, c.validate(sel)...); len(errs) > 0 {
-		return Trace{}, errs.Err()
-	}
-	e := expansion{catalog: c, sel: &sel}
-	var skipped []string
-	for _, key := range keys {
-		config := c.configs[key]
-		runners := e.runners(config.Runner)
-		if len(config.skipped) > 0 && len(runners) > 0 && sel.Scenarios == nil && sel.excludesConfig(&config.shared) == "" {
-			skipped = append(skipped, key)
-		}
-		for _, b := range config.blocks {
-			for i := range b.items {
-				if err := e.choose(&b, &b.items[i], runners); err != nil {
-					return Trace{}, err
-				}
-			}
-		}
+	e, err := c.choose(keys, &sel)
+	if err != nil {
+		return Trace{}, err
 	}
 	if len(e.errs) > 0 {
-		return Trace{}, e.errs.Err()
+		return Trace{}, limit.ErrorsPerFile(e.errs).Err()
 	}
 	rows := make([]Row, 0, e.rows)
 	for _, ch := range e.chosen {
 		rows = ch.appendRows(rows)
 	}
-	warnings := c.unmatched(sel, rows)
+	warnings := slices.Concat(
+		e.ignoredFields(),
+		e.unlistedPoints(),
+		e.exceededBounds(),
+		e.unmatchedFilters(),
+		e.idleRunners(keys),
+	)
 	if sel.ExpNames != nil {
-		if rows = e.named(rows); len(e.errs) > 0 {
-			return Trace{}, e.errs.Err()
+		rows, err = e.keepExpNames(rows)
+		if err != nil {
+			return Trace{}, err
 		}
 	}
-	return Trace{Rows: rows, Effects: e.effects, Skipped: skipped, Warnings: warnings}, nil
+	return Trace{Rows: rows, Effects: e.effects, Skipped: e.skipped, Warnings: warnings}, nil
 }
 
-// An expansion counts its rows before it makes any, so that too many are
-// refused cheaply.
+// selectedKeys returns the keys that the selection names, or why it cannot be expanded.
+func (c *Catalog) selectedKeys(sel *Selection) ([]string, error) {
+	files := c.files()
+	switch {
+	case files != nil && files.Err() != nil:
+		return nil, files.Err()
+	case !files.Loaded():
+		return nil, errors.New("matrix: a Catalog must come from Parse or Load")
+	case sel.Keys == nil:
+		return files.Keys(), c.validate(sel).Err()
+	}
+	keys, errs := files.KeySet().Resolve(sel.Keys)
+	return keys, append(errs, c.validate(sel)...).Err()
+}
+
+// An expansion is the items that pass a selection. It counts their rows before
+// any are made, so that too many are refused cheaply.
 type expansion struct {
-	catalog            *Catalog
-	sel                *Selection
-	chosen             []choice
-	effects            []Effect
-	errs               diag.List
-	rows, points, size int64
+	catalog *Catalog
+	sel     *Selection
+
+	chosen  []*choice
+	effects []Effect
+	skipped []string
+	errs    diag.List // of chosen items that cannot be expanded
+
+	rows, points, bytes int64
 }
 
 // A choice is an item that passed the filters.
 type choice struct {
-	item       *item
-	ep, dramGB int
-	concs      []int
-	runners    []string
-	nodes      map[string]int // by runner, in the recipe layout
+	item    *config.Item
+	row     Row // with the config's own runner, and no concurrency
+	concs   []int
+	runners []string
+	nodes   map[string]int // the node count on each runner, if the rows have one
 }
 
-func (e *expansion) runners(label string) []string {
-	if e.sel.NodeFilter == "" {
-		return []string{label}
+// choose applies the selection to the configs. It fails only if there are too many rows.
+func (c *Catalog) choose(keys []string, sel *Selection) (*expansion, error) {
+	e := &expansion{catalog: c, sel: sel}
+	for _, key := range keys {
+		cfg, _ := c.files().Config(key)
+		if err := e.addConfig(&cfg); err != nil {
+			return nil, err
+		}
 	}
-	candidates := slices.Clone(e.catalog.labels[label])
-	if e.sel.MatchLabel {
-		candidates = inorder.Distinct(append([]string{label}, candidates...))
-	}
-	return slices.DeleteFunc(candidates, func(name string) bool { return !strings.Contains(name, e.sel.NodeFilter) })
+	return e, nil
 }
 
-func (e *expansion) choose(b *block, it *item, runners []string) error {
-	row := &it.row
-	record := func(filter string, removed, added int) { e.record(Effect{row.Config, filter, removed, added}) }
-	filter := e.sel.excludes(row)
-	if filter == "" && len(runners) == 0 {
-		filter = "runner-node-filter"
+func (e *expansion) addConfig(cfg *config.Config) error {
+	runners := e.catalog.runnersFor(e.sel, cfg.Runner)
+	configFilter := e.sel.excludesConfig(cfg)
+	if len(cfg.Skipped) > 0 && len(runners) > 0 && e.sel.Scenarios == nil && configFilter == "" {
+		e.skipped = append(e.skipped, cfg.Key)
 	}
-	if filter != "" {
-		record(filter, len(it.concs(e.sel.Step)), 0)
-		return nil
+	for i := range cfg.Items {
+		item := &cfg.Items[i]
+		ch := &choice{item: item, row: rowOf(cfg, item), concs: concurrencies(item, e.sel.step()), runners: runners}
+		filter := cmp.Or(configFilter, e.sel.excludesItem(&ch.row))
+		if filter == "" && len(runners) == 0 {
+			filter = "runner-node-filter"
+		}
+		if filter != "" {
+			e.record(Effect{Config: cfg.Key, Filter: filter, Removed: len(ch.concs)})
+			continue
+		}
+		e.applyBounds(ch)
+		if len(ch.concs) == 0 {
+			continue
+		}
+		e.addHardware(cfg, ch)
+		e.chosen = append(e.chosen, ch)
+		if err := e.count(ch); err != nil {
+			return err
+		}
 	}
-	ch := choice{item: it, ep: row.EP, concs: it.bounded(e.sel, record), runners: runners}
-	if len(ch.concs) == 0 {
-		return nil
+	return nil
+}
+
+// applyBounds applies the filters that change an item's concurrencies or its ep.
+func (e *expansion) applyBounds(ch *choice) {
+	for _, filter := range concFilters {
+		before := ch.concs
+		ch.concs = filter.apply(e.sel, ch.row.Kind, ch.item, before)
+		e.record(Effect{
+			Config:  ch.row.Config,
+			Filter:  filter.name,
+			Removed: len(without(before, ch.concs)),
+			Added:   len(without(ch.concs, before)),
+		})
 	}
-	if row.Kind == SingleNode && e.sel.MaxEP > 0 && e.sel.MaxEP < ch.ep {
-		ch.ep = e.sel.MaxEP
-		record("max-ep", len(ch.concs), len(ch.concs))
+	if ch.row.Kind == SingleNode && e.sel.MaxEP > 0 && ch.row.EP > e.sel.MaxEP {
+		ch.row.EP = e.sel.MaxEP
+		e.record(Effect{Config: ch.row.Config, Filter: "max-ep", Removed: len(ch.concs), Added: len(ch.concs)})
 	}
-	if row.offloads() {
-		var errs diag.List
-		ch.dramGB, errs = e.catalog.dramShare(row, b.dramUtilization)
+}
+
+// addHardware works out the values that come from the runners file and the recipes.
+func (e *expansion) addHardware(cfg *config.Config, ch *choice) {
+	if ch.item.Offloads() && !cfg.Sized {
+		gigabytes, errs := e.catalog.dramShare(cfg, &ch.row, ch.item.DRAMUtilization)
+		ch.row.CPUDRAMGB = gigabytes
 		e.errs = append(e.errs, errs...)
 	}
-	if row.Kind.IsMultiNode() && e.catalog.schema.Layout == RecipeLayout {
+	if ch.item.CountsNodes {
 		ch.nodes = map[string]int{}
-		for _, runner := range runners {
-			var errs diag.List
-			ch.nodes[runner], errs = e.catalog.nodeCount(row, runner)
+		for _, runner := range ch.runners {
+			nodes, errs := e.catalog.nodeCount(cfg, &ch.row, runner)
+			ch.nodes[runner] = nodes
 			e.errs = append(e.errs, errs...)
 		}
 	}
-	e.chosen = append(e.chosen, ch)
-	return e.count(ch)
 }
 
-// named keeps the rows of the selection's ExpNames.
-func (e *expansion) named(rows []Row) (kept []Row) {
-	wanted, matches := list.Set(e.sel.ExpNames), map[string]int{}
-	names := list.Map(rows, Row.ExpName)
-	for i, row := range rows {
-		if matches[names[i]]++; wanted[names[i]] {
-			kept = append(kept, row)
-		} else {
-			e.record(Effect{row.Config, "exp-names", len(row.Conc), 0})
-		}
-	}
-	for _, name := range e.sel.ExpNames {
-		if n := matches[name]; n != 1 {
-			hint := "each name must match exactly one; narrow the configs or concurrencies"
-			if n == 0 {
-				hint = spell.Hint(name, inorder.Distinct(names))
-			}
-			e.errs = append(e.errs, diag.NewError(diag.Pos{}, diag.InvalidValue, "exp-name "+english.Quote(name)+" matches "+english.Count(n, "row"), hint))
-		}
-	}
-	return kept
-}
-
+// record adds an effect to the earlier one of its config and filter, if there is one.
 func (e *expansion) record(effect Effect) {
-	if effect.Removed+effect.Added == 0 {
+	if effect.Removed == 0 && effect.Added == 0 {
 		return
 	}
 	for i := len(e.effects) - 1; i >= 0 && e.effects[i].Config == effect.Config; i-- {
-		if old := &e.effects[i]; old.Filter == effect.Filter {
-			old.Removed, old.Added = old.Removed+effect.Removed, old.Added+effect.Added
+		if earlier := &e.effects[i]; earlier.Filter == effect.Filter {
+			earlier.Removed += effect.Removed
+			earlier.Added += effect.Added
 			return
 		}
 	}
 	e.effects = append(e.effects, effect)
 }
 
-func (e *expansion) count(ch choice) error {
-	row := &ch.item.row
-	points := int64(len(ch.runners)) * int64(len(ch.concs))
-	rows := points
-	if row.Kind == MultiNode {
-		rows = int64(len(ch.runners))
+// count adds a choice to the totals, and fails if they pass a limit.
+func (e *expansion) count(ch *choice) error {
+	longestRunner := 0
+	for _, runner := range ch.runners {
+		longestRunner = max(longestRunner, len(runner))
 	}
-	e.rows += rows
-	e.points += points
-	e.size += rows * int64(row.size()+len(slices.MaxFunc(ch.runners, byLength)))
-	if e.points > limit.Points || e.size > limit.RowsSize {
-		return limit.SweepTooLarge(row.Pos)
+	e.rows += ch.rowCount()
+	e.points += int64(len(ch.runners)) * int64(len(ch.concs))
+	e.bytes += ch.rowCount() * int64(ch.row.size()+longestRunner)
+	if e.points > limit.Points || e.bytes > limit.RowsSize {
+		return limit.SweepTooLarge(ch.row.Pos)
 	}
 	return nil
 }
 
-func byLength(a, b string) int { return len(a) - len(b) }
+func (ch *choice) rowCount() int64 {
+	if ch.row.Kind == MultiNode {
+		return int64(len(ch.runners))
+	}
+	return int64(len(ch.runners)) * int64(len(ch.concs))
+}
 
-func (ch choice) appendRows(rows []Row) []Row {
+func (ch *choice) appendRows(rows []Row) []Row {
 	add := func(runner string, conc ...int) {
-		row := ch.item.row.WithConc(conc...)
-		row.Runner, row.EP, row.CPUDRAMGB, row.NodeCount = runner, ch.ep, ch.dramGB, ch.nodes[runner]
+		row := ch.row.WithConc(conc...)
+		row.Runner = runner
+		row.NodeCount = ch.nodes[runner]
 		rows = append(rows, row)
 	}
-	switch ch.item.row.Kind {
+	switch ch.row.Kind {
 	case MultiNode:
 		for _, runner := range ch.runners {
 			add(runner, ch.concs...)
@@ -240,4 +260,38 @@ func (ch choice) appendRows(rows []Row) []Row {
 		}
 	}
 	return rows
+}
+
+// keepExpNames returns the rows of the selection's ExpNames, each of which must name exactly one.
+func (e *expansion) keepExpNames(rows []Row) ([]Row, error) {
+	matches := map[string]int{}
+	for _, name := range e.sel.ExpNames {
+		matches[name] = 0
+	}
+	var kept []Row
+	var names []string
+	for _, row := range rows {
+		name := row.ExpName()
+		names = append(names, name)
+		if _, wanted := matches[name]; wanted {
+			matches[name]++
+			kept = append(kept, row)
+		} else {
+			e.record(Effect{Config: row.Config, Filter: "exp-names", Removed: len(row.Conc)})
+		}
+	}
+	names = inorder.Distinct(names)
+
+	var errs diag.List
+	for _, name := range e.sel.ExpNames {
+		message := "exp-name " + english.Quote(name) + " matches " + english.Count(matches[name], "row")
+		switch {
+		case matches[name] == 0:
+			errs = append(errs, invalidAt(diag.Pos{}, message, spell.Hint(name, names))...)
+		case matches[name] > 1:
+			hint := "each name must match exactly one; narrow the configs or concurrencies"
+			errs = append(errs, invalidAt(diag.Pos{}, message, hint)...)
+		}
+	}
+	return kept, errs.Err()
 }

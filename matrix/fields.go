@@ -35,7 +35,9 @@ func fieldsOfKind(k Kind) j.Table[Row] {
 		j.Text("kv-p2p-transfer", func(r *Row) *string { return &r.KVP2PTransfer }).Or(nil),
 		componentField("router", func(r *Row) *Component { return &r.Router }),
 		j.Text("srt-recipe", func(r *Row) *string { return &r.SRTRecipe }).Or(nil),
-		j.Bool("require-power", func(r *Row) *bool { return &r.RequirePower }).If(func(r *Row) bool { return r.RequirePower || k == MultiNode && r.spellsOutAll() || r.explicit && r.Sized() && k.Scenario() == AgenticCoding }),
+		j.Bool("require-power", func(r *Row) *bool { return &r.RequirePower }).If(func(r *Row) bool {
+			return r.RequirePower || k == MultiNode && r.spellsOutAll() || r.explicit && r.Sized() && k.Scenario() == AgenticCoding
+		}),
 		j.Derived("exp-name", func(r *Row) canonjson.Value { return canonjson.String(r.ExpName()) }).If(hasConc),
 		j.Bool("cpu-power", func(r *Row) *bool { return &r.CPUPower }).If(func(r *Row) bool { return r.CPUPower || r.explicit && r.Sized() && k != SingleNodeAgentic }),
 		concField(k).If(hasConc).Required(),

@@ -7,72 +7,67 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/config"
 	"github.com/sweepplan/sweepplan/internal/english"
 )
 
-// NodeSize returns the GPUs of a node of some runner or hardware: by its own
-// record, or else the size that all records of its family agree on, or else 0. A
-// family is a name less "cluster:", up to the first "-".
-func (c *Catalog) NodeSize(name string) int {
-	return cmp.Or(c.hardware[name].gpusPerNode, c.hardware[clusterPrefix+name].gpusPerNode, c.familySizes[family(name)])
-}
-
-const clusterPrefix = "cluster:"
-
-func family(name string) string {
-	first, _, _ := strings.Cut(strings.TrimPrefix(name, clusterPrefix), "-")
-	return first
-}
-
-func familySizes(records map[string]hardware) map[string]int {
-	sizes := map[string]int{}
-	for label, record := range records {
-		if size, seen := sizes[family(label)]; seen && size != record.gpusPerNode {
-			record.gpusPerNode = 0
-		}
-		sizes[family(label)] = record.gpusPerNode
-	}
-	return sizes
-}
-
-// nodeCount returns the nodes of a multi-node row on that runner: as the item
+// nodeCount returns the nodes of a multi-node row on that runner: as its item
 // says, or else its recipe, or else its workers.
-func (c *Catalog) nodeCount(row *Row, runner string) (int, diag.List) {
+func (c *Catalog) nodeCount(cfg *config.Config, row *Row, runner string) (int, diag.List) {
 	if row.NodeCount > 0 {
 		return row.NodeCount, nil
 	}
-	if variant, ok := c.variants[row.SRTRecipe]; ok {
-		if n, errs := variant.NodeCount(); n > 0 || errs != nil {
-			return n, errs
-		}
+	nodes, errs := c.nodesOfRecipe(cfg, row)
+	if nodes > 0 || errs != nil {
+		return nodes, errs
 	}
-	var nodes float64
-	for _, w := range row.Workers() {
-		name := cmp.Or(w.Hardware, runner)
-		switch stated, size := statedNodes(w), c.NodeSize(name); {
-		case stated > 0 || w.NumWorker == 0:
-			nodes += float64(stated)
-		case size > 0:
-			nodes += math.Ceil(float64(w.GPUs()) / float64(size))
-		default:
-			return 0, diag.List{diag.NewError(row.Pos, diag.InvalidValue, "the nodes of this item cannot be counted: the node size of "+english.Quote(name)+" is unknown",
-				"add a cluster of that name with gpus-per-node to the runners file, or make those of its family agree")}
-		}
-	}
-	if nodes == 0 {
-		return 0, diag.List{diag.NewError(row.Pos, diag.InvalidValue, "this item has no worker, and so no node", "set a num-worker to 1 or more")}
-	}
-	return saturate(nodes), nil
+	return c.nodesOfWorkers(row, runner)
 }
 
-// statedNodes returns the n of a worker's last PREFILL_NODES=n or the like, or 0.
-func statedNodes(w Role) (nodes int) {
+// nodesOfRecipe returns 0 if the row has no recipe, or one that leaves the count to the workers.
+func (c *Catalog) nodesOfRecipe(cfg *config.Config, row *Row) (int, diag.List) {
+	variant, found := c.files().Recipes().Variant(row.SRTRecipe)
+	switch {
+	case !found:
+		return 0, nil
+	case cfg.Sized:
+		return variant.NodeCountWithZip()
+	}
+	return variant.NodeCount()
+}
+
+func (c *Catalog) nodesOfWorkers(row *Row, runner string) (int, diag.List) {
+	var nodes int64
+	for _, w := range row.Workers() {
+		stated := statedNodes(w)
+		if stated > 0 || w.NumWorker == 0 {
+			nodes += int64(stated)
+			continue
+		}
+		hardware := cmp.Or(w.Hardware, runner)
+		size := int64(c.NodeSize(hardware))
+		if size == 0 {
+			return 0, invalidAt(row.Pos,
+				"the nodes of this item cannot be counted: the node size of "+english.Quote(hardware)+" is unknown",
+				"add a cluster of that name with gpus-per-node to the runners file, or make those of its family agree")
+		}
+		nodes += (int64(w.GPUs()) + size - 1) / size // rounded up
+	}
+	if nodes == 0 {
+		return 0, invalidAt(row.Pos, "this item has no worker, and so no node", "set a num-worker to 1 or more")
+	}
+	return int(min(nodes, math.MaxInt32)), nil
+}
+
+// statedNodes returns the n of a worker's last PREFILL_NODES=n or DECODE_NODES=n,
+// whichever is its own. It is 0 if there is none, or if n is no number.
+func statedNodes(w Role) int {
 	prefix := strings.ToUpper(w.Name) + "_NODES="
+	var nodes uint64
 	for _, setting := range w.AdditionalSettings {
-		if text, ok := strings.CutPrefix(setting, prefix); ok {
-			n, _ := strconv.ParseUint(text, 10, 31)
-			nodes = int(n)
+		if text, found := strings.CutPrefix(setting, prefix); found {
+			nodes, _ = strconv.ParseUint(text, 10, 31)
 		}
 	}
-	return nodes
+	return int(nodes)
 }

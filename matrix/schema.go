@@ -1,9 +1,12 @@
 package matrix
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+
+	"github.com/sweepplan/sweepplan/internal/config"
 )
 
 // A SeqLen is an input and output sequence length, in tokens.
@@ -12,13 +15,16 @@ type SeqLen struct {
 	Name     string // if a [Schema] gives it one; 1k1k and 8k1k need none
 }
 
-func builtInSeqLens() [2]SeqLen { return [...]SeqLen{{1024, 1024, "1k1k"}, {8192, 1024, "8k1k"}} }
+var builtInSeqLens = []SeqLen{
+	{ISL: 1024, OSL: 1024, Name: "1k1k"},
+	{ISL: 8192, OSL: 1024, Name: "8k1k"},
+}
+
+func (s SeqLen) sameLength(other SeqLen) bool { return s.ISL == other.ISL && s.OSL == other.OSL }
 
 func (s SeqLen) name() string {
-	for _, known := range builtInSeqLens() {
-		if known.ISL == s.ISL && known.OSL == s.OSL {
-			return known.Name
-		}
+	if i := slices.IndexFunc(builtInSeqLens, s.sameLength); i >= 0 {
+		return builtInSeqLens[i].Name
 	}
 	return s.Name
 }
@@ -43,7 +49,8 @@ type Schema struct {
 	SpecDecoding []string
 	// ExtraFields may stand on a config, an item or a worker, with any value. They
 	// are copied to [Row.Extra], an item's value winning, or to [Worker.Extra], and
-	// are part of the recipe. A name that the layout has a meaning for keeps that.
+	// are part of the setup. A name that the layout has a meaning for keeps that
+	// meaning, except for gpus-per-worker: while it is listed, no config is sized.
 	ExtraFields []string
 	// SkipScenarios are accepted on configs, unread, and give no rows.
 	SkipScenarios []Scenario
@@ -56,67 +63,27 @@ type Schema struct {
 // Layout is that of August 2026, which covers April's too.
 type Layout string
 
-// RecipeLayout has clusters, aggregated workers, recipe files and node counts.
-// A runners file with clusters turns it on.
+// RecipeLayout has clusters, aggregated workers, recipes, node counts and sized
+// configs. A runners file with clusters turns it on.
 const RecipeLayout Layout = "recipes"
-
-func (s Schema) clone() Schema {
-	return Schema{slices.Clone(s.SeqLens), slices.Clone(s.SpecDecoding), slices.Clone(s.ExtraFields), slices.Clone(s.SkipScenarios), s.Layout}
-}
-
-func (s Schema) equal(t Schema) bool {
-	return slices.Equal(s.SeqLens, t.SeqLens) && slices.Equal(s.SpecDecoding, t.SpecDecoding) &&
-		slices.Equal(s.ExtraFields, t.ExtraFields) && slices.Equal(s.SkipScenarios, t.SkipScenarios) && s.Layout == t.Layout
-}
-
-func (s Schema) seqLens() []SeqLen {
-	builtIn := builtInSeqLens()
-	return append(builtIn[:], s.SeqLens...)
-}
 
 // SeqLenNames returns the names of all sequence lengths, the built-in ones first.
 func (s Schema) SeqLenNames() []string {
 	var names []string
-	for _, l := range s.seqLens() {
-		names = append(names, l.Name)
+	for _, length := range slices.Concat(builtInSeqLens, s.SeqLens) {
+		names = append(names, length.Name)
 	}
 	return names
 }
 
-func (s Schema) name(l SeqLen) SeqLen {
-	for _, known := range s.SeqLens {
-		if known.ISL == l.ISL && known.OSL == l.OSL {
-			return known
-		}
-	}
-	return l
-}
-
-var (
-	seqLenName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
-	// A plan's JSON groups benchmarks under these names too.
-	takenName = regexp.MustCompile(`^(agentic|\d+_\d+)$`)
-)
-
 // Validate reports the first addition that is malformed, or that collides with
 // a built-in name or an earlier addition.
 func (s Schema) Validate() error {
-	all := s.seqLens()
-	for i, l := range all {
-		switch {
-		case !seqLenName.MatchString(l.Name) || takenName.MatchString(l.Name):
-			return fmt.Errorf("%q cannot name a sequence length", l.Name)
-		case l.ISL < 1 || l.OSL < 1:
-			return fmt.Errorf("sequence length %s must be at least 1 token each way", l.Name)
-		}
-		for _, earlier := range all[:i] {
-			if (earlier.Name == l.Name) != (earlier.ISL == l.ISL && earlier.OSL == l.OSL) {
-				return fmt.Errorf("sequence length %s collides with %s, which is [%d, %d]", l.Name, earlier.Name, earlier.ISL, earlier.OSL)
-			}
-		}
+	if err := validateSeqLens(slices.Concat(builtInSeqLens, s.SeqLens)); err != nil {
+		return err
 	}
 	if slices.Contains(s.SpecDecoding, "") {
-		return fmt.Errorf("a spec-decoding value must not be empty")
+		return errors.New("a spec-decoding value must not be empty")
 	}
 	if s.Layout != "" && s.Layout != RecipeLayout {
 		return fmt.Errorf("unknown layout %q", s.Layout)
@@ -127,8 +94,33 @@ func (s Schema) Validate() error {
 		}
 	}
 	for _, name := range s.ExtraFields {
-		if name == "" || isReserved(name) {
+		if name == "" || config.IsReserved(name) {
 			return fmt.Errorf("%q cannot be an extra field: sweepplan reads or writes it itself", name)
+		}
+	}
+	return nil
+}
+
+var (
+	seqLenName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
+	// A plan's JSON groups benchmarks by the name of their length, and under these names too.
+	planGroupName = regexp.MustCompile(`^(agentic|\d+_\d+)$`)
+)
+
+func validateSeqLens(lengths []SeqLen) error {
+	for i, length := range lengths {
+		if !seqLenName.MatchString(length.Name) || planGroupName.MatchString(length.Name) {
+			return fmt.Errorf("%q cannot name a sequence length", length.Name)
+		}
+		if length.ISL < 1 || length.OSL < 1 {
+			return fmt.Errorf("sequence length %s must be at least 1 token each way", length.Name)
+		}
+		for _, earlier := range lengths[:i] {
+			sameName := earlier.Name == length.Name
+			if sameName != earlier.sameLength(length) {
+				return fmt.Errorf("sequence length %s collides with %s, which is [%d, %d]",
+					length.Name, earlier.Name, earlier.ISL, earlier.OSL)
+			}
 		}
 	}
 	return nil

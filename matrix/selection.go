@@ -1,14 +1,15 @@
 package matrix
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/config"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/inorder"
-	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/spell"
 )
 
@@ -58,93 +59,82 @@ type Selection struct {
 	MaxTP, MaxEP int
 }
 
-func (c *Catalog) validate(sel Selection) (errs diag.List) {
+func (sel *Selection) step() int { return cmp.Or(sel.Step, defaultStep) }
+
+// validate returns an error for each value of the selection that cannot be meant.
+func (c *Catalog) validate(sel *Selection) diag.List {
+	var errs diag.List
 	invalid := func(message, hint string) {
 		errs = append(errs, diag.NewError(diag.Pos{}, diag.InvalidValue, message, hint))
 	}
-	known := func(what string, values, choices []string) {
-		for _, v := range values {
-			if !slices.Contains(choices, v) {
-				invalid("unknown "+what+" "+english.Quote(v), spell.Hint(v, choices))
-			}
+	for _, label := range sel.Runners {
+		if _, known := c.files().Runners().Labels[label]; !known {
+			invalid("unknown runner label "+english.Quote(label), c.hintForUnknownLabel(label))
 		}
 	}
-	if len(sel.Runners) > 0 {
-		known("runner label", sel.Runners, c.Labels())
+	lengths := Schema{}.SeqLenNames()
+	for _, length := range c.files().Schema().SeqLens {
+		lengths = append(lengths, length.Name)
 	}
-	known("sequence length", sel.SeqLens, c.schema.SeqLenNames())
-	known("scenario", list.Strings(sel.Scenarios), list.Strings(Scenarios()))
+	for _, name := range sel.SeqLens {
+		if !slices.Contains(lengths, name) {
+			invalid("unknown sequence length "+english.Quote(name), spell.Hint(name, lengths))
+		}
+	}
+	var scenarios []string
+	for _, scenario := range Scenarios() {
+		scenarios = append(scenarios, string(scenario))
+	}
+	for _, scenario := range sel.Scenarios {
+		if name := string(scenario); !slices.Contains(scenarios, name) {
+			invalid("unknown scenario "+english.Quote(name), spell.Hint(name, scenarios))
+		}
+	}
 	if sel.Step < 0 || sel.Step == 1 {
 		invalid(fmt.Sprintf("a step of %d never reaches the end of a range", sel.Step), "use 2 or more")
 	}
 	if sel.MaxConc > 0 && sel.MinConc > sel.MaxConc {
-		invalid(fmt.Sprintf("the least concurrency, %d, is above the greatest, %d", sel.MinConc, sel.MaxConc), "swap them")
+		message := fmt.Sprintf("the least concurrency, %d, is above the greatest, %d", sel.MinConc, sel.MaxConc)
+		invalid(message, "swap them")
 	}
 	return errs
 }
 
-// unmatched warns of values that cannot have been meant, as nothing has them.
-func (c *Catalog) unmatched(sel Selection, rows []Row) (warnings diag.List) {
-	var precisions, frameworks, runners []string
-	if len(sel.Precisions)+len(sel.Frameworks)+len(sel.NodeFilter) > 0 {
-		for _, key := range c.keys {
-			row := c.configs[key].shared
-			precisions, frameworks, runners = append(precisions, row.Precision), append(frameworks, row.Framework), append(runners, row.Runner)
-		}
+// runnersFor returns what a config's rows have for their runner, one row for each.
+func (c *Catalog) runnersFor(sel *Selection, label string) []string {
+	if sel.NodeFilter == "" {
+		return []string{label}
 	}
-	warn := func(message, hint string) {
-		warnings = append(warnings, diag.NewWarning(diag.Pos{}, diag.UnmatchedFilter, message, hint))
+	candidates := slices.Clone(c.files().Runners().Labels[label])
+	if sel.MatchLabel {
+		candidates = inorder.Distinct(append([]string{label}, candidates...))
 	}
-	check := func(what string, values, known []string, matches func(known, value string) bool) {
-		for _, v := range values {
-			if !slices.ContainsFunc(known, func(k string) bool { return matches(k, v) }) {
-				warn("no "+what+" "+english.Quote(v), spell.Hint(v, inorder.Distinct(known)))
-			}
-		}
-	}
-	equal := func(a, b string) bool { return a == b }
-	check("config has the precision", sel.Precisions, precisions, equal)
-	check("config has the framework", sel.Frameworks, frameworks, equal)
-	check("config key starts with", sel.KeyPrefixes, c.keys, strings.HasPrefix)
-	if sel.NodeFilter != "" {
-		for _, label := range c.Labels() {
-			runners = append(runners, c.labels[label]...)
-		}
-		check("runner's name contains", []string{sel.NodeFilter}, runners, strings.Contains)
-	}
-	for _, conc := range sel.Concs {
-		if !slices.ContainsFunc(rows, func(r Row) bool { return slices.Contains(r.Conc, conc) }) {
-			warn(fmt.Sprintf("no selected row has concurrency %d", conc), "this filter only keeps points; it adds none")
-		}
-	}
-	return warnings
+	return slices.DeleteFunc(candidates, func(name string) bool { return !strings.Contains(name, sel.NodeFilter) })
 }
 
-// excludesConfig names the first filter that no row of row's config can pass, if any.
-func (sel *Selection) excludesConfig(row *Row) string {
-	hasPrefix := func(prefix string) bool { return strings.HasPrefix(row.Config, prefix) }
+// excludesConfig names the first filter that no row of the config can pass, if any.
+func (sel *Selection) excludesConfig(cfg *config.Config) string {
+	startsKey := func(prefix string) bool { return strings.HasPrefix(cfg.Key, prefix) }
 	switch {
-	case sel.KeyPrefixes != nil && !slices.ContainsFunc(sel.KeyPrefixes, hasPrefix):
+	case sel.KeyPrefixes != nil && !slices.ContainsFunc(sel.KeyPrefixes, startsKey):
 		return "model-prefix"
-	case !allows(sel.Precisions, row.Precision):
+	case !allows(sel.Precisions, cfg.Precision):
 		return "precision"
-	case !allows(sel.Frameworks, row.Framework):
+	case !allows(sel.Frameworks, cfg.Framework):
 		return "framework"
-	case !allows(sel.Runners, row.Runner):
+	case !allows(sel.Runners, cfg.Runner):
 		return "runner-type"
-	case sel.SingleNode && !sel.MultiNode && row.Kind.IsMultiNode():
+	case sel.SingleNode && !sel.MultiNode && cfg.MultiNode:
 		return "single-node"
-	case sel.MultiNode && !sel.SingleNode && !row.Kind.IsMultiNode():
+	case sel.MultiNode && !sel.SingleNode && !cfg.MultiNode:
 		return "multi-node"
 	}
 	return ""
 }
 
-// excludes names the first filter that no concurrency of row can pass, if any.
-func (sel *Selection) excludes(row *Row) string {
-	switch filter := sel.excludesConfig(row); {
-	case filter != "":
-		return filter
+// excludesItem names the first filter that no concurrency of an item's row can pass, if any.
+func (sel *Selection) excludesItem(row *Row) string {
+	switch {
 	case !allows(sel.Scenarios, row.Kind.Scenario()):
 		return "scenario-type"
 	case row.Kind.Scenario() == FixedSeqLen && !allows(sel.SeqLens, row.SeqLen.String()):
@@ -157,6 +147,7 @@ func (sel *Selection) excludes(row *Row) string {
 	return ""
 }
 
-func allows[T comparable](choices []T, v T) bool {
-	return choices == nil || slices.Contains(choices, v)
+// allows reports whether a value passes a filter. A nil filter is not set.
+func allows[T comparable](filter []T, value T) bool {
+	return filter == nil || slices.Contains(filter, value)
 }

@@ -1,82 +1,103 @@
-// Package keymatch matches config keys against patterns.
+// Package keymatch matches names, such as config keys, against patterns.
+//
+// There are two kinds of pattern. In a changelog entry only * is special. On the
+// command line and in a recipe's selector, ? and sets such as [48] are special
+// too, as they are for Python's fnmatch. In both, * also matches a slash, and a
+// backslash is an ordinary character.
 package keymatch
 
 import (
+	"fmt"
+	"path"
+	"regexp"
 	"slices"
+	"strings"
 )
 
-// An atom matches one character. A nil atom matches any run of them.
-type atom func(rune) bool
+// path.Match gives a meaning to more characters than the star, and its star stops
+// at a slash. So those characters are escaped, and a byte that is not valid in
+// UTF-8, and therefore in no key, stands in for the slash.
+const slashSubstitute = "\xff"
 
-func compile(pattern string, shell bool) (atoms []atom) {
-	for rest := []rune(pattern); len(rest) > 0; rest = rest[1:] {
-		switch c := rest[0]; {
-		case c == '*':
-			atoms = append(atoms, nil)
-		case shell && c == '?':
-			atoms = append(atoms, func(rune) bool { return true })
-		case shell && c == '[' && setEnd(rest) > 0:
-			end := setEnd(rest)
-			atoms = append(atoms, set(rest[1:end]))
-			rest = rest[end:]
+var starPatternEscaper = strings.NewReplacer(`\`, `\\`, "?", `\?`, "[", `\[`, "/", slashSubstitute)
+
+// starMatcher returns the test for a pattern in which only * is special.
+func starMatcher(pattern string) func(key string) bool {
+	escaped := starPatternEscaper.Replace(pattern)
+	return func(key string) bool {
+		matched, _ := path.Match(escaped, strings.ReplaceAll(key, "/", slashSubstitute)) // it is well formed
+		return matched
+	}
+}
+
+// shellMatcher returns the test for a pattern as fnmatch reads it. path.Match
+// would give other results here: it negates a set with ^ instead of !, and refuses
+// a bracket that is not closed.
+func shellMatcher(pattern string) func(key string) bool {
+	var expression strings.Builder
+	rest := []rune(pattern)
+	for len(rest) > 0 {
+		length := 1
+		switch end := setEnd(rest); {
+		case rest[0] == '*':
+			expression.WriteString(".*")
+		case rest[0] == '?':
+			expression.WriteString(".")
+		case end > 0:
+			expression.WriteString(setExpression(rest[1:end]))
+			length = end + 1
 		default:
-			atoms = append(atoms, func(r rune) bool { return r == c })
+			expression.WriteString(regexp.QuoteMeta(string(rest[0])))
 		}
+		rest = rest[length:]
 	}
-	return atoms
+	compiled, err := regexp.Compile(`(?s)^` + expression.String() + `$`)
+	if err != nil {
+		return func(string) bool { return false } // the pattern is too large to compile
+	}
+	return compiled.MatchString
 }
 
-// setEnd returns the index of the ] that closes the set, or 0. A ] that comes
-// first is a member.
+// setEnd returns the index of the ] that closes a set at the start of pattern,
+// or 0 if no set starts there. A ] that comes first in a set is a member.
 func setEnd(pattern []rune) int {
-	first := 1
+	if pattern[0] != '[' {
+		return 0
+	}
+	afterFirstMember := 2
 	if len(pattern) > 1 && pattern[1] == '!' {
-		first++
+		afterFirstMember++
 	}
-	for i := first + 1; i < len(pattern); i++ {
-		if pattern[i] == ']' {
-			return i
-		}
+	if afterFirstMember > len(pattern) {
+		return 0
 	}
-	return 0
+	i := slices.Index(pattern[afterFirstMember:], ']')
+	if i < 0 {
+		return 0
+	}
+	return afterFirstMember + i
 }
 
-func set(members []rune) atom {
+// setExpression returns the regular expression for the text between the brackets of a set.
+func setExpression(members []rune) string {
 	negated := members[0] == '!'
 	if negated {
 		members = members[1:]
 	}
-	return func(r rune) bool {
-		for i := 0; i < len(members); i++ {
-			low, high := members[i], members[i]
-			if i+2 < len(members) && members[i+1] == '-' {
-				high = members[i+2]
-				i += 2
-			}
-			if low <= r && r <= high {
-				return !negated
-			}
+	var ranges strings.Builder
+	for i := 0; i < len(members); i++ {
+		low := members[i]
+		if i+2 < len(members) && members[i+1] == '-' {
+			i += 2
 		}
-		return negated
-	}
-}
-
-// match backtracks only to the latest star, which keeps it polynomial.
-func match(atoms []atom, text []rune) bool {
-	a, star, resume := 0, -1, 0
-	for t := 0; t < len(text); {
-		switch {
-		case a < len(atoms) && atoms[a] == nil:
-			star, resume = a, t
-			a++
-		case a < len(atoms) && atoms[a](text[t]):
-			a, t = a+1, t+1
-		case star >= 0:
-			resume++
-			a, t = star+1, resume
-		default:
-			return false
+		high := members[i]
+		if low <= high { // a reversed range has no members
+			fmt.Fprintf(&ranges, `\x{%x}-\x{%x}`, low, high)
 		}
 	}
-	return !slices.ContainsFunc(atoms[a:], func(a atom) bool { return a != nil })
+	const noCharacter = `\P{Any}` // keeps a set with no members well formed
+	if negated {
+		return "[^" + noCharacter + ranges.String() + "]"
+	}
+	return "[" + noCharacter + ranges.String() + "]"
 }

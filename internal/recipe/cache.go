@@ -2,107 +2,110 @@ package recipe
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
-	"strconv"
+	"runtime"
+	"sync"
 
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/parallel"
 	"github.com/sweepplan/sweepplan/internal/project"
 )
 
-// A Cache holds the recipe files of one revision, each parsed once. Once it is
-// sealed, it is safe for use by several goroutines.
+// ErrTooLarge is the ReadErr of each file past the limit on all recipes together.
+var ErrTooLarge = fmt.Errorf("the recipes together pass the limit of %d MiB", limit.RecipesSize>>20)
+
+var errNoFS = errors.New("no file system was given to read recipes from")
+
+// A Cache holds the recipe files of one revision, each parsed once. After
+// [Cache.Seal] it is safe for use by several goroutines.
 type Cache struct {
-	fs.FS // nil once it is sealed
-
-	dir   string // of the project in the FS
-	like  *Cache
-	files map[string]*File // by path from dir
-	size  int
+	fsys     fs.FS
+	dir      string // of the project in fsys
+	previous *Cache
+	files    map[string]*File // by path from dir
+	size     int              // of all the files, in bytes
 }
 
-// NewCache returns a cache for the project in dir. A file with the same bytes on
-// like, which may be nil, is not parsed again.
-func NewCache(fsys fs.FS, dir string, like *Cache) *Cache {
-	return &Cache{FS: fsys, dir: dir, like: like, files: map[string]*File{}}
-}
-
-// On returns a cache for the project at the root of fsys. If that is a cache
-// already, its owner gets to see the files that are read through it.
-func On(fsys fs.FS) *Cache {
-	if s, ok := fsys.(*Cache); ok {
-		return s
-	}
-	return NewCache(fsys, ".", nil)
+// NewCache returns a cache for the project in dir. A file that has the same text
+// in previous, which may be nil, is not parsed again.
+func NewCache(fsys fs.FS, dir string, previous *Cache) *Cache {
+	return &Cache{fsys: fsys, dir: dir, previous: previous, files: map[string]*File{}}
 }
 
 // Seal lets go of the file system. Nothing can be loaded afterwards.
-func (s *Cache) Seal() { s.FS, s.like = nil, nil }
+func (c *Cache) Seal() {
+	c.fsys = nil
+	c.previous = nil
+}
 
-// Load reads the files one by one, as a file system need not be safe for more,
-// and parses them in parallel.
-func (s *Cache) Load(names []string) {
-	var unparsed []*File
+// Load reads the files that the cache does not hold yet. It reads them one by
+// one, as a file system need not be safe for more, and parses them in parallel.
+func (c *Cache) Load(names []string) {
+	var parsers sync.WaitGroup
+	running := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for _, name := range names {
-		if s.files[name] != nil {
+		if c.files[name] != nil {
 			continue
 		}
-		f := s.read(name)
-		if twin := s.like.File(name); twin != nil && twin.Name == f.Name && twin.SameText(f) {
-			f = twin
-		} else if f.ReadErr == nil {
-			unparsed = append(unparsed, f)
+		data, err := c.read(name)
+		file := newFile(path.Join(c.dir, name), data, err)
+		if old := c.previous.File(name); old != nil && old.Name == file.Name && old.SameText(file) {
+			c.files[name] = old
+			continue
 		}
-		s.files[name] = f
-	}
-	parallel.For(len(unparsed), func(i int) { unparsed[i].parse() })
-}
-
-func (s *Cache) read(name string) *File {
-	f := &File{Name: path.Join(s.dir, name)}
-	switch {
-	case s.FS == nil:
-		f.ReadErr = errors.New("no file system was given to read recipes from")
-	case s.size > limit.RecipesSize:
-		f.ReadErr = ErrTooLarge
-	default:
-		f.data, f.ReadErr = project.ReadFile(s.FS, f.Name)
-		if s.size += len(f.data); s.size > limit.RecipesSize {
-			f.data, f.ReadErr = nil, ErrTooLarge
+		c.files[name] = file
+		if err == nil {
+			running <- struct{}{}
+			parsers.Go(func() {
+				file.parse(data)
+				<-running
+			})
 		}
 	}
-	return f
+	parsers.Wait()
 }
 
-// ErrTooLarge is the ReadErr of each file past the limit.
-var ErrTooLarge = errors.New("the recipes together pass the limit of " + strconv.Itoa(limit.RecipesSize>>20) + " MiB")
+func (c *Cache) read(name string) ([]byte, error) {
+	if c.fsys == nil {
+		return nil, errNoFS
+	}
+	if c.size > limit.RecipesSize {
+		return nil, ErrTooLarge
+	}
+	data, err := project.ReadFile(c.fsys, path.Join(c.dir, name))
+	c.size += len(data)
+	if c.size > limit.RecipesSize {
+		return nil, ErrTooLarge
+	}
+	return data, err
+}
 
-// File returns a file that was loaded, or nil.
-func (s *Cache) File(name string) *File {
-	if s == nil {
+// File returns a file that was loaded, or nil. A nil cache holds none.
+func (c *Cache) File(name string) *File {
+	if c == nil {
 		return nil
 	}
-	return s.files[name]
+	return c.files[name]
 }
 
-// Variant returns what a reference names, if that was loaded and is sound.
-func (s *Cache) Variant(ref string) (Variant, bool) {
+// Variant returns what a reference names. It reports false unless the file was
+// loaded, is YAML, and has what the selector asks for.
+func (c *Cache) Variant(ref string) (Variant, bool) {
 	name, selector := Split(ref)
-	if f := s.File(name); f != nil && f.Sound() {
-		v, err := f.Select(selector)
-		return v, err == nil
+	file := c.File(name)
+	if file == nil || !file.OK() {
+		return Variant{}, false
 	}
-	return Variant{}, false
+	variant, err := file.Select(selector)
+	return variant, err == nil
 }
 
-// Differs reports whether a reference that both caches hold has another value
-// on s. Comments, layout and other variants do not count.
-func (s *Cache) Differs(ref string, earlier *Cache) bool {
-	now, ok := s.Variant(ref)
-	old, wasOK := earlier.Variant(ref)
-	return ok && wasOK && now.differs(old)
+// Differs reports whether a point that ran with a reference in the earlier cache
+// would run otherwise now. It is false unless both caches hold the reference.
+// Comments, layout and other variants do not count.
+func (c *Cache) Differs(ref string, earlier *Cache) bool {
+	now, exists := c.Variant(ref)
+	old, existed := earlier.Variant(ref)
+	return exists && existed && now.differs(old)
 }
-
-// Finder returns a finder for the paths of the cache's project.
-func (s *Cache) Finder() *project.Finder { return project.NewFinder(s.FS, s.dir) }

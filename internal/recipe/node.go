@@ -1,17 +1,8 @@
-// Package recipe reads the launcher's recipe files. They are other people's
-// YAML, so it reads only what it is asked for and accepts the rest.
-//
-// A file with a top-level "base" is a bundle. Its variants are that base alone,
-// or with an "override_NAME" block merged over it, or with one column of the
-// lists in a "zip_override_NAME" block.
 package recipe
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"iter"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,8 +20,10 @@ type Node struct {
 	column      int
 }
 
+// present reports whether v is written at all, even as null.
 func present(v yamldoc.Value) bool { return v.IsSet() || v.IsNull() }
 
+// top returns the layer that decides what kind of value n is.
 func (n Node) top() yamldoc.Value {
 	if n.over.IsSet() {
 		return n.over
@@ -52,23 +45,30 @@ func (n Node) Get(path ...string) Node {
 	return n
 }
 
+// child returns the member of n whose two layers are under and over.
 func (n Node) child(under, over yamldoc.Value) Node {
+	child := Node{under: under, over: over, zipped: n.zipped, column: n.column}
 	if n.zipped && over.IsList() {
-		n.zipped = false
-		switch items := over.List(); {
-		case len(items) == 1:
-			over = items[0]
-		case n.column < len(items):
-			over = items[n.column]
-		default:
-			over = yamldoc.Value{}
-		}
+		child.zipped = false
+		child.over = elementAt(over.List(), n.column)
 	}
-	if present(over) && !over.IsMapping() || over.IsMapping() && !under.IsMapping() {
-		under = yamldoc.Value{} // replaced, or by null deleted
+	// Only two mappings merge. Any other value replaces the one below it, and null deletes it.
+	if present(child.over) && !(child.over.IsMapping() && under.IsMapping()) {
+		child.under = yamldoc.Value{}
 	}
-	n.under, n.over = under, over
-	return n
+	return child
+}
+
+// elementAt returns what a list of a zip block gives for one column: its only
+// element, the one at that index, or nothing if the list is too short.
+func elementAt(elements []yamldoc.Value, column int) yamldoc.Value {
+	switch {
+	case len(elements) == 1:
+		return elements[0]
+	case column < len(elements):
+		return elements[column]
+	}
+	return yamldoc.Value{}
 }
 
 // Pairs yields the keys and values of a mapping, and nothing for anything else.
@@ -96,6 +96,7 @@ func (n Node) Pairs() iter.Seq2[string, Node] {
 	}
 }
 
+// pairs returns those of a mapping. For any other value it reports no error, as Value.Pairs would.
 func pairs(v yamldoc.Value) []yamldoc.Pair {
 	if !v.IsMapping() {
 		return nil
@@ -127,7 +128,8 @@ func (n Node) Count() (int, bool) {
 	i, ok := n.top().Scalar().(canonjson.Int)
 	if !ok {
 		parsed, err := strconv.ParseInt(n.Text(), 10, 64)
-		i, ok = canonjson.Int(parsed), err == nil
+		i = canonjson.Int(parsed)
+		ok = err == nil
 	}
 	return int(i), ok && i >= 0 && i <= math.MaxInt32
 }
@@ -137,31 +139,4 @@ func (n Node) IsPositive() bool {
 	i, _ := n.top().Scalar().(canonjson.Int)
 	f, _ := strconv.ParseFloat(strings.ReplaceAll(n.Text(), "_", ""), 64)
 	return i > 0 || f > 0
-}
-
-// digest is equal for equal values, however they are written.
-func (n Node) digest() [sha256.Size]byte {
-	var text []byte
-	switch v := n.top(); {
-	case v.IsMapping():
-		var members [][sha256.Size]byte
-		for key, child := range n.Pairs() {
-			value := child.digest()
-			members = append(members, sha256.Sum256(append(value[:], key...)))
-		}
-		slices.SortFunc(members, func(a, b [sha256.Size]byte) int { return bytes.Compare(a[:], b[:]) })
-		text = []byte{'{'}
-		for _, m := range members {
-			text = append(text, m[:]...)
-		}
-	case v.IsList():
-		text = []byte{'['}
-		for _, item := range n.List() {
-			value := item.digest()
-			text = append(text, value[:]...)
-		}
-	case v.IsSet():
-		text = v.Scalar().Append(nil)
-	}
-	return sha256.Sum256(text)
 }

@@ -3,26 +3,38 @@ package spell
 import (
 	"slices"
 	"strings"
-
-	"github.com/sweepplan/sweepplan/internal/list"
 )
 
 // An Index is [Nearest] for many words among many names. It is not safe for
 // concurrent use.
 type Index struct {
-	names              []string
-	known              map[string]bool
-	scans              int
-	forwards, reversed []entry // sorted, once scans are used up
+	names    []string
+	known    map[string]bool
+	searches int
+
+	// The names sorted by their start and by their end. Both are made on first use.
+	byStart, byEnd []entry
 }
 
+// An entry is a name, spelt as it is sorted, and its place among the names.
 type entry struct {
-	text  string
-	index int
+	spelling string
+	place    int
 }
+
+const (
+	fullSearches = 16 // how many words are compared with every name
+	neighbours   = 12 // how many names on each side of a later word are compared with it
+)
 
 // NewIndex returns an index of names, which must not change afterwards.
-func NewIndex(names []string) *Index { return &Index{names: names, known: list.Set(names)} }
+func NewIndex(names []string) *Index {
+	known := make(map[string]bool, len(names))
+	for _, name := range names {
+		known[name] = true
+	}
+	return &Index{names: names, known: known}
+}
 
 // Names returns the names, in the order given.
 func (x *Index) Names() []string { return x.names }
@@ -30,40 +42,49 @@ func (x *Index) Names() []string { return x.names }
 // Has reports whether word is a name.
 func (x *Index) Has(word string) bool { return x.known[word] }
 
-// Nearest compares the first few words with every name. To stay linear, it then
-// compares only the names that start or end most like the word.
+// Nearest compares the first few words with every name. To stay linear, it
+// compares later words only with the names that start or end most like them.
 func (x *Index) Nearest(word string) (name string, typo bool) {
-	const fullScans, reach = 16, 12
 	if x.known[word] {
 		return word, true
 	}
-	if x.scans++; x.scans <= fullScans || len(x.names) <= 4*reach {
+	x.searches++
+	if x.searches <= fullSearches || len(x.names) <= 4*neighbours {
 		return Nearest(word, x.names)
 	}
-	if x.forwards == nil {
-		x.forwards, x.reversed = x.sorted(fold), x.sorted(reverse)
+	if x.byStart == nil {
+		x.byStart = x.sorted(fold)
+		x.byEnd = x.sorted(reverse)
 	}
-	var near []int
-	gather := func(entries []entry, text string) {
-		at, _ := slices.BinarySearchFunc(entries, text, func(e entry, text string) int { return strings.Compare(e.text, text) })
-		for _, e := range entries[max(0, at-reach):min(len(entries), at+reach)] {
-			near = append(near, e.index)
-		}
+	places := slices.Concat(placesAround(x.byStart, fold(word)), placesAround(x.byEnd, reverse(word)))
+	slices.Sort(places)
+	var candidates []string
+	for _, place := range slices.Compact(places) {
+		candidates = append(candidates, x.names[place])
 	}
-	gather(x.forwards, fold(word))
-	gather(x.reversed, reverse(word))
-	slices.Sort(near)
-	return Nearest(word, list.Map(slices.Compact(near), func(i int) string { return x.names[i] }))
+	return Nearest(word, candidates)
 }
 
-func (x *Index) sorted(spelling func(string) string) []entry {
+// placesAround returns the places of the names that are sorted next to a spelling.
+func placesAround(entries []entry, spelling string) []int {
+	at, _ := slices.BinarySearchFunc(entries, entry{spelling: spelling}, compareEntries)
+	var places []int
+	for _, e := range entries[max(0, at-neighbours):min(len(entries), at+neighbours)] {
+		places = append(places, e.place)
+	}
+	return places
+}
+
+func (x *Index) sorted(spell func(string) string) []entry {
 	entries := make([]entry, len(x.names))
 	for i, name := range x.names {
-		entries[i] = entry{spelling(name), i}
+		entries[i] = entry{spelling: spell(name), place: i}
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.text, b.text) })
+	slices.SortStableFunc(entries, compareEntries)
 	return entries
 }
+
+func compareEntries(a, b entry) int { return strings.Compare(a.spelling, b.spelling) }
 
 func reverse(s string) string {
 	b := []byte(fold(s))
