@@ -1,14 +1,9 @@
-// Package disk reads and replaces the files of a working tree.
+// Package disk reads and replaces the files of a working tree, and stays inside it.
 package disk
 
 import (
-	"cmp"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/sweepplan/sweepplan/internal/project"
 )
 
 // Top returns the nearest folder at or above dir that holds .git, or "".
@@ -24,7 +19,7 @@ func Top(dir string) string {
 	}
 }
 
-// Resolve returns a path, as seen from dir.
+// Resolve returns a path as it is seen from dir. It follows no link.
 func Resolve(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
@@ -32,44 +27,36 @@ func Resolve(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// A Folder is like [os.DirFS], but takes any path that a flag may give. Recipes
-// and scripts are named by configs, which anyone may propose, so it opens none
-// that a link puts outside the repository.
-type Folder struct{ dir, top string }
-
-// NewFolder returns the folder at an absolute path that has no links.
-func NewFolder(dir string) Folder { return Folder{dir, cmp.Or(Top(dir), dir)} }
-
-// Anywhere is [NewFolder] for files that only the user names, and no config.
-func Anywhere(dir string) Folder { return Folder{dir: dir} }
-
-func (f Folder) path(op, name string) (string, error) {
-	path := Resolve(f.dir, name)
-	if f.top == "" || !project.IsLauncherFile(name) {
-		return path, nil
+// Within returns the path from dir, with slashes, if it is dir or lies below it.
+// It follows no link.
+func Within(dir, path string) (relative string, ok bool) {
+	relative, err := filepath.Rel(dir, path)
+	if err != nil || !filepath.IsLocal(relative) {
+		return "", false
 	}
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return "", err
-	}
-	if inside, err := filepath.Rel(f.top, path); err != nil || !filepath.IsLocal(inside) {
-		return "", &fs.PathError{Op: op, Path: name, Err: errors.New("a link puts it outside the repository")}
-	}
-	return path, nil
+	return filepath.ToSlash(relative), true
 }
 
-func (f Folder) Open(name string) (fs.File, error) {
-	path, err := f.path("open", name)
-	if err != nil {
-		return nil, err
+// FollowLinks returns where an absolute path leads. Unlike [filepath.EvalSymlinks]
+// it gives an answer for a file that is absent too, even at the end of a link.
+func FollowLinks(path string) string {
+	linksLeft := 40 // Links may form a loop.
+	var follow func(path string) string
+	follow = func(path string) string {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			return target
+		}
+		if path == filepath.Dir(path) {
+			return path
+		}
+		parent := follow(filepath.Dir(path))
+		path = filepath.Join(parent, filepath.Base(path))
+		target, err := os.Readlink(path)
+		if err != nil || linksLeft == 0 {
+			return path
+		}
+		linksLeft--
+		return follow(Resolve(parent, target))
 	}
-	return os.Open(path)
-}
-
-func (f Folder) Stat(name string) (fs.FileInfo, error) {
-	path, err := f.path("stat", name)
-	if err != nil {
-		return nil, err
-	}
-	return os.Stat(path)
+	return follow(path)
 }

@@ -1,39 +1,104 @@
 package project
 
 import (
+	"errors"
 	"io/fs"
+	"path"
 	"slices"
+	"strings"
 )
 
-// Holds reports whether a folder has settings or, in a default place, masters.
-func Holds(fsys fs.FS) bool {
-	_, err := fs.Stat(fsys, Settings)
-	names, _ := fs.Glob(fsys, Masters(fsys))
-	return err == nil || slices.ContainsFunc(names, func(name string) bool { return !hidden(name) })
-}
-
-// Locate returns the folder of the project: the root if that holds one or any
-// of masters, or else the only direct subfolder that does, or else the root after all. Of several,
-// it takes the one called preferred.
-func Locate(fsys fs.FS, masters []string, preferred string) string {
-	if Holds(fsys) || slices.ContainsFunc(masters, func(pattern string) bool { return len(Glob(fsys, pattern)) > 0 }) {
-		return "."
+// Find returns the project in fsys. That is the root if it holds a project or
+// any of masters, which are the paths or patterns that the caller names. Otherwise
+// it is the only direct subfolder that holds one, or of several the one called
+// preferred. If there is none, it is the root after all.
+func Find(fsys fs.FS, masters []string, preferred string) Dir {
+	isHere := func(pattern string) bool { return matchesAny(fsys, pattern) }
+	if holdsProject(fsys) || slices.ContainsFunc(masters, isHere) {
+		return at(fsys, ".")
 	}
-	if preferred != "" && unreadable(fsys, preferred) {
-		return preferred // it must not pass for empty
+	if preferred != "" && isUnreadable(fsys, preferred) {
+		return at(fsys, preferred) // It must not pass for empty.
 	}
 	var found []string
-	entries, _ := fs.ReadDir(fsys, ".") // reading the project says what is wrong
-	for _, e := range entries {
-		if sub, err := fs.Sub(fsys, e.Name()); err == nil && e.IsDir() && !hidden(e.Name()) && Holds(sub) {
-			found = append(found, e.Name())
+	entries, _ := fs.ReadDir(fsys, ".") // If this fails, reading the project says why.
+	for _, entry := range entries {
+		if entry.IsDir() && !isHidden(entry.Name()) && holdsProject(at(fsys, entry.Name()).FS) {
+			found = append(found, entry.Name())
 		}
 	}
 	switch {
 	case len(found) == 1:
-		return found[0]
+		return at(fsys, found[0])
 	case slices.Contains(found, preferred):
-		return preferred
+		return at(fsys, preferred)
 	}
-	return "."
+	return at(fsys, ".")
+}
+
+// Locate returns the path of what [Find] finds.
+func Locate(fsys fs.FS, masters []string, preferred string) string {
+	return Find(fsys, masters, preferred).Path
+}
+
+// holdsProject reports whether a folder has settings, or masters in a default place.
+func holdsProject(fsys fs.FS) bool {
+	_, err := fs.Stat(fsys, Settings)
+	return err == nil || len(visibleMatches(fsys, Masters(fsys))) > 0
+}
+
+// Enclosing returns the folder of the project that someone in the folder start
+// means, or "" if there is none. It looks upwards as far as the root of fsys, and
+// takes the nearest folder with settings, or with masters and a changelog. Failing
+// that, it takes the nearest with masters.
+func Enclosing(fsys fs.FS, start string) string {
+	nearestWithMasters := ""
+	for dir := start; ; dir = path.Dir(dir) {
+		files := at(fsys, dir).FS
+		hasMasters := path.Base(dir) != legacyFolder && matchesAny(files, Masters(files))
+		if matchesAny(files, Settings) || hasMasters && matchesAny(files, Changelog) {
+			return dir
+		}
+		if hasMasters && nearestWithMasters == "" {
+			nearestWithMasters = dir
+		}
+		if dir == "." {
+			return nearestWithMasters
+		}
+	}
+}
+
+// Below returns the direct subfolder of dir that holds the project, as [Find]
+// chooses it, or "". A subfolder does not count if any of masters, which are
+// paths from the root of fsys, lies elsewhere: those belong to another project.
+func Below(fsys fs.FS, dir string, masters []string) string {
+	found := path.Join(dir, Find(at(fsys, dir).FS, nil, "").Path)
+	isElsewhere := func(master string) bool { return !strings.HasPrefix(master, found+"/") }
+	if found == dir || slices.ContainsFunc(masters, isElsewhere) {
+		return ""
+	}
+	return found
+}
+
+// Follow returns the folder in which to look, in another revision, for the project
+// that stands in dir of the known one. Both are whole repositories. The paths
+// masters and changelog are those that the caller names, if any.
+//
+// That is dir itself, unless the other revision has no project there, and has one
+// just above or beside it that the known revision lacks. The project has then moved.
+func Follow(known, other fs.FS, dir string, masters []string, changelog string) string {
+	here := at(other, dir)
+	if dir == "." || holdsProject(here.FS) || Find(here.FS, masters, "").Path != "." {
+		return dir
+	}
+	_, err := fs.Stat(other, path.Join(dir, here.Changelog(changelog)))
+	if !errors.Is(err, fs.ErrNotExist) {
+		return dir
+	}
+	parent := path.Dir(dir)
+	there := path.Join(parent, Find(at(other, parent).FS, nil, "").Path)
+	if holdsProject(at(other, there).FS) && !holdsProject(at(known, there).FS) {
+		return there
+	}
+	return dir
 }

@@ -1,20 +1,19 @@
-// Package project knows where a project keeps its files, and reads them.
+// Package project knows where a project keeps its files, and reads them. The
+// library, gitrev and the command all go by it, so that they agree.
+//
+// [Find] looks for a project in a file system, [Enclosing] around a working
+// folder, and [Follow] in another revision. A [Dir] then gives the paths of its files.
 package project
 
 import (
-	"bytes"
-	"errors"
-	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/limit"
+	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
-// Default places, from the project's root.
+// These are the default paths of files, from the project's folder.
 const (
 	Settings  = ".sweepplan.yaml"
 	Changelog = "perf-changelog.yaml"
@@ -23,95 +22,77 @@ const (
 	SingleNodeRecipes = "benchmarks/single_node/srt-slurm-recipes"
 	MultiNodeRecipes  = "benchmarks/multi_node/srt-slurm-recipes"
 
-	masters = "configs/*-master.yaml"
-	runners = "configs/runners.yaml"
-	april   = ".github/"
+	defaultMasters = "configs/*-master.yaml"
+	defaultRunners = "configs/runners.yaml"
 )
 
-// Masters returns the default pattern of the master files.
-func Masters(fsys fs.FS) string { return firstPresent(fsys, masters, april+masters) }
+// legacyFolder is where older projects keep the folder configs.
+const legacyFolder = ".github"
 
-// Runners returns the default path of the runners file.
-func Runners(fsys fs.FS) string { return firstPresent(fsys, runners, april+runners) }
+// A Dir is the folder of a project in a file system. As an [fs.FS] it takes
+// paths from that folder.
+type Dir struct {
+	fs.FS
 
-func firstPresent(fsys fs.FS, current, old string) string {
-	if len(Glob(fsys, current)) == 0 && len(Glob(fsys, old)) > 0 {
-		return old
+	// Whole is the file system that the project was found in.
+	Whole fs.FS
+
+	// Path is the project's folder in Whole, or "." for its root.
+	Path string
+}
+
+// at returns the folder of that path, whether or not it holds a project.
+func at(fsys fs.FS, dir string) Dir {
+	sub, err := fs.Sub(fsys, dir)
+	if err != nil {
+		return Dir{FS: fsys, Whole: fsys, Path: "."}
 	}
-	return current
+	return Dir{FS: sub, Whole: fsys, Path: dir}
 }
 
-// Glob returns the files that a path or pattern stands for, sorted. Like a
-// shell's, its wildcards skip the hidden files that editors leave.
-func Glob(fsys fs.FS, pattern string) []string {
-	if _, err := fs.Stat(fsys, pattern); err == nil || unreadable(fsys, pattern) {
-		return []string{pattern} // if it cannot be read, reading it says why
+// Name returns the path in Whole of a file of the project. Positions name files so.
+func (d Dir) Name(file string) string {
+	if d.Path == "." || path.IsAbs(file) {
+		return file
 	}
-	names, _ := fs.Glob(fsys, pattern) // a malformed pattern matches nothing
-	return slices.DeleteFunc(names, func(name string) bool { return hidden(name) && !hidden(pattern) })
+	return d.Path + "/" + file
 }
 
-// unreadable reports whether the part of a pattern before any wildcard fails for
-// another reason than that it is absent.
-func unreadable(fsys fs.FS, pattern string) bool {
-	for strings.ContainsAny(pattern, "*?[") {
-		pattern = path.Dir(pattern)
+// Changelog returns the path of the changelog from the project's folder. That is
+// named if it is not empty, or else what the settings file says, or else the default.
+// It reports no mistake in the settings file; opening the project does.
+func (d Dir) Changelog(named string) string {
+	if named != "" {
+		return named
 	}
-	_, err := fs.Stat(fsys, pattern)
-	return err != nil && !errors.Is(err, fs.ErrNotExist)
-}
-
-// IsLauncherFile reports whether a path is one of the recipes or scripts that a
-// config can name.
-func IsLauncherFile(name string) bool {
-	return strings.Contains("/"+name, "/"+path.Dir(SingleNodeRecipes)+"/") || strings.Contains("/"+name, "/"+MultiNodeRecipes)
-}
-
-func hidden(name string) bool { return strings.HasPrefix(path.Base(name), ".") }
-
-// NearMisses returns the files that patterns would match, but for ending in .yml.
-func NearMisses(fsys fs.FS, patterns []string) (names []string) {
-	for _, pattern := range patterns {
-		if stem, ok := strings.CutSuffix(pattern, ".yaml"); ok {
-			found, _ := fs.Glob(fsys, stem+".yml")
-			names = append(names, slices.DeleteFunc(found, func(name string) bool { return hidden(name) && !hidden(pattern) })...)
+	data, err := ReadFile(d.FS, Settings)
+	if err != nil {
+		return Changelog
+	}
+	for _, setting := range yamldoc.Open(Settings, data).Root().Pairs() {
+		if setting.Key != "changelog" {
+			continue
+		}
+		if name := setting.Name(); name != "" && fs.ValidPath(Clean(name)) {
+			return Clean(name)
 		}
 	}
-	return names
+	return Changelog
+}
+
+// Masters returns the default pattern of the master files of the project in fsys.
+func Masters(fsys fs.FS) string { return currentOrLegacy(fsys, defaultMasters) }
+
+// Runners returns the default path of the runners file of the project in fsys.
+func Runners(fsys fs.FS) string { return currentOrLegacy(fsys, defaultRunners) }
+
+func currentOrLegacy(fsys fs.FS, pattern string) string {
+	legacy := path.Join(legacyFolder, pattern)
+	if !matchesAny(fsys, pattern) && matchesAny(fsys, legacy) {
+		return legacy
+	}
+	return pattern
 }
 
 // Clean returns a path as an [fs.FS] takes it, however it was typed.
 func Clean(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
-
-// ReadFile stops just past the size limit, so that the YAML reader can refuse
-// a file of any size cheaply.
-func ReadFile(fsys fs.FS, name string) ([]byte, error) { return ReadUpTo(fsys, name, limit.FileSize) }
-
-// ReadUpTo reads one byte more than most, if the file has that many.
-func ReadUpTo(fsys fs.FS, name string, most int64) ([]byte, error) {
-	f, err := fsys.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	var size int64
-	if info, err := f.Stat(); err == nil {
-		size = max(0, min(info.Size(), most+1))
-	}
-	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err = text.ReadFrom(io.LimitReader(f, most+1))
-	return text.Bytes(), err
-}
-
-// Unreadable returns the error for a file that could not be read.
-func Unreadable(name string, err error) diag.List {
-	cause := err
-	message, hint := "no such file", "check the path and the working folder; flags or "+Settings+" can name other files"
-	if !errors.Is(err, fs.ErrNotExist) {
-		if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-			err = pathErr.Err
-		}
-		message, hint = "cannot read the file: "+err.Error(), "check the path and its permissions"
-	}
-	return diag.List{diag.NewError(diag.Pos{File: name}, diag.Unreadable, message, hint).WithCause(cause)}
-}

@@ -1,0 +1,59 @@
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Glob returns the files that a path or pattern stands for, sorted. Like a
+// shell's, its wildcards skip the hidden files that editors leave.
+//
+// A path that cannot be read is returned as it is, so that it does not pass for
+// absent and reading it says what is wrong.
+func Glob(fsys fs.FS, pattern string) []string {
+	if _, err := fs.Stat(fsys, pattern); err == nil || isUnreadable(fsys, FixedPart(pattern)) {
+		return []string{pattern}
+	}
+	return visibleMatches(fsys, pattern)
+}
+
+// NearMisses returns the files that patterns would match, but for ending in .yml.
+func NearMisses(fsys fs.FS, patterns []string) []string {
+	var names []string
+	for _, pattern := range patterns {
+		if stem, ok := strings.CutSuffix(pattern, ".yaml"); ok {
+			names = append(names, visibleMatches(fsys, stem+".yml")...)
+		}
+	}
+	return names
+}
+
+// FixedPart returns the folder before a pattern's first wildcard, or all of a
+// path that has none.
+func FixedPart(pattern string) string {
+	for strings.ContainsAny(pattern, "*?[") {
+		pattern = path.Dir(pattern)
+	}
+	return pattern
+}
+
+func matchesAny(fsys fs.FS, pattern string) bool { return len(Glob(fsys, pattern)) > 0 }
+
+func visibleMatches(fsys fs.FS, pattern string) []string {
+	names, _ := fs.Glob(fsys, pattern) // A malformed pattern matches nothing.
+	if isHidden(pattern) {
+		return names
+	}
+	return slices.DeleteFunc(names, isHidden)
+}
+
+// isUnreadable reports whether a path fails for another reason than that it is absent.
+func isUnreadable(fsys fs.FS, name string) bool {
+	_, err := fs.Stat(fsys, name)
+	return err != nil && !errors.Is(err, fs.ErrNotExist)
+}
+
+func isHidden(name string) bool { return strings.HasPrefix(path.Base(name), ".") }
