@@ -2,26 +2,31 @@ package gitrev
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/changelog"
-	"github.com/sweepplan/sweepplan/internal/disk"
+	"github.com/sweepplan/sweepplan/diag"
 )
 
 // Options say which change to read. Head or WorkTree must be set.
 type Options struct {
-	// Base is the ref before the change. Empty means where the head left the
-	// default branch of origin or upstream, or else a local main or master.
+	// Base is the ref before the change. If it is empty, the base is the default
+	// branch of origin or upstream, whichever the head left later. Failing those,
+	// it is that of another remote, or else a local main or master.
+	// [Change.Warnings] says so if the choice is in doubt.
 	Base string
 
 	// Head is the ref after the change. It need not be checked out.
 	Head string
 
 	// WorkTree reads the head from the working tree, uncommitted edits and all, as
-	// the command does. If Head is set too, only the changelog comes from there.
+	// [Repo.WorkTree] does. A file that Settings name may lie outside the repository.
+	//
+	// If Head is set too, the changelog is Head's. The other files are the working
+	// tree's if the checkout contains Head, as the merge result of a pull request
+	// does. Otherwise they are Head's, but for files that Settings name and git
+	// does not track.
 	WorkTree bool
 
 	// Direct compares with Base itself, as "git diff" does. Otherwise what the base
@@ -36,30 +41,17 @@ type Options struct {
 type Change struct {
 	sweepplan.Change
 
-	// BaseRef and HeadRef are the refs as they were given, or for an empty Base
-	// the commit that was found.
+	// BaseRef and HeadRef are the refs as they were given. For an empty Base,
+	// BaseRef is the commit where the head left the default branch.
 	BaseRef, HeadRef string
 
-	// Notes tell people of a comparison that may not be the one they meant.
-	Notes []string
-}
+	// FromWorkTree reports whether the configs are those of the working tree. If
+	// they are not, a launcher that reads the working tree would answer for others.
+	FromWorkTree bool
 
-// Plan is [sweepplan.Change.Plan] that also labels the plan with the refs.
-func (c Change) Plan(opts sweepplan.Options) (*sweepplan.Plan, error) {
-	plan, err := c.Change.Plan(opts)
-	if err == nil {
-		plan.BaseRef, plan.HeadRef = c.BaseRef, c.HeadRef
-	}
-	return plan, err
-}
-
-// AddEntry is [sweepplan.Change.AddEntry] that also labels the plan with the refs.
-func (c Change) AddEntry(e changelog.Entry, prNumber int) (*sweepplan.Edit, error) {
-	edit, err := c.Change.AddEntry(e, prNumber)
-	if err == nil && edit.Plan != nil {
-		edit.Plan.BaseRef, edit.Plan.HeadRef = c.BaseRef, c.HeadRef
-	}
-	return edit, err
+	// Warnings say what was compared, if that may not be what the caller meant.
+	// The methods below add them to their results.
+	Warnings diag.List
 }
 
 // Change returns the change to the project in the Repo's folder, or in its one
@@ -68,97 +60,121 @@ func (c Change) AddEntry(e changelog.Entry, prNumber int) (*sweepplan.Edit, erro
 // Configs are compared with the last commit of the base that they contain. In a
 // pull-request run, which checks out the merge result, that is the base itself.
 func (r *Repo) Change(opts Options) (Change, error) {
-	heads, err := r.heads(opts)
+	switch {
+	case !r.isOpened():
+		return Change{}, errNotOpened
+	case opts.Head == "" && !opts.WorkTree:
+		return Change{}, errors.New("gitrev: set Options.Head or Options.WorkTree")
+	case opts.WorkTree && r.git.Top == "":
+		return Change{}, errNoWorkTree
+	}
+	h, err := r.readHead(opts)
 	if err != nil {
 		return Change{}, err
 	}
-	c := Change{BaseRef: opts.Base, HeadRef: opts.Head}
-	c.Settings, c.Head = opts.Settings, tree{root: r.rootOf(heads[0]), dir: r.prefix}
-	if opts.WorkTree {
-		c.Head = disk.NewFolder(r.dir)
-	}
-	bases, err := r.bases(&c, heads)
+	b, err := r.findBase(opts.Base, h)
 	if err != nil {
 		return Change{}, err
 	}
-	direct := opts.Direct && opts.Base != ""
-	c.Base = r.project(r.rootOf(bases[0]), &c)
-	if !direct {
-		if err := r.findForks(&c, heads, bases, opts); err != nil {
+	c := Change{BaseRef: opts.Base, HeadRef: opts.Head, FromWorkTree: h.checkout != nil, Warnings: b.warnings}
+	c.Settings = opts.Settings
+	c.Head = h.files
+	c.Base = h.projectIn(r.git.Tree(b.tip))
+	if opts.Head == "" {
+		ancestor, err := r.git.ConflictAncestor(h.checkout)
+		if err != nil {
 			return Change{}, err
 		}
-	}
-	if opts.WorkTree && opts.Head == "" {
-		if id := r.ancestor(heads); id != "" {
-			c.Ancestor = r.project(r.rootOf(id), &c)
+		if ancestor != "" {
+			c.Ancestor = h.projectIn(r.git.Tree(ancestor))
 		}
 	}
-	if opts.WorkTree && opts.Head != "" {
-		c.Head = withChangelog(c.Head, r.project(r.rootOf(heads[0]), &c), opts.Settings)
+	if opts.Direct && opts.Base != "" {
+		return c, nil
+	}
+	if err := r.addForks(&c, h, b); err != nil {
+		return Change{}, err
 	}
 	return c, nil
 }
 
-// heads returns the commit that is named, or those that the working tree builds on.
-func (r *Repo) heads(opts Options) ([]string, error) {
-	switch {
-	case r == nil || r.objects == nil:
-		return nil, errNotOpened
-	case opts.Head == "" && !opts.WorkTree:
-		return nil, errors.New("gitrev: set Options.Head or Options.WorkTree")
-	case opts.WorkTree && r.bare:
-		return nil, errors.New("gitrev: the repository has no working tree")
-	case opts.Head == "":
-		return r.checkout()
-	}
-	id, err := r.commit(opts.Head)
-	return []string{id}, err
-}
-
-func (r *Repo) bases(c *Change, heads []string) ([]string, error) {
-	if c.BaseRef != "" {
-		id, err := r.commit(c.BaseRef)
-		return []string{id}, err
-	}
-	tips, err := r.baseTips()
-	if err == nil && len(tips) == 0 {
-		c.Notes = append(c.Notes, "there is no main or master branch, so only uncommitted edits count; gitrev.Options.Base names another base")
-		return heads[:1], nil
-	}
-	return tips, err
-}
-
-func (r *Repo) findForks(c *Change, heads, bases []string, opts Options) error {
-	files := func(heads []string) (fs.FS, []string, error) {
-		forks, err := r.forks(heads, bases...)
+// addForks gives a change the revisions where its changelog and its configs left the base.
+func (r *Repo) addForks(c *Change, h head, b base) error {
+	forks := b.forks
+	if forks == nil {
+		var err error
+		forks, err = r.git.Forks(h.commits, []string{b.tip})
 		if err != nil {
-			return nil, nil, err
+			return err
 		}
-		root, err := r.merged(forks, bases[0])
-		if err != nil {
-			return nil, nil, err
-		}
-		return r.project(root, c), forks, nil
 	}
-	fork, forks, err := files(heads)
+	if c.BaseRef == "" {
+		c.BaseRef = forks[0]
+	}
+	c.Fork = c.Base // Where the base has not moved, its files are read once.
+	if !slices.Equal(forks, []string{b.tip}) {
+		merged, err := r.git.Merged(forks, b.tip)
+		if err != nil {
+			return err
+		}
+		c.Fork = h.projectIn(merged)
+	}
+	if b.forksAreBase {
+		c.Base = c.Fork
+	}
+	c.ConfigBase = c.Fork
+	if h.checkout == nil || slices.Equal(h.checkout, h.commits) {
+		return nil
+	}
+	// The checkout is ahead of the head, and may contain more of the base.
+	configForks, err := r.git.Forks(h.checkout, append([]string{b.tip}, b.forks...))
 	if err != nil {
 		return err
 	}
-	if c.Fork, c.ConfigBase = fork, fork; opts.Base == "" {
-		c.Base, c.BaseRef, bases = fork, forks[0], forks
-	} else if slices.Equal(forks, bases) {
-		c.Base = fork // so that its files are read once
-	}
-	if !opts.WorkTree || opts.Head == "" {
-		return nil
-	}
-	checkout, err := r.checkout()
-	if err != nil || slices.Equal(checkout, heads) {
-		return nil // with no commit checked out, the working tree builds on nothing else
-	}
-	if !slices.ContainsFunc(checkout, func(id string) bool { return r.contains(id, heads[0]) }) {
-		c.Notes = append(c.Notes, fmt.Sprintf("configs are read from the working tree, which does not contain %q; check that out or merge it first", opts.Head))
-	}
-	c.ConfigBase, _, err = files(checkout)
+	merged, err := r.git.Merged(configForks, b.tip)
+	c.ConfigBase = h.projectIn(merged)
 	return err
+}
+
+// Plan is [sweepplan.Change.Plan] that also gives the plan the refs and Warnings.
+func (c Change) Plan(opts sweepplan.Options) (*sweepplan.Plan, error) {
+	plan, err := c.Change.Plan(opts)
+	if err != nil {
+		return nil, err
+	}
+	c.label(plan)
+	return plan, nil
+}
+
+// Check is [sweepplan.Change.Check] with the Warnings among its findings.
+func (c Change) Check(opts sweepplan.CheckOptions) diag.List {
+	return slices.Concat(c.Warnings, c.Change.Check(opts)).Sorted()
+}
+
+// AddEntry is [sweepplan.Change.AddEntry] that also gives the edit the Warnings,
+// and its plan the refs.
+func (c Change) AddEntry(e changelog.Entry, prNumber int) (*sweepplan.Edit, error) {
+	return c.labelEdit(c.Change.AddEntry(e, prNumber))
+}
+
+// Fix is [sweepplan.Change.Fix] that also gives the edit the Warnings.
+func (c Change) Fix(prNumber int) (*sweepplan.Edit, error) {
+	return c.labelEdit(c.Change.Fix(prNumber))
+}
+
+func (c Change) label(plan *sweepplan.Plan) {
+	plan.BaseRef = c.BaseRef
+	plan.HeadRef = c.HeadRef
+	plan.Warnings = slices.Concat(c.Warnings, plan.Warnings).Sorted()
+}
+
+func (c Change) labelEdit(edit *sweepplan.Edit, err error) (*sweepplan.Edit, error) {
+	if err != nil {
+		return nil, err
+	}
+	edit.Warnings = slices.Concat(c.Warnings, edit.Warnings)
+	if edit.Plan != nil {
+		c.label(edit.Plan)
+	}
+	return edit, nil
 }

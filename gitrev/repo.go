@@ -8,6 +8,9 @@
 //	...
 //	plan, err := change.Plan(sweepplan.Options{})
 //
+// Its file systems follow no link out of the repository, so a report on someone
+// else's change quotes no other file of the machine. [os.DirFS] gives no such promise.
+//
 // It runs git, of version 2.24 or later, and is the only public package of this
 // module that touches anything but its arguments. It changes no repository.
 package gitrev
@@ -15,23 +18,23 @@ package gitrev
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
-	"sync"
+
+	"github.com/sweepplan/sweepplan/internal/disk"
+	"github.com/sweepplan/sweepplan/internal/git"
 )
 
 // A Repo is a folder of a git repository. It and its file systems are safe for
 // use by several goroutines.
 type Repo struct {
-	git    git
-	dir    string // absolute, with no links
-	prefix string // of dir in a commit; "." at the top
-	bare   bool
-
-	mu      sync.Mutex
-	objects *objectReader
+	git *git.Repo
 }
+
+var (
+	errNotOpened  = errors.New("gitrev: a Repo must come from Open")
+	errNoWorkTree = errors.New("gitrev: the repository has no working tree")
+)
 
 // Open starts reading the repository around dir, which may be bare. Paths are
 // taken from dir. The caller must call [Repo.Close]. Once it has, or ctx is done,
@@ -43,55 +46,56 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if ctx == nil {
 		return nil, errors.New("gitrev: the Context is nil")
 	}
-	dir, err := realPath(dir)
+	repo, err := git.Open(ctx, dir)
 	if err != nil {
-		return nil, fmt.Errorf("gitrev: %w", err)
-	}
-	g, top := findGit(ctx, dir)
-	r := &Repo{git: g, dir: dir, prefix: ".", bare: top == ""}
-	if prefix, err := filepath.Rel(top, dir); err == nil {
-		r.prefix = filepath.ToSlash(prefix)
-	}
-	if r.objects, err = startReader(g); err != nil {
 		return nil, err
 	}
-	// Any answer shows that this is a repository.
-	if _, err := r.lookUp("HEAD"); err != nil {
-		return nil, err
-	}
-	return r, nil
+	return &Repo{git: repo}, nil
 }
+
+func (r *Repo) isOpened() bool { return r != nil && r.git != nil }
 
 // Close ends the git process.
 func (r *Repo) Close() error {
-	if r == nil || r.objects == nil {
+	if !r.isOpened() {
 		return errNotOpened
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.objects.close()
+	return r.git.Close()
 }
-
-var errNotOpened = errors.New("gitrev: a Repo must come from Open")
 
 // FS returns the files of the commit that ref names, from the Repo's folder.
 // Links are followed as far as the commit reaches. Only what is truly absent is
 // [fs.ErrNotExist]: a file in a submodule, or one that a partial clone lacks and
 // cannot fetch, is another error.
 func (r *Repo) FS(ref string) (fs.FS, error) {
-	id, err := r.commit(ref)
+	if !r.isOpened() {
+		return nil, errNotOpened
+	}
+	id, err := r.git.Commit(ref)
 	if err != nil {
 		return nil, err
 	}
-	return tree{root: r.rootOf(id), dir: r.prefix, strict: true}, nil
+	return validPaths{r.git.Tree(id).In(r.git.Prefix)}, nil
 }
 
-// object returns nil if there is no such object.
-func (r *Repo) object(name string) (*object, error) {
-	if r == nil || r.objects == nil {
+// WorkTree returns the files of the working tree, from the Repo's folder, as the
+// command reads them. Unlike [os.DirFS], it has the files that a sparse checkout
+// leaves off the disk, and it follows no link out of the repository or into .git.
+func (r *Repo) WorkTree() (fs.FS, error) {
+	if !r.isOpened() {
 		return nil, errNotOpened
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.objects.read(name)
+	if r.git.Top == "" {
+		return nil, errNoWorkTree
+	}
+	files, err := r.git.WorkTree(r.folder(r.git.Prefix))
+	if err != nil {
+		return nil, err
+	}
+	return validPaths{files}, nil
+}
+
+// folder returns a folder of the working tree on disk, given its path from the top.
+func (r *Repo) folder(dir string) disk.Folder {
+	return disk.NewFolder(r.git.Top, filepath.Join(r.git.Top, dir))
 }

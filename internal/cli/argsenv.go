@@ -2,8 +2,7 @@ package cli
 
 import (
 	"errors"
-	"strings"
-	"unicode"
+	"slices"
 )
 
 func runCommand() command {
@@ -11,15 +10,19 @@ func runCommand() command {
 		name:     "run",
 		summary:  "Run a full-sweep or test-config that a variable holds",
 		examples: `ARGS='test-config --config-keys *-b200-*' sweepplan run --args-env ARGS`,
-		flags: func(o *options) []flag {
-			return append([]flag{valueFlag("--args-env", "NAME", &o.argsEnv, nonEmpty, "the variable; no shell reads it (required)")}, o.outputFlags()...)
-		},
-		run: (*invocation).runFromEnv,
+		flags:    (*options).runFlags,
+		run:      (*invocation).runFromEnv,
 	}
 }
 
-// runFromEnv runs a command line that someone typed into a workflow's form. It
-// can choose rows, but not where or how they are written.
+func (o *options) runFlags() []flag {
+	variable := valueFlag("--args-env", "NAME", &o.argsEnv, nonEmpty, "the variable; no shell reads it (required)")
+	return slices.Concat([]flag{variable}, o.outputFlags())
+}
+
+// runFromEnv runs a command line that someone typed into a workflow's form. It can
+// choose rows. It cannot say where or how they are written, start a program, or
+// read a file outside the repository.
 func (inv *invocation) runFromEnv() ([]byte, error) {
 	if inv.argsEnv == "" {
 		return nil, usagef("run needs --args-env NAME")
@@ -32,68 +35,34 @@ func (inv *invocation) runFromEnv() ([]byte, error) {
 	if err != nil {
 		return nil, usagef("$%s: %v", inv.argsEnv, err)
 	}
-	var flags []flag
+	// The refusals come first, so that they win over a flag of the same name.
+	flags := refusing(inv.runFlags())
 	switch {
 	case len(words) > 0 && words[0] == "full-sweep":
-		flags = inv.fullSweepFlags()
+		flags = append(flags, inv.fullSweepFlags()...)
 	case len(words) > 0 && words[0] == "test-config":
-		flags = inv.testConfigFlags()
+		flags = append(flags, inv.testConfigFlags()...)
 	default:
 		return nil, usagef("$%s must start with full-sweep or test-config", inv.argsEnv)
 	}
 	inv.command = findCommand(words[0])
-	for _, f := range inv.outputFlags() {
-		f.set = func([]string) error { return errors.New("this flag belongs on the command line of run") }
-		flags = append(flags, f)
-	}
-	operands, err := parseFlags(flags, words[1:])
+	line, err := parseFlags(flags, words[1:])
 	switch {
 	case err == errHelp:
 		return nil, usagef("$%s cannot ask for help, which would be taken for jobs", inv.argsEnv)
 	case err != nil:
 		return nil, usagef("$%s: %v", inv.argsEnv, err)
-	case len(operands) > 0:
-		return nil, usagef("$%s: unexpected argument %q", inv.argsEnv, operands[0])
+	case len(line.operands) > 0:
+		return nil, usagef("$%s: unexpected argument %q", inv.argsEnv, line.operands[0])
 	}
+	inv.tellReplaced(line.replaced)
 	return inv.command.run(inv)
 }
 
-// splitWords honours quotes and backslashes as a POSIX shell does, and expands nothing.
-func splitWords(text string) (words []string, err error) {
-	var word strings.Builder
-	var quote rune
-	inWord, escaped := false, false
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		switch {
-		case escaped:
-			if quote == '"' && !strings.ContainsRune("\"\\$`\n", r) {
-				word.WriteByte('\\')
-			}
-			if escaped = false; r != '\n' {
-				word.WriteRune(r)
-				inWord = true
-			}
-		case r == '\\' && quote != '\'':
-			escaped = true
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote, inWord = r, true
-		case quote != 0 || !unicode.IsSpace(r):
-			word.WriteRune(r)
-			inWord = true
-		case inWord:
-			words, inWord = append(words, word.String()), false
-			word.Reset()
-		}
+// refusing returns flags of the same names that fail when they are given.
+func refusing(flags []flag) []flag {
+	for i := range flags {
+		flags[i].set = func([]string) error { return errors.New("this flag belongs on the command line of run") }
 	}
-	switch {
-	case quote != 0:
-		return nil, errors.New("a quote is never closed")
-	case escaped:
-		return nil, errors.New("a backslash ends the text")
-	case inWord:
-		words = append(words, word.String())
-	}
-	return words, nil
+	return flags
 }

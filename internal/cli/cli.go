@@ -1,4 +1,5 @@
-// Package cli is the sweepplan command.
+// Package cli is the sweepplan command. It parses flags, calls the public packages
+// and writes what they return.
 package cli
 
 import (
@@ -12,7 +13,6 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/spell"
-	"github.com/sweepplan/sweepplan/report"
 )
 
 // Env is all that the command takes from its process.
@@ -25,7 +25,7 @@ type Env struct {
 	// that got a signal takes it before it ends. It may be nil.
 	Cleanup *sync.RWMutex
 
-	Dir            string // the working folder
+	Dir            string // This is the working folder.
 	Version        string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -34,7 +34,7 @@ type Env struct {
 	StdoutIsTerminal, StderrIsTerminal bool
 }
 
-// Exit codes.
+// These are the exit statuses.
 const (
 	exitOK       = 0
 	exitBadInput = 1
@@ -49,7 +49,7 @@ func (e usageError) Error() string { return string(e) }
 func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
 
 // errFindings fails a run whose output already says why.
-var errFindings = errors.New("findings")
+var errFindings = errors.New("the output reports a failure")
 
 // An invocation is one run of one command.
 type invocation struct {
@@ -57,11 +57,12 @@ type invocation struct {
 	options
 	command   *command
 	operands  []string
-	workspace *workspace // nil until it is opened
+	workspace *workspace               // It is nil until it is opened.
+	told      map[diag.Diagnostic]bool // It has what stderr has shown, without causes.
 }
 
 // Main runs the command line, less the program's name, and returns the exit
-// code. It writes to stdout once, after all else has succeeded.
+// status. It writes to stdout once, after all else has succeeded.
 func Main(args []string, env Env) int {
 	if env.Context == nil {
 		env.Context = context.Background()
@@ -69,28 +70,24 @@ func Main(args []string, env Env) int {
 	if env.Cleanup == nil {
 		env.Cleanup = new(sync.RWMutex)
 	}
-	inv := &invocation{Env: env}
+	inv := &invocation{Env: env, told: map[diag.Diagnostic]bool{}}
 	defer func() { inv.workspace.close() }()
 
 	out, err := inv.dispatch(args)
-	var usage usageError
-	switch {
-	case env.Context.Err() != nil:
-		return exitBadInput // What failed was interrupted, which needs no message.
-	case errors.As(err, &usage):
-		help := "sweepplan --help"
-		if inv.command != nil {
-			help = "sweepplan " + inv.command.name + " --help"
-		}
-		fmt.Fprintf(env.Stderr, "sweepplan: %s\nRun %q for usage.\n", usage, help)
+	if env.Context.Err() != nil {
+		return exitBadInput // The run was interrupted, which needs no message.
+	}
+	if usage, ok := errors.AsType[usageError](err); ok {
+		inv.tellUsage(usage)
 		return exitBadUsage
-	case err != nil && err != errFindings:
+	}
+	if err != nil && err != errFindings {
 		inv.tell(diag.From(err))
 		return exitBadInput
 	}
 	if len(out) > 0 {
 		if _, err := env.Stdout.Write(out); err != nil {
-			fmt.Fprintf(env.Stderr, "sweepplan: the output is incomplete: %v\n", err)
+			inv.say("the output is incomplete: %v", err)
 			return exitBadInput
 		}
 	}
@@ -100,39 +97,58 @@ func Main(args []string, env Env) int {
 	return exitOK
 }
 
+// dispatch runs the command that args name, and returns its output.
 func (inv *invocation) dispatch(args []string) ([]byte, error) {
-	// Like git, take -C before the command too.
-	if len(args) >= 3 && args[0] == "-C" {
-		args = slices.Concat(args[2:3], args[:2], args[3:])
+	before, args, err := cutChdir(args)
+	if err != nil {
+		return nil, err
 	}
 	if len(args) == 0 {
 		return nil, usagef("name a command: %s", strings.Join(commandNames(), ", "))
 	}
-	switch args[0] {
-	case "--version", "version":
+	switch {
+	case args[0] == "--version" || args[0] == "version":
 		return []byte("sweepplan " + inv.Version + "\n"), nil
-	case "--help", "-h", "help":
-		if len(args) == 1 {
-			return []byte(overview()), nil
-		}
+	case isHelp(args[0]) && (len(args) == 1 || isHelp(args[1])):
+		return []byte(overview()), nil
+	case isHelp(args[0]):
+		before = nil
 		args = []string{args[1], "--help"}
 	}
-	if inv.command = findCommand(args[0]); inv.command == nil {
+	inv.command = findCommand(args[0])
+	if inv.command == nil {
 		return nil, usagef("unknown command %q; %s", args[0], spell.Hint(args[0], commandNames()))
 	}
 	flags := inv.command.flags(&inv.options)
-	var err error
-	if inv.operands, err = parseFlags(flags, args[1:]); err == errHelp {
+	line, err := parseFlags(flags, slices.Concat(before, args[1:]))
+	if err == errHelp {
 		return []byte(inv.command.help(flags)), nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	if inv.command.operands == "" && len(inv.operands) > 0 {
-		return nil, usagef("unexpected argument %q", inv.operands[0])
+	if inv.command.operands == "" && len(line.operands) > 0 {
+		return nil, usagef("unexpected argument %q", line.operands[0])
 	}
+	inv.operands = line.operands
+	inv.tellReplaced(line.replaced)
 	return inv.command.run(inv)
 }
+
+// cutChdir cuts off a -C that stands before the command, where git takes it too.
+func cutChdir(args []string) (chdir, rest []string, err error) {
+	switch {
+	case len(args) > 0 && strings.HasPrefix(args[0], "-C="):
+		return args[:1], args[1:], nil
+	case len(args) == 0 || args[0] != "-C":
+		return nil, args, nil
+	case len(args) == 1:
+		return nil, nil, usagef("-C needs a value")
+	}
+	return args[:2], args[2:], nil
+}
+
+func isHelp(arg string) bool { return arg == "help" || arg == "--help" || arg == "-h" }
 
 // withCleanup runs work that leaves something behind if it is cut short, such as
 // a temporary file or a child process. A signal does not end the process until
@@ -145,17 +161,4 @@ func (inv *invocation) withCleanup(work func() error) error {
 		return err
 	}
 	return work()
-}
-
-// tell writes diagnostics to stderr.
-func (inv *invocation) tell(list diag.List) {
-	p := inv.printer()
-	p.Format, p.Color = report.Text, inv.colors(inv.StderrIsTerminal)
-	p.Diagnostics(inv.Stderr, withFlagHints(list)) // there is nowhere to say that this failed
-}
-
-func (inv *invocation) colors(terminal bool) bool {
-	noColor, _ := inv.LookupEnv("NO_COLOR")
-	term, _ := inv.LookupEnv("TERM")
-	return terminal && noColor == "" && term != "dumb"
 }

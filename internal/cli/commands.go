@@ -5,15 +5,17 @@ import (
 	"strings"
 )
 
+// A command is one subcommand. Its run returns what goes to stdout.
 type command struct {
 	name     string
-	operands string // in the usage line; "" if it takes none
+	operands string // They stand in the usage line. If they are "", the command takes none.
 	summary  string
 	examples string
 	flags    func(*options) []flag
 	run      func(*invocation) ([]byte, error)
 }
 
+// commands returns every command, in the order of the help.
 func commands() []command {
 	return []command{
 		newCommand(),
@@ -41,7 +43,8 @@ func findCommand(name string) *command {
 	return nil
 }
 
-func commandNames() (names []string) {
+func commandNames() []string {
+	var names []string
 	for _, c := range commands() {
 		names = append(names, c.name)
 	}
@@ -50,7 +53,8 @@ func commandNames() (names []string) {
 
 func overview() string {
 	var b strings.Builder
-	b.WriteString("sweepplan decides which GPU benchmark and eval jobs a CI run starts.\n\nUsage: sweepplan COMMAND [flags]\n\nCommands:\n")
+	b.WriteString("sweepplan decides which GPU benchmark and eval jobs a CI run starts.\n\n")
+	b.WriteString("Usage: sweepplan COMMAND [flags]\n\nCommands:\n")
 	for _, c := range commands() {
 		fmt.Fprintf(&b, "  %-14s%s\n", c.name, c.summary)
 	}
@@ -68,22 +72,41 @@ Exit status: 0 on success, 1 for bad input, 2 for bad usage.
 }
 
 func (c *command) help(flags []flag) string {
-	const column, room = 29, 51
+	const (
+		nameWidth = 29
+		textWidth = 51
+	)
 	var b strings.Builder
-	usage := "sweepplan " + c.name + " " + c.operands
+	usage := strings.TrimSpace("sweepplan " + c.name + " " + c.operands)
 	if len(flags) > 0 {
-		usage = strings.TrimSpace(usage) + " [flags]\n\nFlags:"
+		usage += " [flags]\n\nFlags:"
 	}
 	fmt.Fprintf(&b, "%s.\n\nUsage: %s\n", c.summary, usage)
 	for _, f := range flags {
-		left, text := "  "+f.name+" "+f.value, f.help
-		for len(text) > room {
-			cut := strings.LastIndexByte(text[:room+1], ' ')
-			fmt.Fprintf(&b, "%-*s%s\n", column, left, text[:cut])
-			left, text = "", text[cut+1:]
+		name := "  " + f.name + " " + f.value
+		if len(name) >= nameWidth {
+			b.WriteString(name + "\n")
+			name = ""
 		}
-		fmt.Fprintf(&b, "%-*s%s\n", column, left, text)
+		for _, line := range wrapWords(f.help, textWidth) {
+			fmt.Fprintf(&b, "%-*s%s\n", nameWidth, name, line)
+			name = ""
+		}
 	}
 	fmt.Fprintf(&b, "\nExamples:\n  %s\n", strings.ReplaceAll(c.examples, "\n", "\n  "))
 	return b.String()
+}
+
+// wrapWords breaks text into lines of at most width bytes. A longer word gets a line of its own.
+func wrapWords(text string, width int) []string {
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		last := len(lines) - 1
+		if last >= 0 && len(lines[last])+len(" ")+len(word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
 }

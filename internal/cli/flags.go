@@ -12,10 +12,10 @@ import (
 )
 
 // A flag is parsed as Python's argparse does it, which saved command lines rely
-// on: lists are space-separated, and the last repeat wins.
+// on: lists are separated by spaces, and the last repeat wins.
 type flag struct {
-	name  string // with its dashes
-	value string // its name in the help: "" for a switch, and ending in "..." for a list
+	name  string // It includes the dashes.
+	value string // It stands for the value in the help. It is "" for a switch, and ends in "..." for a list.
 	help  string
 	set   func(values []string) error
 
@@ -25,9 +25,33 @@ type flag struct {
 
 	// verbatim takes the next argument even if it looks like a flag.
 	verbatim bool
+
+	// replacesList marks a list whose repeat drops the earlier values.
+	replacesList bool
 }
 
-var errHelp = errors.New("help requested")
+func (f flag) isSwitch() bool { return f.value == "" }
+func (f flag) isList() bool   { return strings.HasSuffix(f.value, "...") }
+
+// A parsedLine is what a command line holds besides the values of its flags.
+type parsedLine struct {
+	operands []string
+	replaced []replacedList
+}
+
+// A replacedList is the values that a repeat of their flag has dropped.
+type replacedList struct {
+	flag   string
+	values []string
+}
+
+var errHelp = errors.New("help is asked for")
+
+// helpFlags belong to every command.
+var helpFlags = []flag{
+	{name: "--help", set: func([]string) error { return errHelp }, abbreviable: true},
+	{name: "-h", set: func([]string) error { return errHelp }},
+}
 
 var negativeNumber = regexp.MustCompile(`^-\d+$`)
 
@@ -36,73 +60,102 @@ func isFlag(arg string) bool {
 	return len(arg) > 1 && arg[0] == '-' && !negativeNumber.MatchString(arg) && !strings.Contains(name, " ")
 }
 
-// parseFlags sets the flags, and returns the other arguments.
-func parseFlags(flags []flag, args []string) (operands []string, err error) {
-	help := func([]string) error { return errHelp }
-	flags = append(slices.Clip(flags), flag{name: "--help", set: help, abbreviable: true}, flag{name: "-h", set: help})
+// parseFlags sets the flags that args give. Its error is errHelp or a usageError.
+func parseFlags(flags []flag, args []string) (parsedLine, error) {
+	flags = slices.Concat(flags, helpFlags)
+	var line parsedLine
+	lists := map[string][]string{} // It has the latest values of each list.
 	for len(args) > 0 {
 		arg := args[0]
-		args = args[1:]
 		if arg == "--" {
-			return append(operands, args...), nil
+			line.operands = append(line.operands, args[1:]...)
+			break
 		}
 		if !isFlag(arg) {
-			operands = append(operands, arg)
+			line.operands = append(line.operands, arg)
+			args = args[1:]
 			continue
 		}
-		name, attached, hasAttached := strings.Cut(arg, "=")
+		name, _, _ := strings.Cut(arg, "=")
 		f, err := findFlag(flags, name)
 		if err != nil {
-			return nil, err
+			return parsedLine{}, err
 		}
-		var values []string
-		if hasAttached {
-			values = []string{attached}
+		values, rest, err := f.cutValues(args)
+		if err != nil {
+			return parsedLine{}, err
 		}
-		for f.value != "" && !hasAttached && len(args) > 0 && (f.verbatim || !isFlag(args[0])) && (values == nil || strings.HasSuffix(f.value, "...")) {
-			values, args = append(values, args[0]), args[1:]
+		args = rest
+		err = f.set(values)
+		if err == errHelp {
+			return parsedLine{}, err
 		}
-		switch {
-		case f.value == "" && hasAttached:
-			return nil, usagef("%s takes no value", f.name)
-		case f.value != "" && values == nil && len(args) > 0:
-			return nil, usagef("%s needs a value, and %q is taken for a flag because it starts with -", f.name, args[0])
-		case f.value != "" && values == nil:
-			return nil, usagef("%s needs a value", f.name)
+		if err != nil {
+			return parsedLine{}, usagef("%s: %v", f.name, err)
 		}
-		if err := f.set(values); err == errHelp {
-			return nil, err
-		} else if err != nil {
-			return nil, usagef("%s: %v", f.name, err)
+		if earlier := lists[f.name]; f.replacesList && earlier != nil && !slices.Equal(earlier, values) {
+			line.replaced = append(line.replaced, replacedList{flag: f.name, values: earlier})
 		}
+		lists[f.name] = values
 	}
-	return operands, nil
+	return line, nil
 }
 
+// cutValues takes the flag, which is the first of args, and its values off args.
+func (f flag) cutValues(args []string) (values, rest []string, err error) {
+	_, attached, hasAttached := strings.Cut(args[0], "=")
+	rest = args[1:]
+	switch {
+	case f.isSwitch() && hasAttached:
+		return nil, nil, usagef("%s takes no value", f.name)
+	case f.isSwitch():
+		return nil, rest, nil
+	case hasAttached:
+		return []string{attached}, rest, nil
+	case len(rest) == 0:
+		return nil, nil, usagef("%s needs a value", f.name)
+	case isFlag(rest[0]) && !f.verbatim:
+		return nil, nil, usagef("%s needs a value, and %q is taken for a flag because it starts with -", f.name, rest[0])
+	}
+	count := 1
+	for f.isList() && count < len(rest) && !isFlag(rest[count]) {
+		count++
+	}
+	return rest[:count:count], rest[count:], nil
+}
+
+// findFlag returns the flag of that name, or the only one that it abbreviates.
 func findFlag(flags []flag, name string) (flag, error) {
-	var names, matches []string
-	var match flag
+	var matches []flag
 	for _, f := range flags {
 		if f.name == name {
 			return f, nil
 		}
-		names = append(names, f.name)
-		if f.abbreviable && len(name) > 2 && strings.HasPrefix(f.name, name) {
-			match, matches = f, append(matches, f.name)
+		if f.abbreviable && len(name) > len("--") && strings.HasPrefix(f.name, name) {
+			matches = append(matches, f)
 		}
 	}
-	switch len(matches) {
-	case 0:
-		if nearest, typo := spell.Nearest(name, names); typo {
-			return flag{}, usagef("unknown flag %q; did you mean %s?", name, nearest)
-		}
-		return flag{}, usagef("unknown flag %q", name)
-	case 1:
-		return match, nil
+	switch {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return flag{}, usagef("%s could be any of %s", name, strings.Join(flagNames(matches), ", "))
 	}
-	return flag{}, usagef("%s could be any of %s", name, strings.Join(matches, ", "))
+	if nearest, isTypo := spell.Nearest(name, flagNames(flags)); isTypo {
+		return flag{}, usagef("unknown flag %q; did you mean %s?", name, nearest)
+	}
+	return flag{}, usagef("unknown flag %q", name)
 }
 
+func flagNames(flags []flag) []string {
+	names := make([]string, len(flags))
+	for i, f := range flags {
+		names[i] = f.name
+	}
+	return names
+}
+
+// abbreviable returns the flags, marked as such.
 func abbreviable(flags ...flag) []flag {
 	for i := range flags {
 		flags[i].abbreviable = true
@@ -111,25 +164,38 @@ func abbreviable(flags ...flag) []flag {
 }
 
 func switchFlag(name string, to *bool, help string) flag {
-	return flag{name: name, help: help, set: func([]string) error { *to = true; return nil }}
+	set := func([]string) error {
+		*to = true
+		return nil
+	}
+	return flag{name: name, help: help, set: set}
 }
 
 func valueFlag[T any](name, value string, to *T, parse func(string) (T, error), help string) flag {
-	return flag{name: name, value: value, help: help, set: func(values []string) (err error) {
-		*to, err = parse(values[0])
+	set := func(values []string) error {
+		parsed, err := parse(values[0])
+		*to = parsed
 		return err
-	}}
+	}
+	return flag{name: name, value: value, help: help, set: set}
 }
 
 func listFlag[T any](name, value string, to *[]T, parse func(string) (T, error), help string) flag {
-	return flag{name: name, value: value + "...", help: help, set: func(values []string) (err error) {
-		*to = make([]T, len(values))
-		for i := 0; i < len(values) && err == nil; i++ {
-			(*to)[i], err = parse(values[i])
+	set := func(values []string) error {
+		*to = nil
+		for _, text := range values {
+			parsed, err := parse(text)
+			if err != nil {
+				return err
+			}
+			*to = append(*to, parsed)
 		}
-		return err
-	}}
+		return nil
+	}
+	return flag{name: name, value: value + "...", help: help, set: set, replacesList: true}
 }
+
+// The functions below parse the value of a flag.
 
 func anyText(s string) (string, error) { return s, nil }
 
@@ -149,11 +215,11 @@ func integer(s string) (int, error) {
 	return int(n), nil
 }
 
-func atLeast(least int) func(string) (int, error) {
+func atLeast(minimum int) func(string) (int, error) {
 	return func(s string) (int, error) {
 		n, err := integer(s)
-		if err == nil && n < least {
-			err = fmt.Errorf("%d is less than %d", n, least)
+		if err == nil && n < minimum {
+			return 0, fmt.Errorf("%d is less than %d", n, minimum)
 		}
 		return n, err
 	}

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/project"
 )
 
 // A flagHint is the command's remedy for one kind of diagnostic. The library's
@@ -23,7 +25,25 @@ var flagHints = []flagHint{
 	},
 	{
 		code: diag.NoFingerprint,
-		hint: "pass --fingerprint-command if the results go to the database",
+		hint: "pass --bind-command or --fingerprint-command if the results go to the database",
+	},
+	{
+		code: diag.Unbound,
+		hint: "pass --bind-command to ask the launcher",
+	},
+	{
+		code: diag.AssumedBase,
+		hint: "if another base is meant, name it with --base-ref",
+	},
+	{
+		code:  diag.Unreadable,
+		cause: project.ErrPathForm, // Unlike a Go caller's file system, the command's takes any path.
+		hint:  "check the path, which is taken from the working folder",
+	},
+	{
+		code:  diag.Limit,
+		cause: actions.ErrNeedsShards,
+		hint:  "split the jobs with --format shards --out DIR",
 	},
 	{
 		code: diag.TooManyJobs,

@@ -2,137 +2,176 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/gitrev"
 	"github.com/sweepplan/sweepplan/internal/disk"
+	"github.com/sweepplan/sweepplan/internal/git"
 	"github.com/sweepplan/sweepplan/internal/project"
 )
 
-// A workspace is the project around the working folder. The library names files
-// from its root, and the user from the working folder.
+// A workspace is the project around the working folder. The library knows a file
+// by its name, which is a path from the project's root. The user knows it by a
+// path from the working folder.
 type workspace struct {
-	dir, root string // absolute
-	files     fs.FS
-	overrides sweepplan.Settings // with paths from the root
-	typed     map[string]string  // absolute paths as the user gave them, by name
-	repo      *gitrev.Repo       // nil until it is needed
+	ctx context.Context
+
+	// These are absolute, and have no links.
+	dir  string // This is the working folder.
+	root string // This is the project's folder.
+	top  string // This is the top of the repository, or "" outside one.
+
+	// files reads any file by its name. It chooses among the three that follow.
+	files    fs.FS
+	folder   disk.Folder // It has the files outside the repository that the user names.
+	workTree fs.FS       // It has the other files that the user names.
+	head     fs.FS       // It has the project's own files, which may be a commit's.
+
+	overrides sweepplan.Settings // These are the flags' settings, with names for paths.
+	typed     map[string]string  // It has the paths that the user gave, by name.
+	isOwn     map[string]bool    // It has the names that were given for other files than the project's.
+
+	repo     *gitrev.Repo // It is nil until a change is read.
+	plumbing *git.Repo    // It is nil until it is needed.
 }
 
+// open finds the project. Main closes the workspace.
 func (inv *invocation) open() (*workspace, error) {
-	dir, err := filepath.EvalSymlinks(disk.Resolve(inv.Dir, inv.chdir))
-	if err == nil {
-		_, err = os.ReadDir(dir)
-	}
+	dir, err := enterFolder(disk.Resolve(inv.Dir, inv.chdir))
 	if err != nil {
-		return nil, diag.List{diag.NewError(diag.Pos{}, diag.Unreadable, "cannot enter the folder: "+err.Error(), "check the path")}
+		return nil, err
 	}
-	w := &workspace{dir: dir, root: findRoot(dir, inv.overrides.Masters), overrides: inv.overrides, typed: map[string]string{}}
-	w.files = disk.NewFolder(w.root)
-	w.overrides.Runners, w.overrides.Changelog = w.name(inv.overrides.Runners), w.name(inv.overrides.Changelog)
+	w := &workspace{ctx: inv.Context, dir: dir, top: disk.Top(dir), typed: map[string]string{}, isOwn: map[string]bool{}}
+	w.root = dir
+	inv.workspace = w
+	root, err := w.findRoot(inv.overrides.Masters)
+	if err != nil {
+		return nil, err
+	}
+	w.root = root
+	w.folder = disk.NewFolder(w.boundary(), w.root)
+
+	// What someone types into a form is no more to be trusted than a pull request.
+	nameOf := w.allow
+	if inv.argsEnv != "" {
+		nameOf = w.nameOf
+	}
+	w.overrides = inv.overrides
+	w.overrides.Runners = nameOf(inv.overrides.Runners)
+	w.overrides.Changelog = nameOf(inv.overrides.Changelog)
 	w.overrides.Masters = nil
 	for _, path := range inv.overrides.Masters {
-		w.overrides.Masters = append(w.overrides.Masters, w.name(path))
+		w.overrides.Masters = append(w.overrides.Masters, nameOf(path))
 	}
-	inv.workspace = w
+
+	w.workTree, err = w.withSkippedFiles(w.folder)
+	if err != nil {
+		return nil, err
+	}
+	w.head = w.workTree
+	w.files = workspaceFiles{w}
 	return w, nil
 }
 
+// enterFolder returns the absolute path of a folder, with no links, if it can be read.
+func enterFolder(path string) (string, error) {
+	refuse := func(err error) error {
+		d := diag.NewError(diag.Pos{}, diag.Unreadable, "cannot enter the folder: "+err.Error(), "check the path")
+		return diag.List{d.WithCause(err)}
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", refuse(err)
+	}
+	if _, err := os.ReadDir(path); err != nil {
+		return "", refuse(err)
+	}
+	return disk.FollowLinks(path), nil
+}
+
 func (w *workspace) close() {
-	if w != nil && w.repo != nil {
+	if w == nil {
+		return
+	}
+	// Whatever git failed at has been reported by the read that failed.
+	if w.repo != nil {
 		w.repo.Close()
 	}
+	if w.plumbing != nil {
+		w.plumbing.Close()
+	}
 }
 
-// findRoot looks upwards, no further than the repository. It takes the nearest
-// folder with settings, or with masters and a changelog; else the nearest with
-// masters; else a subfolder; else the start.
-func findRoot(start string, masters []string) string {
-	has := func(dir, pattern string) bool { return len(project.Glob(os.DirFS(dir), pattern)) > 0 }
-	top, fallback := disk.Top(start), ""
-	for dir := start; ; dir = filepath.Dir(dir) {
-		masters := has(dir, project.Masters(os.DirFS(dir))) && filepath.Base(dir) != ".github"
-		if has(dir, project.Settings) || masters && has(dir, project.Changelog) {
-			return dir
-		}
-		if masters && fallback == "" {
-			fallback = dir
-		}
-		if dir == top || dir == filepath.Dir(dir) {
-			break
-		}
-	}
-	if fallback != "" {
-		return fallback
-	}
-	return cmp.Or(subfolder(start, start, masters), subfolder(cmp.Or(top, start), start, masters), start)
-}
+// boundary returns the folder that no file of the project may leave.
+func (w *workspace) boundary() string { return cmp.Or(w.top, w.root) }
 
-// subfolder returns the one folder in dir that holds a project, unless the user
-// names masters of another.
-func subfolder(dir, start string, masters []string) string {
-	root := filepath.Join(dir, project.Locate(os.DirFS(dir), nil, ""))
-	elsewhere := func(path string) bool {
-		inside, err := filepath.Rel(root, disk.Resolve(start, path))
-		return err != nil || !filepath.IsLocal(inside)
-	}
-	if root == dir || slices.ContainsFunc(masters, elsewhere) || len(masters) > 0 && len(project.Glob(os.DirFS(start), project.Changelog)) > 0 {
-		return ""
-	}
-	return root
-}
-
-// name turns a path that the user typed into one from the root.
-func (w *workspace) name(path string) string {
-	if path == "" {
-		return ""
-	}
-	name := disk.Resolve(w.dir, path)
-	if relative, err := filepath.Rel(w.root, name); err == nil && filepath.IsLocal(relative) {
-		name = relative
-	} else if parent, err := filepath.EvalSymlinks(filepath.Dir(name)); err == nil {
-		// The path may reach the project through a link, as the root does not.
-		if relative, err := filepath.Rel(w.root, filepath.Join(parent, filepath.Base(name))); err == nil {
-			name = relative
+// findRoot looks no further than the repository. The masters are paths as they were typed.
+func (w *workspace) findRoot(masters []string) (string, error) {
+	base := filepath.VolumeName(w.dir) + string(filepath.Separator)
+	var files fs.FS = disk.Anywhere(base)
+	if w.top != "" {
+		base = w.top
+		folder := disk.NewFolder(w.top, w.top)
+		if _, err := folder.Target(w.dir); err != nil {
+			return w.top, nil // The working folder is inside .git.
+		}
+		var err error
+		files, err = w.withSkippedFiles(folder)
+		if err != nil {
+			return "", err
 		}
 	}
-	name = filepath.ToSlash(name)
-	if filepath.IsAbs(path) {
-		w.typed[name] = path
+	var names []string
+	for _, path := range masters {
+		names = append(names, pathFrom(base, disk.Enter(cmp.Or(w.top, w.dir), disk.Resolve(w.dir, path))))
 	}
-	return name
+	root := project.Around(files, pathFrom(base, w.dir), pathFrom(base, cmp.Or(w.top, w.dir)), names)
+	return filepath.Join(base, root), nil
 }
 
-// display returns a path that opens the named file from the working folder.
-func (w *workspace) display(name string) string {
-	if w == nil || name == "" || name == stdinName {
-		return name
+// withSkippedFiles adds to a folder what a sparse checkout leaves off the disk.
+// Any other checkout is read without git.
+func (w *workspace) withSkippedFiles(folder disk.Folder) (fs.FS, error) {
+	if !git.MayBeSparse(w.top) {
+		return folder, nil
 	}
-	if typed, ok := w.typed[name]; ok {
-		return typed
+	repo, err := w.git()
+	if err != nil {
+		return nil, err
 	}
-	for dir := path.Dir(name); len(w.typed) > 0 && dir != path.Dir(dir); dir = path.Dir(dir) {
-		if typed, ok := w.typed[dir]; ok {
-			return filepath.Join(typed, name[len(dir):])
-		}
-	}
-	return w.from(w.dir, name)
+	return repo.WorkTree(folder)
 }
 
-// inRepository returns the path that GitHub knows the named file by.
-func (w *workspace) inRepository(name string) string {
-	return w.from(disk.Resolve(w.root, disk.Top(w.root)), name)
+// git opens the repository for what gitrev does not offer.
+func (w *workspace) git() (*git.Repo, error) {
+	if w.plumbing != nil {
+		return w.plumbing, nil
+	}
+	repo, err := git.Open(w.ctx, w.dir)
+	w.plumbing = repo
+	return repo, err
 }
 
-func (w *workspace) from(dir, name string) string {
-	if relative, err := filepath.Rel(dir, disk.Resolve(w.root, name)); err == nil {
-		return filepath.ToSlash(relative)
-	}
-	return name
+// workspaceFiles is the file system of [workspace.files].
+type workspaceFiles struct {
+	w *workspace
 }
+
+func (f workspaceFiles) sourceOf(name string) fs.FS {
+	switch {
+	case f.w.folder.IsAllowed(name):
+		return f.w.folder
+	case f.w.isOwn[name]:
+		return f.w.workTree
+	}
+	return f.w.head
+}
+
+func (f workspaceFiles) Open(name string) (fs.File, error) { return f.sourceOf(name).Open(name) }
+
+func (f workspaceFiles) Stat(name string) (fs.FileInfo, error) { return fs.Stat(f.sourceOf(name), name) }

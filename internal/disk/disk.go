@@ -60,3 +60,20 @@ func FollowLinks(path string) string {
 	}
 	return follow(path)
 }
+
+// Enter returns an absolute path such that it starts with dir, if it gets there
+// by way of a link, as /tmp does to /private/tmp on macOS. It follows no link below dir.
+func Enter(dir, path string) string {
+	if _, ok := Within(dir, path); ok || path == filepath.Dir(path) {
+		return path
+	}
+	parent := Enter(dir, filepath.Dir(path))
+	if _, ok := Within(dir, parent); ok {
+		return filepath.Join(parent, filepath.Base(path))
+	}
+	target := FollowLinks(path)
+	if _, ok := Within(dir, target); ok {
+		return target
+	}
+	return path
+}

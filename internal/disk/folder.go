@@ -2,7 +2,6 @@ package disk
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,7 +24,16 @@ type Folder struct {
 	allowed []string // These are absolute, and may be folders.
 }
 
-var errGitFile = fmt.Errorf("%w, among git's own files", project.ErrOutside)
+// An outsideError is [project.ErrOutside] with a more exact reason.
+type outsideError string
+
+func (e outsideError) Error() string { return string(e) }
+func (e outsideError) Unwrap() error { return project.ErrOutside }
+
+const (
+	errGitFile     = outsideError("it is one of git's own files")
+	errLinkOutside = outsideError("a link puts it outside the repository")
+)
 
 // NewFolder returns the folder dir of the repository at top. Both are absolute
 // paths that have no links.
@@ -87,7 +95,7 @@ func (f Folder) Target(name string) (string, error) {
 	}
 	target, err := f.fromTop(FollowLinks(path))
 	if err != nil {
-		return "", fmt.Errorf("it is reached through a link, and %w", err)
+		return "", errLinkOutside
 	}
 	return target, nil
 }

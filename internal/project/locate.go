@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -47,11 +48,26 @@ func holdsProject(fsys fs.FS) bool {
 	return err == nil || len(visibleMatches(fsys, Masters(fsys))) > 0
 }
 
-// Enclosing returns the folder of the project that someone in the folder start
-// means, or "" if there is none. It looks upwards as far as the root of fsys, and
-// takes the nearest folder with settings, or with masters and a changelog. Failing
-// that, it takes the nearest with masters.
-func Enclosing(fsys fs.FS, start string) string {
+// Around returns the folder of the project that someone means who works in the
+// folder start of the repository at top, and names those masters, if any. All are
+// paths in fsys.
+//
+// That is the nearest project at or above start. Failing that, it is the one that
+// [Find] finds in a subfolder of start, or else of top, unless the named masters
+// belong to another. If there is none, it is start.
+func Around(fsys fs.FS, start, top string, masters []string) string {
+	if dir := enclosing(fsys, start); dir != "" {
+		return dir
+	}
+	if len(masters) > 0 && matchesAny(fsys, path.Join(start, Changelog)) {
+		return start
+	}
+	return cmp.Or(below(fsys, start, masters), below(fsys, top, masters), start)
+}
+
+// enclosing returns the nearest folder at or above start that has settings, or
+// masters and a changelog. Failing that, it returns the nearest with masters, or "".
+func enclosing(fsys fs.FS, start string) string {
 	nearestWithMasters := ""
 	for dir := start; ; dir = path.Dir(dir) {
 		files := at(fsys, dir).FS
@@ -68,10 +84,8 @@ func Enclosing(fsys fs.FS, start string) string {
 	}
 }
 
-// Below returns the direct subfolder of dir that holds the project, as [Find]
-// chooses it, or "". A subfolder does not count if any of masters, which are
-// paths from the root of fsys, lies elsewhere: those belong to another project.
-func Below(fsys fs.FS, dir string, masters []string) string {
+// below returns the direct subfolder of dir that holds the project and all of masters, or "".
+func below(fsys fs.FS, dir string, masters []string) string {
 	found := path.Join(dir, Find(at(fsys, dir).FS, nil, "").Path)
 	isElsewhere := func(master string) bool { return !strings.HasPrefix(master, found+"/") }
 	if found == dir || slices.ContainsFunc(masters, isElsewhere) {

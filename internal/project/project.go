@@ -1,7 +1,7 @@
 // Package project knows where a project keeps its files, and reads them. The
 // library, gitrev and the command all go by it, so that they agree.
 //
-// [Find] looks for a project in a file system, [Enclosing] around a working
+// [Find] looks for a project in a file system, [Around] near a working
 // folder, and [Follow] in another revision. A [Dir] then gives the paths of its files.
 package project
 

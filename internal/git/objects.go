@@ -1,4 +1,4 @@
-package gitrev
+package git
 
 import (
 	"bufio"
@@ -16,31 +16,37 @@ import (
 // An objectReader is the one "git cat-file" process that answers every question
 // about refs and files.
 type objectReader struct {
-	git    git
+	git    runner
 	cmd    *exec.Cmd
 	in     io.WriteCloser
 	out    *bufio.Reader
 	stderr bytes.Buffer
-	err    error // once git has ended
+	err    error // It is set once git has ended.
 }
 
+// An object is a commit, a tree or a blob.
 type object struct {
-	id, kind string
-	size     int64
-	data     []byte // cut just past limit.FileSize, where most readers stop
+	id   string
+	kind string
+	size int64
+	data []byte // It is cut just past limit.FileSize, where most readers stop.
 }
 
-func startReader(g git) (r *objectReader, err error) {
-	r = &objectReader{git: g, cmd: g.command("cat-file", "--batch")}
+func (o *object) isCut() bool { return int64(len(o.data)) < o.size }
+
+func startReader(g runner) (*objectReader, error) {
+	r := &objectReader{git: g, cmd: g.command("cat-file", "--batch")}
 	r.cmd.Stderr = &r.stderr
-	r.cmd.WaitDelay = time.Second // a fetch that git started may hold the pipes
-	if r.in, err = r.cmd.StdinPipe(); err != nil {
+	r.cmd.WaitDelay = time.Second // A fetch that git started may hold the pipes.
+	in, err := r.cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	out, err := r.cmd.StdoutPipe()
 	if err != nil {
 		return nil, err
 	}
+	r.in = in
 	r.out = bufio.NewReader(out)
 	if err := r.cmd.Start(); err != nil {
 		return nil, g.explain(err, "")
@@ -50,7 +56,7 @@ func startReader(g git) (r *objectReader, err error) {
 
 func (r *objectReader) close() error {
 	if r.err != nil {
-		return nil // whoever was reading has been told
+		return nil // Whoever was reading has been told.
 	}
 	r.err = fs.ErrClosed
 	r.in.Close()
@@ -60,6 +66,7 @@ func (r *objectReader) close() error {
 	return nil
 }
 
+// fail waits for git to end, and returns why it did.
 func (r *objectReader) fail() error {
 	r.in.Close()
 	err := r.cmd.Wait()
@@ -75,20 +82,21 @@ func (r *objectReader) read(name string) (*object, error) {
 	if r.git.ctx.Err() != nil {
 		return nil, r.fail()
 	}
-	fmt.Fprintln(r.in, name) // if git has ended, the read below says so
+	fmt.Fprintln(r.in, name) // If git has ended, the read below says so.
 	header, err := r.out.ReadString('\n')
 	if err != nil {
 		return nil, r.fail()
 	}
 	var o object
 	if _, err := fmt.Sscanf(header, "%s %s %d\n", &o.id, &o.kind, &o.size); err != nil {
-		return nil, nil // it is missing or ambiguous, and no content follows
+		return nil, nil // The name is missing or ambiguous, and no content follows.
 	}
 	o.data = make([]byte, min(o.size, limit.FileSize+1))
-	if _, err = io.ReadFull(r.out, o.data); err == nil {
-		_, err = io.CopyN(io.Discard, r.out, o.size-int64(len(o.data))+1)
+	if _, err := io.ReadFull(r.out, o.data); err != nil {
+		return nil, r.fail()
 	}
-	if err != nil {
+	// Skip what was cut, and the line break after the content.
+	if _, err := io.CopyN(io.Discard, r.out, o.size-int64(len(o.data))+1); err != nil {
 		return nil, r.fail()
 	}
 	return &o, nil
