@@ -1,130 +1,167 @@
 package verify
 
 import (
+	"errors"
+	"io"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/canonjson"
-	"github.com/sweepplan/sweepplan/internal/inorder"
-	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/internal/parallel"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/jsonread"
+	"github.com/sweepplan/sweepplan/internal/limit"
+)
+
+const (
+	// evalMetadataName is the file that an eval's job leaves for the step that
+	// collects its scores into results.
+	evalMetadataName = "meta_env.json"
+
+	// auditPrefix starts the name of an artifact that the dashboard never ingests.
+	auditPrefix = "power_audit_"
 )
 
 // An Attempt is the results of one try at a run. It never changes.
 type Attempt struct {
-	files    [][]*record // of each file that has any
-	warnings diag.List
+	files        []resultFile // Those that count, by name.
+	auditFiles   []resultFile // Those that the dashboard never ingests.
+	evalMetadata []string     // The names of the files.
+	receipts     receipts
+	warnings     diag.List
+}
+
+// A resultFile is a file that has at least one record.
+type resultFile struct {
+	name    string
+	records []record
 }
 
 // ReadAttempt reads a JSON file, a zip file, or a folder to any depth with the
 // zip files in it, as "gh run download" leaves one. Nothing is unpacked to disk,
-// and JSON that holds no result is passed over.
+// and JSON that holds no result is passed over in little memory.
 //
-// JSON that cannot be read is an error if it is the named file, or its name
-// starts with "agg_". Any other becomes one of [Report.Warnings]. Errors hold a
-// [diag.List].
+// A file that cannot be read or is too large is an error if it is the named file,
+// or its name starts with "agg_". Any other becomes one of [Report.Warnings].
+// Errors hold a [diag.List].
 func ReadAttempt(fsys fs.FS, name string) (*Attempt, error) {
 	if fsys == nil {
-		return nil, errNoFS
+		return nil, errors.New("verify: the fs.FS is nil")
 	}
-	if errs := new(walk).argument(fsys, name); errs != nil {
-		return nil, errs
+	reader := attemptReader{
+		attempt:  &Attempt{},
+		object:   object{},
+		headings: map[heading]*heading{},
+		receipts: map[string][]jobIdentity{},
 	}
-	a := &Attempt{}
-	w := walk{visit: a.read}
-	if errs := w.argument(fsys, name); errs != nil {
-		return nil, errs
+	w := walker{visit: reader.readFile}
+	if err := w.walk(fsys, name); err != nil {
+		return nil, err
 	}
+	a := reader.attempt
+	slices.SortStableFunc(a.files, func(a, b resultFile) int { return strings.Compare(a.name, b.name) })
+	a.receipts = newReceipts(reader.receipts, a.files)
 	a.warnings = w.warnings
 	return a, nil
 }
 
-func (a *Attempt) read(f found) diag.List {
-	text, errs := readJSON(f.fsys, f.name, f.shown)
-	if errs != nil {
-		return errs
-	}
-	v, err := canonjson.SkimLoosely(text)
-	if err != nil {
-		return malformed(f.shown, err, "it may be cut short; download it again, or rerun the step that wrote it")
-	}
-	items, ok := v.(canonjson.Array)
-	if !ok {
-		items = canonjson.Array{canonjson.Unread(text)}
-	}
-	records := make([]*record, len(items))
-	parallel.For(len(items), func(i int) {
-		if item, ok := items[i].(canonjson.Unread); ok {
-			records[i] = readRecord(f.shown, item)
+// An attemptReader fills an attempt, one file at a time.
+type attemptReader struct {
+	attempt  *Attempt
+	object   object                   // It is reused for each record.
+	headings map[heading]*heading     // Equal headings share their memory.
+	receipts map[string][]jobIdentity // By the folder that they lie in.
+}
+
+// readFile adds nothing to the attempt unless the whole file can be read.
+func (r *attemptReader) readFile(name string, content io.Reader) error {
+	switch path.Base(name) {
+	case receiptName:
+		job, err := readReceipt(name, content)
+		if err == nil {
+			r.receipts[path.Dir(name)] = append(r.receipts[path.Dir(name)], job)
 		}
+		return err
+	case evalMetadataName:
+		r.attempt.evalMetadata = append(r.attempt.evalMetadata, name)
+		return jsonread.Read(name, content, jsonread.Python, (*jsonread.Decoder).SkipValue)
+	}
+
+	file := resultFile{name: name}
+	err := jsonread.Read(name, content, jsonread.Python, func(d *jsonread.Decoder) error {
+		if d.PeekKind() == jsontext.KindBeginArray {
+			return d.Array(func() error { return r.readRecord(d, &file) })
+		}
+		return r.readRecord(d, &file)
 	})
-	if records = slices.DeleteFunc(records, func(r *record) bool { return r == nil }); len(records) > 0 {
-		a.files = append(a.files, records)
+	switch {
+	case err != nil || len(file.records) == 0:
+		return err
+	case strings.Contains("/"+path.Dir(name), "/"+auditPrefix):
+		r.attempt.auditFiles = append(r.attempt.auditFiles, file)
+	default:
+		r.attempt.files = append(r.attempt.files, file)
 	}
 	return nil
 }
 
-// A result is one benchmark's record, or the records of one eval.
-type result struct {
-	key
-	stated  fieldSet
-	records []*record
-	sum     string // the digest, once it has been asked for
-}
-
-func (r *result) good() bool {
-	return !slices.ContainsFunc(r.records, func(r *record) bool { return !r.good })
-}
-
-// digest is equal for results of equal value.
-func (r *result) digest() string {
-	if r.sum == "" {
-		digests := list.Map(r.records, (*record).digest)
-		slices.Sort(digests)
-		r.sum = strings.Join(slices.Compact(digests), "")
+// readRecord reads the next value, and adds it to the file if it is a result.
+func (r *attemptReader) readRecord(d *jsonread.Decoder, file *resultFile) error {
+	if d.PeekKind() != jsontext.KindBeginObject {
+		return d.SkipValue()
 	}
-	return r.sum
+	sum, err := r.object.read(d)
+	if err != nil {
+		return err
+	}
+	kind, isResult := r.object.kind()
+	if !isResult {
+		return nil
+	}
+	h := r.object.heading(kind)
+	shared := r.headings[h]
+	if shared == nil {
+		if len(r.headings) == limit.ResultPoints {
+			return tooMuch(file.name, "the results pass the limit of "+english.Number(limit.ResultPoints)+" different points")
+		}
+		shared = new(h)
+		r.headings[h] = shared
+	}
+	file.records = append(file.records, r.object.record(shared, sum))
+	return nil
 }
 
-// results needs the suites that the plan has, as a task may be one or not.
-func (a *Attempt) results(suites map[string]bool) (all []*result) {
-	type identity struct {
-		key
-		stated fieldSet
-		folder string
-	}
-	for _, records := range a.files {
-		evals := map[identity]*result{}
-		for _, rec := range records {
-			r := &result{key: rec.key, stated: rec.stated, records: []*record{rec}}
-			if !suites[r.suite] {
-				r.suite = ""
+// uncollected returns the metadata of the evals from whose folders no result comes.
+func (a *Attempt) uncollected() []string {
+	collected := map[string]bool{}
+	for _, file := range a.files {
+		for _, r := range file.records {
+			if r.kind != Eval {
+				continue
 			}
-			if r.kind == Eval {
-				id := identity{r.key, r.stated, rec.folder}
-				if first := evals[id]; first != nil {
-					first.records = append(first.records, rec)
-					continue
-				}
-				evals[id] = r
+			collected[artifactName(path.Dir(file.name))] = true
+			for folder := range strings.SplitSeq(r.folder, "/") {
+				collected[folder] = true
 			}
-			all = append(all, r)
 		}
 	}
-	return all
-}
-
-// distinct keeps one of the results that have equal value: that of the first file by name.
-func distinct(results []*result) []*result {
-	if len(results) < 2 {
-		return results
+	var names []string
+	for _, name := range a.evalMetadata {
+		if !collected[artifactName(path.Dir(name))] {
+			names = append(names, name)
+		}
 	}
-	groups := inorder.Groups(results, (*result).digest)
-	return list.Map(groups, func(copies []*result) *result {
-		return slices.MinFunc(copies, func(a, b *result) int { return strings.Compare(a.file(), b.file()) })
-	})
+	return names
 }
 
-func (r *result) file() string { return r.records[0].file }
+// artifactName returns the name that a folder or zip file has once it is unpacked.
+func artifactName(folder string) string {
+	name := path.Base(folder)
+	if isZip(name) {
+		return name[:len(name)-len(".zip")]
+	}
+	return name
+}

@@ -3,13 +3,11 @@ package verify
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/sweepplan/sweepplan/internal/inorder"
-	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/matrix"
 )
 
 // Check says which points of the jobs the attempts have measured. It fails on a
@@ -18,102 +16,154 @@ func Check(jobs jobsplit.Jobs, attempts ...*Attempt) (*Report, error) {
 	if slices.Contains(attempts, nil) {
 		return nil, errors.New("verify: an Attempt is nil")
 	}
-	suites, known := map[string]bool{}, list.Set(buckets())
-	for i := range jobs {
-		if err := jobs[i].Row.Validate(); err != nil || !known[jobs[i].Bucket] {
-			return nil, fmt.Errorf("verify: job %d: %w", i, cmp.Or(err, errors.New("its Bucket is none of package jobsplit's")))
-		}
-		suites[strings.ToLower(jobs[i].Suite.Name)] = true
+	hasReceipts := slices.ContainsFunc(attempts, func(a *Attempt) bool { return !a.receipts.isEmpty() })
+	points, err := pointsOf(jobs, hasReceipts)
+	if err != nil {
+		return nil, err
 	}
-	report := &Report{Jobs: jobs, Gaps: []Gap{}}
-	points := pointsOf(jobs)
-	x := newIndex(points)
+	c := &checker{jobs: jobs, points: points, index: newIndex(points), suites: map[string]bool{}}
+	for _, p := range points {
+		c.suites[p.suite] = true
+	}
 
-	var fits []fitting
-	var unexpected []*result
-	for n, a := range attempts {
+	// A result of any attempt can join groups, so none is counted until all are known.
+	for _, a := range attempts {
+		c.formGroups(a)
+	}
+	for i, a := range attempts {
+		c.count(i, a)
+		c.noteAuditResults(a)
+	}
+	return c.report(attempts), nil
+}
+
+// A checker holds the state of one call of [Check].
+type checker struct {
+	jobs       jobsplit.Jobs
+	points     []*point
+	index      index
+	suites     map[string]bool // Those that some job has.
+	unexpected unexpectedResults
+}
+
+// formGroups joins the points that each result fits, and sets aside those that fit none.
+func (c *checker) formGroups(a *Attempt) {
+	for r := range a.results(a.files, c.suites) {
+		fitting := c.index.find(r.description, r.receipts)
+		if len(fitting) == 0 {
+			c.unexpected.add(r)
+		}
+		joinAll(fitting)
+	}
+}
+
+// count gives each group the results of one attempt. Attempts are not added up, so
+// that one twin that was measured twice does not pass for both.
+func (c *checker) count(attempt int, a *Attempt) {
+	staleImages := c.staleEvals(a)
+	counted := map[*group][]Result{}
+	for r := range a.results(a.files, c.suites) {
+		fitting := c.index.find(r.description, r.receipts)
+		if len(fitting) == 0 {
+			continue
+		}
+		g := fitting[0].points[0].group.root()
+		g.addResult(r)
+		if !r.isGood() {
+			continue
+		}
+		image, isStale := staleImages[g]
+		if isStale && len(r.receipts) == 0 {
+			g.addReason("the eval may be of another image, as its attempt benchmarked only " + english.Quote(image))
+		} else if len(counted[g]) < g.size {
+			counted[g] = append(counted[g], r.measurement(attempt))
+		}
+	}
+	for g, results := range counted {
+		if len(results) >= len(g.counted) {
+			g.counted = slices.Clip(results)
+		}
+	}
+}
+
+// noteAuditResults tells groups of the results that would fit them, but do not count.
+func (c *checker) noteAuditResults(a *Attempt) {
+	const reason = "a result in " + auditPrefix + "* does not count, as the dashboard never ingests it"
+	noted := map[*twins]bool{}
+	for r := range a.results(a.auditFiles, c.suites) {
+		for _, t := range c.index.find(r.description, r.receipts) {
+			if noted[t] {
+				continue
+			}
+			noted[t] = true
+			for _, p := range t.points {
+				p.group.root().addFile(r.file)
+				p.group.root().addReason(reason)
+			}
+		}
+	}
+}
+
+func (c *checker) report(attempts []*Attempt) *Report {
+	report := &Report{Jobs: c.jobs, Points: make([]Point, len(c.points))}
+	for i, p := range c.points {
+		g := p.group.root()
+		report.Points[i] = Point{Job: &c.jobs[p.job], Conc: p.concurrency, Status: g.status(), Results: g.counted}
+		report.Counts.add(g.status())
+	}
+
+	report.Gaps = make([]Gap, 0, len(c.points)-report.Counts.Done)
+	var missing []*missingPoint
+	for _, p := range c.points {
+		status := p.group.root().status()
+		if status == Missing {
+			missing = append(missing, &missingPoint{point: p, gap: len(report.Gaps)})
+		}
+		if status != Done {
+			report.Gaps = append(report.Gaps, c.gapOf(p))
+		}
+	}
+	report.Counts.Unexpected = len(c.unexpected.seen)
+	report.Unexpected, report.Warnings = c.unexpected.list(missing)
+
+	lacksEval := slices.ContainsFunc(missing, func(p *missingPoint) bool { return p.kind == Eval })
+	for _, a := range attempts {
 		report.Warnings = append(report.Warnings, a.warnings...)
-		for _, r := range a.results(suites) {
-			if p := x.find(r); p != nil {
-				fits = append(fits, fitting{r, p, n})
-			} else {
-				unexpected = append(unexpected, r)
-			}
+		if lacksEval {
+			report.Uncollected = append(report.Uncollected, a.uncollected()...)
 		}
 	}
-	missing := report.judge(points, fits)
-	report.addUnexpected(distinct(unexpected), missing)
+	report.Uncollected = sortedSet(report.Uncollected)
 	report.Warnings = report.Warnings.Sorted()
-	return report, nil
+	return report
 }
 
-// A fitting is a result of some attempt, and a point of its group.
-type fitting struct {
-	*result
-	point   *point
-	attempt int
+func (c *checker) gapOf(p *point) Gap {
+	job := &c.jobs[p.job]
+	g := p.group.root()
+	gap := Gap{
+		Status:  g.status(),
+		Bucket:  job.Bucket,
+		Job:     p.job,
+		Config:  job.Row.Config,
+		Row:     rowOfGap(job.Row, p.concurrency),
+		Conc:    p.concurrency,
+		Files:   sortedSet(append([]string{}, g.files...)),
+		Reasons: g.whyNotDone(),
+	}
+	if p.kind == Eval {
+		gap.Suite = job.Suite.Name
+	}
+	return gap
 }
 
-type group struct {
-	size    int
-	results []fitting
-	judged  bool
-	status  Status // empty if it is done
-	files   []string
-}
-
-// judge fills in the gaps and their counts, and returns the missing points.
-func (r *Report) judge(points []*point, fits []fitting) (missing []gap) {
-	groups := make(map[*point]*group, len(points))
-	for _, p := range points {
-		if groups[p.group()] == nil {
-			groups[p.group()] = &group{}
-		}
-		groups[p.group()].size++
+// rowOfGap returns a copy of the row. Each gap of a job repeats its row, so a long
+// list of concurrencies would make a report grow with the square of its length.
+func rowOfGap(row matrix.Row, conc int) matrix.Row {
+	const maxConcs = 64
+	if len(row.Conc) <= maxConcs {
+		return row.WithConc(row.Conc...)
 	}
-	for _, f := range fits {
-		g := groups[f.point.group()]
-		g.results = append(g.results, f)
-	}
-	counts := map[Status]*int{"": &r.Counts.Done, Unsure: &r.Counts.Unsure, Failed: &r.Counts.Failed, Missing: &r.Counts.Missing}
-	for _, p := range points {
-		g, job := groups[p.group()], &r.Jobs[p.job]
-		if g.judge(); g.status == Missing {
-			missing = append(missing, gap{p, len(r.Gaps)})
-		}
-		if *counts[g.status]++; g.status != "" {
-			row := job.Row.WithConc(job.Row.Conc...)
-			r.Gaps = append(r.Gaps, Gap{g.status, job.Bucket, p.job, row, "", p.concurrency, append([]string{}, g.files...)})
-			if p.kind == Eval {
-				r.Gaps[len(r.Gaps)-1].Suite = job.Suite.Name
-			}
-		}
-	}
-	return missing
-}
-
-// judge counts each attempt alone, so that one twin measured twice does not pass for both.
-func (g *group) judge() {
-	if g.judged {
-		return
-	}
-	g.judged, g.status = true, Missing
-	if len(g.results) > 0 {
-		g.status = Failed
-	}
-	good := slices.DeleteFunc(slices.Clone(g.results), func(f fitting) bool { return !f.good() })
-	if g.size == 1 && len(good) > 0 { // the usual case needs no digest
-		g.status = ""
-		return
-	}
-	resultOf := func(f fitting) *result { return f.result }
-	for _, ofAttempt := range inorder.Groups(good, func(f fitting) int { return f.attempt }) {
-		if g.status = Unsure; len(distinct(list.Map(ofAttempt, resultOf))) >= g.size {
-			g.status = ""
-			return
-		}
-	}
-	const mostFiles = 10
-	g.files = slices.Compact(slices.Sorted(slices.Values(list.Map(distinct(list.Map(g.results, resultOf)), (*result).file))))
-	g.files = g.files[:min(len(g.files), mostFiles)]
+	row.NameConc = cmp.Or(row.NameConc, row.Conc[0])
+	return row.WithConc(conc)
 }

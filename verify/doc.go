@@ -9,11 +9,10 @@
 //	again, err := report.Rerun() // none if report.Complete()
 //
 // A point is a job at one concurrency. A result fits a point of its own kind and
-// concurrency if their fingerprints are equal or, where one has none, if every
-// field that the result has agrees. docs/verify.md in this module gives the
-// format of results.
+// concurrency if every field that the result has agrees with the job. If both have
+// a fingerprint, it stands for all fields but those that the dashboard files a
+// result by. A job can also leave a receipt beside its results, which then fit no
+// other job. The page docs/verify.md in this module gives the formats.
 //
-// Done means measured, not passed: scores and error rates are the jobs' own to
-// judge. And an eval's result has no image or fingerprint, so one from an older
-// run cannot be told from a fresh one.
+// Done means measured, not passed: the jobs themselves judge scores and error rates.
 package verify

@@ -2,134 +2,208 @@ package verify
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// A field is one that a result and a row can be compared in.
+// These are the names, as results spell them, of the fields that the code refers to.
+const (
+	runnerField      = "hw"
+	prefixField      = "model_prefix"
+	imageField       = "image"
+	backendField     = "kv_offload_backend"
+	concField        = "conc"
+	suiteField       = "eval_suite"
+	fingerprintField = "recipe_fingerprint"
+)
+
+// A field is one in which a result is compared with a row.
 type field struct {
-	name string // in a result
+	name string
 
-	// of returns a row's value as a result has it, and false if it does not count
-	// for that row.
-	of func(*matrix.Row) (string, bool)
+	// of returns the row's value as a result would state it, or nil if the field
+	// does not apply to that row.
+	of func(*matrix.Row) any
 }
-
-const fieldCount = 32
-
-// values holds the lower-case text of each field.
-type values [fieldCount]string
-
-// A fieldSet has a bit for each field.
-type fieldSet uint64
-
-func (s fieldSet) has(i int) bool { return s&(1<<i) != 0 }
-
-// Fields that a result spells in its own way.
-const prefixField, backendField = "model_prefix", "kv_offload_backend"
 
 // fields is the one table of what is compared.
-var fields = sync.OnceValue(func() *[fieldCount]field {
-	text := func(name string, of func(*matrix.Row) string) field {
-		return field{name, func(r *matrix.Row) (string, bool) { return of(r), true }}
-	}
-	agentic := func(name string, of func(*matrix.Row) string) field {
-		return field{name, func(r *matrix.Row) (string, bool) { return of(r), r.Kind.Scenario() == matrix.AgenticCoding }}
-	}
-	length := func(name string, of func(matrix.SeqLen) int) field {
-		return text(name, func(r *matrix.Row) string {
-			if r.Kind.Scenario() != matrix.FixedSeqLen {
-				return "0"
-			}
-			return strconv.Itoa(of(r.SeqLen))
-		})
-	}
-	all := []field{
-		text("hw", func(r *matrix.Row) string { return r.Runner }),
-		text(prefixField, func(r *matrix.Row) string { return r.ModelPrefix }),
-		text("framework", func(r *matrix.Row) string { return r.Framework }),
-		text("precision", func(r *matrix.Row) string { return r.Precision }),
-		text("spec_decoding", func(r *matrix.Row) string { return cmp.Or(r.SpecDecoding, "none") }),
-		text("image", func(r *matrix.Row) string { return r.Image }),
-		text("disagg", func(r *matrix.Row) string { return strconv.FormatBool(r.Disagg && r.Kind != matrix.SingleNodeAgentic) }),
-		text("is_multinode", func(r *matrix.Row) string { return strconv.FormatBool(r.Kind.IsMultiNode()) }),
-		length("isl", func(l matrix.SeqLen) int { return l.ISL }),
-		length("osl", func(l matrix.SeqLen) int { return l.OSL }),
-		agentic("kv_offloading", func(r *matrix.Row) string {
-			if r.KVOffloadBackend == (matrix.Component{}) {
-				return "none"
-			}
-			return "dram"
-		}),
-		agentic(backendField, func(r *matrix.Row) string { return r.KVOffloadBackend.Name }),
-	}
-	all = append(all, parallelismFields("", func(r *matrix.Row) (*matrix.Parallelism, bool) { return &r.Parallelism, !r.Kind.IsMultiNode() })...)
-	for _, w := range (&matrix.Row{Kind: matrix.MultiNode}).Workers() {
-		all = append(all, workerFields(w.Name)...)
-	}
-	return (*[fieldCount]field)(all)
-})
+var fields = slices.Concat(
+	[]field{
+		{runnerField, func(r *matrix.Row) any { return r.Runner }},
+		{prefixField, func(r *matrix.Row) any { return r.ModelPrefix }},
+		{"framework", func(r *matrix.Row) any { return r.Framework }},
+		{"precision", func(r *matrix.Row) any { return r.Precision }},
+		{"spec_decoding", func(r *matrix.Row) any { return cmp.Or(r.SpecDecoding, "none") }},
+		{imageField, func(r *matrix.Row) any { return r.Image }},
+		{"disagg", disaggOf},
+		{"is_multinode", func(r *matrix.Row) any { return r.Kind.IsMultiNode() }},
+		{"isl", func(r *matrix.Row) any { return seqLenOf(r).ISL }},
+		{"osl", func(r *matrix.Row) any { return seqLenOf(r).OSL }},
+		{"kv_offloading", offloadingOf},
+		{backendField, backendOf},
+	},
+	parallelismFields("", singleNodeParallelism),
+	workerFields("prefill_", func(r *matrix.Row) *matrix.Worker { return &r.Prefill }),
+	workerFields("decode_", func(r *matrix.Row) *matrix.Worker { return &r.Decode }),
+)
 
-func workerFields(role string) []field {
-	worker := func(r *matrix.Row) *matrix.Worker {
-		for _, w := range r.Workers() {
-			if w.Name == role {
-				return w.Worker
-			}
-		}
+// labelFields are those that the dashboard files a result by. They must agree
+// even where the fingerprints do.
+var labelFields = setOf(prefixField, "framework", "precision", "spec_decoding", "isl", "osl")
+
+func isAgentic(r *matrix.Row) bool {
+	return r.Kind.Scenario() == matrix.AgenticCoding
+}
+
+func disaggOf(r *matrix.Row) any {
+	if r.Kind.IsMultiNode() && (r.Prefill.NumWorker == 0 || r.Decode.NumWorker == 0) {
+		return nil // Launchers disagree on whether a lone worker is disaggregated.
+	}
+	return r.Disagg && r.Kind != matrix.SingleNodeAgentic // Such a row's JSON has no disagg.
+}
+
+func seqLenOf(r *matrix.Row) matrix.SeqLen {
+	if isAgentic(r) {
+		return matrix.SeqLen{}
+	}
+	return r.SeqLen
+}
+
+func offloadingOf(r *matrix.Row) any {
+	switch {
+	case !isAgentic(r):
+		return nil
+	case r.KVOffloadBackend == matrix.Component{}:
+		return "none"
+	}
+	return "dram"
+}
+
+func backendOf(r *matrix.Row) any {
+	if !isAgentic(r) {
 		return nil
 	}
-	return append(parallelismFields(role+"_", func(r *matrix.Row) (*matrix.Parallelism, bool) {
-		if w := worker(r); w != nil && w.NumWorker > 0 {
-			return &w.Parallelism, true
-		}
-		return nil, false
-	}), field{role + "_num_workers", func(r *matrix.Row) (string, bool) {
-		if w := worker(r); w != nil {
-			return strconv.Itoa(w.NumWorker), true
-		}
-		return "", false
-	}})
+	return r.KVOffloadBackend.Name
 }
 
-func parallelismFields(prefix string, at func(*matrix.Row) (*matrix.Parallelism, bool)) []field {
-	of := func(name string, text func(*matrix.Parallelism) string) field {
-		return field{prefix + name, func(r *matrix.Row) (string, bool) {
-			if p, counts := at(r); counts {
-				return text(p), true
+func singleNodeParallelism(r *matrix.Row) *matrix.Parallelism {
+	if r.Kind.IsMultiNode() {
+		return nil
+	}
+	return &r.Parallelism
+}
+
+// workerFields returns the fields of one worker of a multi-node row. Of a worker
+// with no replicas, only that count applies.
+func workerFields(prefix string, worker func(*matrix.Row) *matrix.Worker) []field {
+	parallelism := func(r *matrix.Row) *matrix.Parallelism {
+		if !r.Kind.IsMultiNode() || worker(r).NumWorker == 0 {
+			return nil
+		}
+		return &worker(r).Parallelism
+	}
+	replicas := func(r *matrix.Row) any {
+		if !r.Kind.IsMultiNode() {
+			return nil
+		}
+		return worker(r).NumWorker
+	}
+	return append(parallelismFields(prefix, parallelism), field{name: prefix + "num_workers", of: replicas})
+}
+
+// parallelismFields returns the fields of a parallelism, which a row may lack.
+func parallelismFields(prefix string, parallelism func(*matrix.Row) *matrix.Parallelism) []field {
+	part := func(name string, value func(*matrix.Parallelism) any) field {
+		of := func(r *matrix.Row) any {
+			if p := parallelism(r); p != nil {
+				return value(p)
 			}
-			return "", false
-		}}
+			return nil
+		}
+		return field{name: prefix + name, of: of}
 	}
 	return []field{
-		of("tp", func(p *matrix.Parallelism) string { return strconv.Itoa(p.TP) }),
-		of("pp", func(p *matrix.Parallelism) string { return strconv.Itoa(max(1, p.PP)) }),
-		of("dcp_size", func(p *matrix.Parallelism) string { return strconv.Itoa(max(1, p.DCPSize)) }),
-		of("pcp_size", func(p *matrix.Parallelism) string { return strconv.Itoa(max(1, p.PCPSize)) }),
-		of("ep", func(p *matrix.Parallelism) string { return strconv.Itoa(max(1, p.EP)) }),
-		of("dp_attention", func(p *matrix.Parallelism) string { return strconv.FormatBool(p.DPAttn) }),
+		part("tp", func(p *matrix.Parallelism) any { return p.TP }),
+		part("pp", func(p *matrix.Parallelism) any { return max(1, p.PP) }),
+		part("dcp_size", func(p *matrix.Parallelism) any { return max(1, p.DCPSize) }),
+		part("pcp_size", func(p *matrix.Parallelism) any { return max(1, p.PCPSize) }),
+		part("ep", func(p *matrix.Parallelism) any { return max(1, p.EP) }),
+		part("dp_attention", func(p *matrix.Parallelism) any { return p.DPAttn }),
 	}
 }
 
-// fieldIndex gives the place of a field in the table, by name.
-var fieldIndex = sync.OnceValue(func() map[string]int {
-	index := map[string]int{}
-	for i, f := range fields() {
-		index[f.name] = i
-	}
-	return index
-})
+// A fieldSet has one bit for each index of the table of fields.
+type fieldSet uint64
 
-// valuesOf also returns the fields that count for the row.
-func valuesOf(row *matrix.Row) (v *values, counted fieldSet) {
-	v = new(values)
-	for i, f := range fields() {
-		if text, counts := f.of(row); counts {
-			v[i], counted = strings.ToLower(text), counted|1<<i
+func setOf(names ...string) fieldSet {
+	var set fieldSet
+	for i, f := range fields {
+		if slices.Contains(names, f.name) {
+			set |= 1 << i
 		}
 	}
-	return v, counted
+	return set
+}
+
+func (s fieldSet) has(index int) bool {
+	return s&(1<<index) != 0
+}
+
+// Values are what a row or a result has in the table's fields. They are kept as
+// one string, which takes little memory and can be a map key.
+type values struct {
+	present fieldSet
+	text    string // The lower-case text of each field, each followed by the terminator.
+}
+
+const terminator = "\x00"
+
+// newValues asks for the text of each field, and whether it is present.
+func newValues(textOf func(field) (string, bool)) values {
+	var present fieldSet
+	var all strings.Builder
+	for i, f := range fields {
+		if text, ok := textOf(f); ok {
+			present |= 1 << i
+			all.WriteString(strings.ReplaceAll(strings.ToLower(text), terminator, "\ufffd"))
+		}
+		all.WriteString(terminator)
+	}
+	return values{present: present, text: all.String()}
+}
+
+func valuesOfRow(row *matrix.Row) values {
+	return newValues(func(f field) (string, bool) {
+		switch value := f.of(row).(type) {
+		case string:
+			return value, true
+		case int:
+			return strconv.Itoa(value), true
+		case bool:
+			return strconv.FormatBool(value), true
+		}
+		return "", false
+	})
+}
+
+// split returns the text of each field, by its index in the table.
+func (v values) split() []string {
+	return strings.Split(v.text, terminator)[:len(fields)]
+}
+
+// in returns a string that is equal for values that agree in those fields.
+func (v values) in(set fieldSet) string {
+	var kept strings.Builder
+	kept.Grow(len(v.text))
+	i := 0
+	for text := range strings.SplitAfterSeq(v.text, terminator) {
+		if set.has(i) {
+			kept.WriteString(text)
+		}
+		i++
+	}
+	return kept.String()
 }

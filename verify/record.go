@@ -2,142 +2,162 @@ package verify
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"math"
 	"path"
-	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/sweepplan/sweepplan/internal/canonjson"
-	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// A key is all that a result says of the point that it measured.
-type key struct {
+// These fields say what kind of result an object is, and how it went.
+const (
+	benchmarkPrefixField = "infmax_model_prefix"
+	scenarioField        = "scenario_type"
+	throughputField      = "tput_per_gpu"
+	requestsField        = "num_requests_successful"
+	outcomeField         = "benchmark_outcome"
+	outcomeStatusField   = outcomeField + ".status"
+	backendNameField     = backendField + ".name"
+	taskField            = "task"
+	scoreField           = "score"
+	sourceField          = "source"
+)
+
+// wantedFields holds every name that an [object] keeps.
+var wantedFields = func() map[string]bool {
+	wanted := map[string]bool{}
+	for _, f := range fields {
+		wanted[f.name] = true
+	}
+	for _, name := range []string{
+		concField, suiteField, fingerprintField, benchmarkPrefixField, scenarioField, throughputField,
+		requestsField, outcomeField, outcomeStatusField, backendNameField, taskField, scoreField, sourceField,
+	} {
+		wanted[name] = true
+	}
+	return wanted
+}()
+
+// A scope is what a result and a point must share, whatever else they have.
+type scope struct {
+	kind  Kind
+	conc  string
+	suite string // Empty for a benchmark and for the standard eval.
+}
+
+// A description is all that a job or a result says of a point. Its text is in lower case.
+type description struct {
 	scope
 	fingerprint string
 	values      values
 }
 
-// A scope is what a result and a point must share, whatever else they have.
-type scope struct {
-	kind        Kind
-	conc, suite string
+// A heading is the part of a record that its copies and retries share.
+type heading struct {
+	description
+	task string // Of an eval.
 }
 
-// A record is one object of a result file.
+// A record is one object of a result file: a benchmark, or one task of an eval.
+// A run may have very many, so it is kept small.
 type record struct {
-	key
-	stated       fieldSet
-	good         bool
-	file, folder string // the latter of an eval's source
-	text         canonjson.Unread
+	*heading
+	digest   digest
+	folder   string  // The folder of an eval's source.
+	measured float64 // The throughput of a benchmark, or the score of an eval.
+	requests int32
+	failure  failure
 }
 
-// readRecord returns nil for JSON that is no result.
-func readRecord(file string, text canonjson.Unread) *record {
-	o := members(text)
-	r := &record{file: file, text: text}
-	prefix := o.Get("infmax_model_prefix")
-	switch task := o.Get("task"); {
-	case task != nil && o.Get(prefixField) != nil:
-		_, r.good = number(o.Get("score"))
-		r.kind, r.suite, prefix = Eval, cmp.Or(lower(o.Get("eval_suite")), lower(task)), o.Get(prefixField)
-		source, _ := o.Get("source").(canonjson.String)
-		r.folder = path.Dir(strings.ReplaceAll(string(source), `\`, "/"))
-	case prefix == nil:
-		return nil
-	case lower(o.Get("scenario_type")) == string(matrix.AgenticCoding):
-		r.kind, r.good = AgenticBenchmark, positive(o.Get("num_requests_successful"))
-	case o.Get("tput_per_gpu") != nil:
-		r.kind, r.good = FixedBenchmark, positive(o.Get("tput_per_gpu"))
-	default:
-		return nil
+// A failure says why a record is not good.
+type failure uint8
+
+const (
+	noFailure failure = iota
+	markedFailed
+	noThroughput
+	noRequests
+	noScore
+)
+
+// whyFailed returns the reason that a record is not good, for people.
+func (r *record) whyFailed() string {
+	switch r.failure {
+	case markedFailed:
+		return "the result's " + outcomeStatusField + " is failed"
+	case noThroughput:
+		return "the result's " + throughputField + " is not above 0"
+	case noRequests:
+		return "the result's " + requestsField + " is not above 0"
 	}
-	r.conc, r.fingerprint = lower(o.Get("conc")), lower(o.Get("recipe_fingerprint"))
-	index := fieldIndex()
-	state := func(name string, v canonjson.Value) {
-		if i, ok := index[name]; ok && v != nil {
-			r.values[i], r.stated = lower(v), r.stated|1<<i
+	return "the score of task " + english.Quote(r.task) + " is not a number"
+}
+
+// kind returns the kind of result that o is, or false if it is other JSON.
+func (o object) kind() (Kind, bool) {
+	switch {
+	case o.has(taskField) && o.has(prefixField):
+		return Eval, true
+	case !o.has(benchmarkPrefixField):
+		return "", false
+	case o.lower(scenarioField) == string(matrix.AgenticCoding):
+		return AgenticBenchmark, true
+	}
+	return FixedBenchmark, o.has(throughputField)
+}
+
+func (o object) lower(name string) string {
+	return strings.ToLower(o[name].String())
+}
+
+func (o object) heading(kind Kind) heading {
+	var h heading
+	h.kind = kind
+	h.conc = o.lower(concField)
+	h.fingerprint = o.lower(fingerprintField)
+	if kind == Eval {
+		h.task = o[taskField].String()
+		h.suite = cmp.Or(o.lower(suiteField), o.lower(taskField))
+	}
+	h.values = newValues(func(f field) (string, bool) {
+		name := f.name
+		switch {
+		case name == prefixField && kind != Eval:
+			name = benchmarkPrefixField
+		case name == backendField && o[name].kind == jsontext.KindBeginObject:
+			name = backendNameField
 		}
+		value, ok := o[name]
+		return value.String(), ok
+	})
+	return h
+}
+
+func (o object) record(h *heading, sum digest) record {
+	r := record{heading: h, digest: sum, failure: o.failure(h.kind)}
+	if h.kind == Eval {
+		r.measured = o[scoreField].number
+		r.folder = path.Dir(strings.ReplaceAll(o[sourceField].text, `\`, "/"))
+		return r
 	}
-	for _, m := range slices.Backward(o) {
-		if backend, ok := m.Value.(canonjson.Unread); ok && m.Key == backendField {
-			m.Value = members(backend).Get("name")
-		}
-		state(m.Key, m.Value)
-	}
-	state(prefixField, prefix)
+	r.measured = o[throughputField].number
+	r.requests = int32(max(0, min(o[requestsField].number, math.MaxInt32)))
 	return r
 }
 
-// members returns those of an object that are not null, the last first, so that
-// of a repeated key that one is found.
-func members(text canonjson.Unread) canonjson.Object {
-	v, _ := canonjson.SkimLoosely(string(text)) // it has been checked
-	o, _ := v.(canonjson.Object)
-	slices.Reverse(o)
-	return slices.DeleteFunc(o, func(m canonjson.Member) bool { return m.Value == canonjson.Null })
-}
-
-func number(v canonjson.Value) (float64, bool) {
-	switch n := v.(type) {
-	case canonjson.Int:
-		return float64(n), true
-	case canonjson.Float:
-		return float64(n), true
+func (o object) failure(kind Kind) failure {
+	switch {
+	case kind == Eval && o[scoreField].kind != jsontext.KindNumber:
+		return noScore
+	case kind != Eval && o.lower(outcomeStatusField) == "failed":
+		return markedFailed
+	case kind == FixedBenchmark && o[throughputField].number <= 0:
+		return noThroughput
+	case kind == AgenticBenchmark && o[requestsField].number <= 0:
+		return noRequests
 	}
-	return 0, false
-}
-
-func positive(v canonjson.Value) bool {
-	n, _ := number(v)
-	return n > 0
-}
-
-// lower returns a value as lower-case text, and "" for none.
-func lower(v canonjson.Value) string {
-	switch v := plain(v).(type) {
-	case nil:
-		return ""
-	case canonjson.String:
-		return strings.ToLower(string(v))
-	case canonjson.Int:
-		return strconv.FormatInt(int64(v), 10)
-	case canonjson.Bool:
-		return strconv.FormatBool(bool(v))
-	default:
-		return strings.ToLower(string(v.Append(nil)))
-	}
-}
-
-// plain writes a value so that equal ones look alike: 8.0 is 8, and a null field is absent.
-func plain(v canonjson.Value) canonjson.Value {
-	switch v := v.(type) {
-	case canonjson.Float:
-		if f := float64(v); f == math.Trunc(f) && math.Abs(f) < 1<<53 {
-			return canonjson.Int(f)
-		}
-	case canonjson.Unread:
-		inner, _ := canonjson.SkimLoosely(string(v))
-		return plain(inner)
-	case canonjson.Array:
-		return canonjson.Array(list.Map(v, plain))
-	case canonjson.Object:
-		var o canonjson.Object
-		for _, m := range v {
-			if m.Value != canonjson.Null {
-				o.Add(m.Key, plain(m.Value))
-			}
-		}
-		return o
-	}
-	return v
-}
-
-func (r *record) digest() string {
-	sum := sha256.Sum256(plain(r.text).Append(nil))
-	return string(sum[:])
+	return noFailure
 }

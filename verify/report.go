@@ -1,12 +1,10 @@
 package verify
 
 import (
-	"errors"
 	"slices"
+	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/inorder"
-	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -14,15 +12,32 @@ import (
 // A Report is how the results of a run compare with its jobs. It marshals to what
 // the verify command prints as JSON.
 type Report struct {
-	Counts     Counts       `json:"counts"`
-	Gaps       []Gap        `json:"gaps"` // in the order of the jobs
+	Counts Counts `json:"counts"`
+
+	// Gaps are the points that are not done, in the order of the jobs.
+	Gaps []Gap `json:"gaps"`
+
+	// Unexpected holds every near miss, and up to 10,000 other results that fit no point.
 	Unexpected []Unexpected `json:"unexpected"`
 
-	// Warnings name the files that could not be read, and were passed over.
+	// Uncollected names the meta_env.json files of evals that ran, but whose scores
+	// no result holds. It is set only if some eval is missing.
+	Uncollected []string `json:"uncollected,omitempty"`
+
+	// Warnings say what was passed over, such as a file that could not be read.
 	Warnings diag.List `json:"warnings"`
 
 	// Jobs are those that were checked.
 	Jobs jobsplit.Jobs `json:"-"`
+
+	// Points are all the points of the jobs, in order, with what was measured.
+	Points []Point `json:"-"`
+}
+
+// Complete reports whether every point is done, as those of an empty plan are. It
+// is false for a Report that does not come from [Check], or from the JSON of one.
+func (r *Report) Complete() bool {
+	return r != nil && r.Gaps != nil && len(r.Gaps) == 0
 }
 
 // Counts are the points of each [Status], and the results that fit none.
@@ -34,30 +49,77 @@ type Counts struct {
 	Unexpected int `json:"unexpected"`
 }
 
-// A Status says why a point is not done. Points that one result fits cannot be
-// told apart, and stand or fall as a group. A group is done if one attempt has as
-// many good results for it as it has points.
+func (c *Counts) add(status Status) {
+	switch status {
+	case Done:
+		c.Done++
+	case Unsure:
+		c.Unsure++
+	case Failed:
+		c.Failed++
+	case Missing:
+		c.Missing++
+	}
+}
+
+// A Status says whether a point was measured. Points that one result fits cannot
+// be told apart, so they form a group and share a status.
 type Status string
 
 // The statuses.
 const (
-	Unsure  Status = "unsure"  // its group has good results, but too few
-	Failed  Status = "failed"  // it has results, and none is good
-	Missing Status = "missing" // it has none
+	Done    Status = "done"    // One attempt has a good result for each point of the group.
+	Unsure  Status = "unsure"  // It has good results, but too few, or they may be of another image.
+	Failed  Status = "failed"  // It has results, and none is good.
+	Missing Status = "missing" // It has no result.
 )
+
+// A Point is a job at one concurrency, with what was measured for it.
+type Point struct {
+	Job    *jobsplit.Job // One of [Report.Jobs].
+	Conc   int
+	Status Status
+
+	// Results are the good results that count. A point that is done has exactly one,
+	// from the last attempt that measured it, unless it cannot be told from other
+	// points. Those share one list, and which result is whose is not known.
+	Results []Result
+}
+
+// A Result is what one good benchmark or eval measured.
+type Result struct {
+	Attempt int    // Its index among the attempts that were checked.
+	File    string // Of copies, the first by name.
+
+	Throughput float64            // A benchmark's tput_per_gpu, or 0 if it states none.
+	Requests   int                // A benchmark's num_requests_successful, or 0 if it states none.
+	Scores     map[string]float64 // An eval's score for each task.
+}
 
 // A Gap is a point that is not done.
 type Gap struct {
 	Status Status          `json:"status"`
 	Bucket jobsplit.Bucket `json:"bucket"`
-	Job    int             `json:"job"` // its index in [Report.Jobs]
-	Row    matrix.Row      `json:"row"`
-	Suite  string          `json:"suite,omitempty"` // of an eval that is not the standard one
-	Conc   int             `json:"conc"`
 
-	// Files hold the results of its group, at most ten. Of copies, the first by
-	// name is given.
+	// Job is the index of its job in [Report.Jobs].
+	Job int `json:"job"`
+
+	// Config is the key of the job's config, if the plan has keys.
+	Config string `json:"config-key,omitempty"`
+
+	// Row is the job's row. Of more than 64 concurrencies, it keeps only Conc.
+	Row matrix.Row `json:"row"`
+
+	// Suite is that of an eval that is not the standard one.
+	Suite string `json:"suite,omitempty"`
+	Conc  int    `json:"conc"`
+
+	// Files hold the results of its group, at most ten. Of copies in one attempt,
+	// the first by name is given.
 	Files []string `json:"files"`
+
+	// Reasons say, for people, why those results do not make it done.
+	Reasons []string `json:"reasons,omitempty"`
 }
 
 // A Kind is what a result measures.
@@ -84,28 +146,22 @@ type Unexpected struct {
 	Differences []Difference `json:"differences"`
 }
 
-// A Difference is a field in which a result is not what was planned.
+// Mislabelled reports whether the result seems to come from the missing job that
+// it is near to, under a wrong label. Running that job again would then not help.
+// A result with another image, fingerprint, concurrency or receipt is taken to
+// come from another job.
+func (u Unexpected) Mislabelled() bool {
+	showsOtherJob := func(d Difference) bool {
+		return d.Field == imageField || d.Field == fingerprintField || d.Field == concField ||
+			strings.HasPrefix(d.Field, receiptFieldPrefix)
+	}
+	return len(u.Differences) > 0 && !slices.ContainsFunc(u.Differences, showsOtherJob)
+}
+
+// A Difference is a field in which a result is not what was planned. A field of
+// the result's receipt is named as in "receipt.model".
 type Difference struct {
 	Field   string `json:"field"`
 	Planned string `json:"planned"`
 	Found   string `json:"found"`
-}
-
-// Complete reports whether every point is done, as those of an empty plan are. It
-// is false for a Report that does not come from [Check], or from the JSON of one.
-func (r *Report) Complete() bool { return r != nil && r.Gaps != nil && len(r.Gaps) == 0 }
-
-// Rerun returns each job that has a point not done, in order, as
-// [jobsplit.Job.Remaining] gives it for those points. It fails if Jobs lacks one,
-// as it does in a report that was read from JSON until the caller sets it.
-func (r *Report) Rerun() (jobsplit.Jobs, error) {
-	if r == nil || r.Gaps == nil || slices.ContainsFunc(r.Gaps, func(g Gap) bool { return g.Job < 0 || g.Job >= len(r.Jobs) }) {
-		return nil, errors.New("verify: the Report lacks the Jobs that were checked")
-	}
-	jobs := jobsplit.Jobs{}
-	for _, gaps := range inorder.Groups(r.Gaps, func(g Gap) int { return g.Job }) {
-		undone := list.Set(list.Map(gaps, func(g Gap) int { return g.Conc }))
-		jobs = append(jobs, r.Jobs[gaps[0].Job].Remaining(func(conc int) bool { return undone[conc] }))
-	}
-	return jobs, nil
 }

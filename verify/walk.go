@@ -1,192 +1,174 @@
 package verify
 
 import (
-	"archive/zip"
-	"bytes"
-	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/jsonread"
 	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/project"
 )
 
-// A walk finds the JSON files of an attempt, and keeps it within its limits.
-type walk struct {
-	// visit is nil on a first pass that only counts, so that too much is refused
-	// before any of it is read.
-	visit func(f found) diag.List
+// A walker finds the JSON files of an attempt, and keeps it within its limits.
+type walker struct {
+	visit    func(name string, content io.Reader) error
+	warnings diag.List
 
-	files, expanded int64
-	warnings        diag.List
+	files int // The files and folders that were seen.
+
+	// These count the bytes that zip files have expanded to. Other files have a
+	// count of their own, so that they cannot use up the room of required ones.
+	expandedRequired int64
+	expandedOther    int64
+	skipped          int64 // What was expanded only to reach a later byte.
 }
 
-// found is a file, in a folder or a zip file.
-type found struct {
-	fsys        fs.FS
-	name, shown string
-	vital       bool // if it cannot be read, that is an error
+// An entry is a JSON or zip file, which lies in a folder or in a zip file.
+type entry struct {
+	name     string // Its path, in which a zip file counts as a folder.
+	size     int64
+	open     func() (io.ReadCloser, error)
+	required bool // If it cannot be read, that is an error and not a warning.
+	depth    int  // The number of zip files that it lies in.
 }
 
-func hasExtension(name, extension string) bool { return strings.EqualFold(path.Ext(name), extension) }
+func isZip(name string) bool  { return strings.EqualFold(path.Ext(name), ".zip") }
+func isJSON(name string) bool { return strings.EqualFold(path.Ext(name), ".json") }
 
-func (w *walk) argument(fsys fs.FS, name string) diag.List {
-	f := found{fsys, name, name, true}
-	switch info, err := fs.Stat(fsys, name); {
-	case err != nil:
-		return unreadable(name, err)
-	case info.IsDir():
-		return w.folder(fsys, name)
-	case hasExtension(name, ".zip") || info.Mode().IsRegular() && startsAsZip(f):
-		return w.zip(f, info.Size(), 1)
-	default:
-		return w.json(f, info.Size())
+// isAggregate reports whether a file is known by its name to hold results.
+func isAggregate(name string) bool {
+	return isJSON(name) && strings.HasPrefix(path.Base(name), "agg_")
+}
+
+func fileEntry(fsys fs.FS, name string, info fs.FileInfo) entry {
+	return entry{
+		name:     name,
+		size:     info.Size(),
+		open:     func() (io.ReadCloser, error) { return fsys.Open(name) },
+		required: isAggregate(name),
 	}
 }
 
-func startsAsZip(f found) bool {
-	start, _ := project.ReadUpTo(f.fsys, f.name, 1)
-	return string(start) == "PK"
+// walk visits the named file, or the files in the named folder or zip file.
+func (w *walker) walk(fsys fs.FS, name string) error {
+	info, err := fs.Stat(fsys, name)
+	if err != nil {
+		return jsonread.Unreadable(name, err)
+	}
+	if info.IsDir() {
+		return w.walkFolder(fsys, name)
+	}
+	e := fileEntry(fsys, name, info)
+	e.required = true
+	if isZip(name) || info.Mode().IsRegular() && startsAsZip(e) {
+		return w.walkZip(e)
+	}
+	return w.visitJSON(e)
 }
 
-// folder counts all names before it looks at any file, which takes far longer.
-func (w *walk) folder(fsys fs.FS, dir string) (errs diag.List) {
+// walkFolder counts all names before it opens any file, which takes far longer.
+func (w *walker) walkFolder(fsys fs.FS, folder string) error {
 	var names []string
-	fs.WalkDir(fsys, dir, func(name string, e fs.DirEntry, err error) error {
-		if errs = w.count(dir); err != nil {
-			errs = unreadable(name, err)
-		} else if !e.IsDir() && isWanted(name) || e.Type()&fs.ModeSymlink != 0 {
+	err := fs.WalkDir(fsys, folder, func(name string, d fs.DirEntry, err error) error {
+		if err != nil {
+			return jsonread.Unreadable(name, err)
+		}
+		isLink := d.Type()&fs.ModeSymlink != 0
+		if isLink || !d.IsDir() && (isJSON(name) || isZip(name)) {
 			names = append(names, name)
 		}
-		return errs.Err()
+		if name == folder {
+			return nil
+		}
+		return w.countFiles(folder, 1)
 	})
-	for i := 0; errs == nil && i < len(names); i++ {
-		errs = w.inFolder(found{fsys, names[i], names[i], isVital(names[i])})
+	if err != nil {
+		return err
 	}
-	return errs
-}
-
-// inFolder takes a wanted file, or a link of any name.
-func (w *walk) inFolder(f found) diag.List {
-	switch info, err := fs.Stat(f.fsys, f.name); {
-	case isWanted(f.name) && err == nil && info.Mode().IsRegular():
-		return w.file(f, info.Size(), 0)
-	case isWanted(f.name):
-		return w.excuse(f, unreadable(f.name, cmp.Or(err, errors.New("it is not a regular file"))))
-	case err == nil && info.IsDir():
-		w.warnings = append(w.warnings, diag.NewWarning(diag.Pos{File: f.name}, diag.Unreadable,
-			"a link to a folder is not followed, so its results count as missing", "give it as an argument of its own, or copy it here"))
+	for _, name := range names {
+		if err := w.visitInFolder(fsys, name); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func isWanted(name string) bool { return hasExtension(name, ".json") || hasExtension(name, ".zip") }
-
-func isVital(name string) bool {
-	return hasExtension(name, ".json") && strings.HasPrefix(path.Base(name), "agg_")
-}
-
-// file takes one that lies in that many zip files.
-func (w *walk) file(f found, size int64, depth int) diag.List {
-	if hasExtension(f.shown, ".zip") {
-		return w.zip(f, size, depth+1)
-	}
-	return w.json(f, size)
-}
-
-func (w *walk) json(f found, size int64) diag.List {
-	switch {
-	case size > limit.JSONSize:
-		return limit.JSONTooLarge(f.shown)
-	case w.visit == nil:
+// visitInFolder takes a JSON or zip file, or a link of any name.
+func (w *walker) visitInFolder(fsys fs.FS, name string) error {
+	info, err := fs.Stat(fsys, name)
+	if !isJSON(name) && !isZip(name) {
+		if err == nil && info.IsDir() {
+			const message = "a link to a folder is not followed, so its results count as missing"
+			const hint = "give it as an attempt of its own, or copy it here"
+			w.warnings = append(w.warnings, diag.NewWarning(diag.Pos{File: name}, diag.Unreadable, message, hint))
+		}
 		return nil
 	}
-	return w.excuse(f, w.visit(f))
-}
-
-func (w *walk) zip(f found, size int64, depth int) diag.List {
-	if depth > limit.ZipNesting {
-		return tooMuch(f.shown, "zip files lie inside each other past the limit of "+strconv.Itoa(limit.ZipNesting))
+	if err == nil && !info.Mode().IsRegular() {
+		err = errors.New("it is not a regular file")
 	}
-	file, err := f.fsys.Open(f.name)
 	if err != nil {
-		return w.excuse(f, unreadable(f.shown, err))
+		return w.failOrWarn(isAggregate(name), jsonread.Unreadable(name, err))
 	}
-	defer file.Close()
-	at, ok := file.(io.ReaderAt)
-	if !ok && size > limit.ResultsSize {
-		return tooMuch(f.shown, "the zip file is too large to hold in memory")
-	}
-	if !ok {
-		data, _ := io.ReadAll(io.LimitReader(file, size)) // what is cut short is no zip file
-		at, size = bytes.NewReader(data), int64(len(data))
-	}
-	archive, err := zip.NewReader(at, size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is unpacked, so any name will do
-		errs := unreadable(f.shown, err)
-		errs[0].Hint = "it may be cut short; download it again"
-		return w.excuse(f, errs)
-	}
-	for _, entry := range archive.File {
-		name := strings.ReplaceAll(entry.Name, `\`, "/")
-		if errs := w.count(f.shown); errs != nil {
-			return errs
-		}
-		if !isWanted(name) {
-			continue
-		}
-		size := int64(min(entry.UncompressedSize64, limit.ResultsSize+1))
-		if w.expanded += size; w.expanded > limit.ResultsSize {
-			return tooMuch(f.shown, fmt.Sprintf("the zip files expand past the limit of %d MiB", limit.ResultsSize>>20))
-		}
-		if errs := w.file(found{zipped{entry}, ".", f.shown + "/" + name, isVital(name)}, size, depth); errs != nil {
-			return errs
-		}
-	}
-	return nil
+	return w.visitEntry(fileEntry(fsys, name, info))
 }
 
-// zipped is one entry of a zip file, under any name. The file system of a
-// zip.Reader would hide entries whose names repeat.
-type zipped struct{ entry *zip.File }
-
-func (z zipped) Open(string) (fs.File, error) {
-	r, err := z.entry.Open()
-	return zippedFile{r, z.entry}, err
+func (w *walker) visitEntry(e entry) error {
+	if isZip(e.name) {
+		return w.walkZip(e)
+	}
+	return w.visitJSON(e)
 }
 
-type zippedFile struct {
-	io.ReadCloser
-	entry *zip.File
+func (w *walker) visitJSON(e entry) error {
+	if e.size > limit.JSONSize {
+		return w.failOrWarn(e.required, limit.JSONTooLarge(e.name))
+	}
+	if err := w.countExpansion(e); err != nil {
+		return w.failOrWarn(e.required, err)
+	}
+	content, err := e.open()
+	if err != nil {
+		return w.failOrWarn(e.required, jsonread.Unreadable(e.name, err))
+	}
+	defer content.Close()
+	return w.failOrWarn(e.required, w.visit(e.name, content))
 }
 
-func (f zippedFile) Stat() (fs.FileInfo, error) { return f.entry.FileInfo(), nil }
-
-func (w *walk) count(within string) diag.List {
-	if w.files++; w.files > limit.ResultFiles {
+func (w *walker) countFiles(within string, n int) error {
+	w.files += n
+	if w.files > limit.ResultFiles {
 		return tooMuch(within, "the results pass the limit of "+english.Number(limit.ResultFiles)+" files")
 	}
 	return nil
 }
 
-func tooMuch(name, message string) diag.List {
-	return diag.List{diag.NewError(diag.Pos{File: name}, diag.Limit, message, "give only the artifacts that hold results")}
+// errAttemptTooLarge is the cause of an error about an attempt as a whole, which
+// passing over one file would not cure.
+var errAttemptTooLarge = errors.New("the attempt is too large")
+
+func tooMuch(name, message string) error {
+	const hint = "give only the artifacts that hold results"
+	return diag.List{diag.NewError(diag.Pos{File: name}, diag.Limit, message, hint).WithCause(errAttemptTooLarge)}
 }
 
-// excuse makes a warning of what is wrong with a file that may hold no result.
-func (w *walk) excuse(f found, errs diag.List) diag.List {
-	if errs == nil || f.vital || errs[0].Code == diag.Limit {
-		return errs
+// failOrWarn returns the error of a required file. That of any other file becomes
+// a warning, because such a file may well hold no result.
+func (w *walker) failOrWarn(required bool, err error) error {
+	if required || errors.Is(err, errAttemptTooLarge) {
+		return err
 	}
-	d := errs[0]
-	d.Severity, d.Hint = diag.Warning, "the file was passed over; if it holds a result, that point counts as missing"
-	w.warnings = append(w.warnings, d)
+	for _, d := range diag.From(err) {
+		d.Severity = diag.Warning
+		d.Hint = "the file was passed over; if it holds a result, that point counts as missing"
+		if path.Base(d.File) == receiptName {
+			d.Hint = "the receipt was passed over, so the results beside it are matched by their fields alone"
+		}
+		w.warnings = append(w.warnings, d)
+	}
 	return nil
 }

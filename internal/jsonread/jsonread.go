@@ -28,12 +28,12 @@ const (
 	// Python accepts all that Python's json module writes, for files that are never
 	// written back. NaN, Infinity and -Infinity are read as empty strings, so they
 	// are present but are not numbers. Keys may repeat, and invalid Unicode is read
-	// as U+FFFD. No token, and no value that is read whole, may pass [MaxValueSize].
+	// as U+FFFD.
 	Python
 )
 
-// MaxValueSize is the most bytes that a [Python] decoder holds at once. It keeps
-// the memory small when a file that is only passed over holds one huge string.
+// MaxValueSize is the most bytes of one token, or of a value that is read whole.
+// It keeps the memory small when a file holds one huge string.
 const MaxValueSize = 16 << 20
 
 // A Decoder is a [jsontext.Decoder] that knows its place in a file.
@@ -53,9 +53,7 @@ func Read(name string, r io.Reader, dialect Dialect, read func(*Decoder) error) 
 	r = transform.NewReader(r, &scanner{replaceNonFinite: isPython})
 	text := &window{r: r, pos: diag.Pos{File: name, Line: 1, Column: 1}}
 	decoder := jsontext.NewDecoder(text, jsontext.AllowDuplicateNames(isPython), jsontext.AllowInvalidUTF8(isPython))
-	if isPython {
-		text.isFull = func() bool { return len(decoder.UnreadBuffer()) > MaxValueSize }
-	}
+	text.isFull = func() bool { return len(decoder.UnreadBuffer()) > MaxValueSize }
 	d := &Decoder{Decoder: decoder, text: text}
 	if err := read(d); err != nil {
 		return d.explain(err)

@@ -119,7 +119,7 @@ func TestReadRefuses(t *testing.T) {
 	}
 }
 
-func TestAHugeStringInResultsIsALimit(t *testing.T) {
+func TestAHugeStringIsALimit(t *testing.T) {
 	text := `"` + strings.Repeat("x", jsonread.MaxValueSize+1<<20) + `"`
 	list := diag.From(jsonread.Read("a.json", strings.NewReader(text), jsonread.Python, skip))
 	if len(list) != 1 || list[0].Code != diag.Limit {

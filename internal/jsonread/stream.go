@@ -102,7 +102,7 @@ const windowSize = 64 << 10
 // among them can be turned into a line and column without reading twice.
 type window struct {
 	r      io.Reader
-	isFull func() bool // It reports whether the decoder holds too much, and may be nil.
+	isFull func() bool // It reports whether the decoder holds too much.
 	err    error       // The failure of r, if there was one.
 
 	kept   []byte
@@ -111,7 +111,7 @@ type window struct {
 }
 
 func (w *window) Read(p []byte) (int, error) {
-	if w.isFull != nil && w.isFull() {
+	if w.isFull() {
 		return 0, errValueTooLarge
 	}
 	w.advance(w.end() - windowSize)
