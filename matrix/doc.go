@@ -21,7 +21,8 @@
 // The runners file maps each runner label to its nodes. docs/files.md in this
 // module describes every field of both.
 //
-// [Parse], or [Schema.Load] for configs with recipe files, gives a [Catalog], and [Catalog.Expand] gives a [Row] for each job
-// that could run. A recipe is a row less its concurrency, and is identified by
-// [Row.Fingerprint]. A point is a recipe at one concurrency.
+// [Parse], or [Schema.Load] for configs that name recipes, gives a [Catalog].
+// [Catalog.Expand] then gives a [Row] for each job that could run. A setup is a
+// row less its concurrency, and is identified by [Row.Fingerprint]. A point is a
+// setup at one concurrency. A recipe is a YAML file of the project's launcher.
 package matrix

@@ -31,8 +31,8 @@ type decoder struct {
 func newDecoder(s Schema) *decoder {
 	return &decoder{
 		schema:          s,
-		plainVocabulary: sync.OnceValue(func() *vocabulary { return newVocabulary(&tables{schema: s}) }),
-		sizedVocabulary: sync.OnceValue(func() *vocabulary { return newVocabulary(&tables{schema: s, sized: true}) }),
+		plainVocabulary: sync.OnceValue(func() *vocabulary { return newVocabulary(newTables(s, false)) }),
+		sizedVocabulary: sync.OnceValue(func() *vocabulary { return newVocabulary(newTables(s, true)) }),
 		betterHints:     map[diag.Pos]string{},
 	}
 }
@@ -45,25 +45,29 @@ type vocabulary struct {
 	worker, aggregatedWorker mapping
 
 	specDecoding []string
-	allowsSizing bool
 	taken        map[string]bool // the names that cannot be extra fields
 }
 
 func newVocabulary(t *tables) *vocabulary {
+	extensible := func(own schema.Fields) mapping {
+		m := newMapping(own)
+		m.extras = t.extras(own).Names()
+		m.names = append(m.names, m.extras...)
+		return m
+	}
 	v := &vocabulary{
-		ownFields:        newMapping(t.config()),
+		ownFields:        extensible(t.config()),
 		scenarios:        newMapping(t.scenarios()),
 		fixedBlock:       newMapping(t.fixedBlock()),
 		agenticBlock:     newMapping(t.agenticBlock()),
 		items:            map[itemKind]mapping{},
-		worker:           newMapping(t.worker()),
-		aggregatedWorker: newMapping(t.aggregatedWorker()),
+		worker:           extensible(t.worker()),
+		aggregatedWorker: extensible(t.aggregatedWorker()),
 		specDecoding:     t.specDecoding(),
-		allowsSizing:     t.allowsSizing(),
-		taken:            t.takenNames(),
+		taken:            t.taken,
 	}
 	for _, kind := range itemKinds {
-		v.items[kind] = newMapping(t.item(kind))
+		v.items[kind] = extensible(t.item(kind))
 	}
 	return v
 }
@@ -76,13 +80,7 @@ type mapping struct {
 }
 
 func newMapping(table schema.Fields) mapping {
-	m := mapping{names: table.Names(), required: table.Required()}
-	for _, field := range table {
-		if field.Description == describeExtra {
-			m.extras = append(m.extras, field.Name)
-		}
-	}
-	return m
+	return mapping{names: table.Names(), required: table.Required()}
 }
 
 // open reports the unknown and the missing fields of v.
@@ -139,11 +137,11 @@ func (d *configDecoder) openWithExtras(m mapping, v yamldoc.Value) yamldoc.Field
 		case slices.Contains(recipeLayoutNames, p.Key) && !d.schema.Recipes:
 			d.refuseLayout(p, "the recipe layout, which this project does not turn on",
 				`add clusters to the runners file, or the line "layout: recipes" to `+project.Settings)
-		case p.Key == "gpus-per-worker" && d.allowsSizing:
+		case p.Key == "gpus-per-worker" && d.schema.allowsSizing():
 			d.setHint(p, "move it to each single-node item or worker")
 		case p.Key == "cpu-power" && d.config.Sized:
 			d.setHint(p, "it goes on a fixed-seq-len item or a multi-node item; move it there, or remove it")
-		case p.Key == "cpu-power" && d.allowsSizing:
+		case p.Key == "cpu-power" && d.schema.allowsSizing():
 			d.setHint(p, "it is a field of sized configs, whose items or workers have gpus-per-worker; "+
 				"to admit it here, list it under extra-fields in "+project.Settings)
 		case !d.taken[p.Key]:

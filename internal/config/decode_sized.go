@@ -10,10 +10,15 @@ import (
 // A config is sized if one of its single-node items or workers has gpus-per-worker.
 // This file has the rules that follow from that.
 
+// allowsSizing reports whether gpus-per-worker makes a config sized.
+func (s Schema) allowsSizing() bool {
+	return s.Recipes && !slices.Contains(s.ExtraFields, "gpus-per-worker")
+}
+
 // detectSizing looks ahead for gpus-per-worker, since that decides which fields the
 // config and its items have. It reports nothing.
 func (d *configDecoder) detectSizing(config yamldoc.Value) {
-	if !d.allowsSizing {
+	if !d.schema.allowsSizing() {
 		return
 	}
 	if field := d.firstGPUsPerWorker(config); field.IsSet() {
@@ -87,7 +92,7 @@ func (d *configDecoder) requireUnlessSized(f yamldoc.Fields, what, hint string) 
 	if d.config.Sized {
 		return
 	}
-	if d.schema.Recipes && slices.Contains(d.schema.ExtraFields, "gpus-per-worker") {
+	if d.schema.Recipes && !d.schema.allowsSizing() {
 		hint += "; or, so that gpus-per-worker sizes configs, remove it from extra-fields in " + project.Settings
 	}
 	f.Missing(what, hint)

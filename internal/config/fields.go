@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/schema"
 )
 
@@ -23,9 +24,10 @@ var builtInSpecDecoding = []string{none, "mtp", "draft_model"}
 func (c *Catalog) MasterSchema() schema.Type {
 	// One schema serves sized configs and others alike. If cpu-power is an extra
 	// field, it is allowed wherever those are, which includes where a sized config has it.
-	t := tables{schema: c.schema, labels: slices.Sorted(maps.Keys(c.runners.Labels))}
-	t.sized = t.allowsSizing() && !slices.Contains(c.schema.ExtraFields, "cpu-power")
-	return schema.Map(schema.Object(t.config()))
+	sized := c.schema.allowsSizing() && !slices.Contains(c.schema.ExtraFields, "cpu-power")
+	t := newTables(c.schema, sized)
+	t.labels = slices.Sorted(maps.Keys(c.runners.Labels))
+	return schema.Map(t.extensible(t.config()))
 }
 
 // RunnersSchema returns what a runners file may hold, in any layout.
@@ -95,8 +97,21 @@ const (
 type tables struct {
 	schema Schema
 	sized  bool
-	labels []string        // which an editor offers for runner
-	taken  map[string]bool // the names that cannot be extra fields; nil until it is needed
+	labels []string // which an editor offers for runner
+
+	taken      map[string]bool // the names that cannot be extra fields
+	extraNames []string        // the project's extra fields, less those
+}
+
+func newTables(s Schema, sized bool) *tables {
+	t := &tables{schema: s, sized: sized}
+	t.taken = t.takenNames()
+	for _, name := range inorder.Distinct(s.ExtraFields) {
+		if !t.taken[name] {
+			t.extraNames = append(t.extraNames, name)
+		}
+	}
+	return t
 }
 
 // An itemKind decides which fields an item has.
@@ -110,11 +125,6 @@ var itemKinds = []itemKind{
 	{scenario: FixedSeqLen, multiNode: true},
 	{scenario: AgenticCoding},
 	{scenario: AgenticCoding, multiNode: true},
-}
-
-// allowsSizing reports whether gpus-per-worker makes a config sized.
-func (t *tables) allowsSizing() bool {
-	return t.schema.Recipes && !slices.Contains(t.schema.ExtraFields, "gpus-per-worker")
 }
 
 func (t *tables) config() schema.Fields {
@@ -138,7 +148,7 @@ func (t *tables) config() schema.Fields {
 		fields = append(fields, optional("srt-recipe-dir", schema.Text(),
 			"The folder of the items' recipes, below srt-slurm-recipes. With it, each item needs srt-recipe."))
 	}
-	return t.withExtras(fields)
+	return fields
 }
 
 func (t *tables) scenarios() schema.Fields {
@@ -173,8 +183,8 @@ func (t *tables) agenticBlock() schema.Fields {
 }
 
 func (t *tables) searchSpace(scenario string) schema.Field {
-	singleNode := schema.Object(t.item(itemKind{scenario: scenario}))
-	multiNode := schema.Object(t.item(itemKind{scenario: scenario, multiNode: true}))
+	singleNode := t.extensible(t.item(itemKind{scenario: scenario}))
+	multiNode := t.extensible(t.item(itemKind{scenario: scenario, multiNode: true}))
 	return required("search-space", schema.List(schema.Either(singleNode, multiNode)), "The items to measure.")
 }
 
@@ -212,7 +222,7 @@ func (t *tables) item(kind itemKind) schema.Fields {
 		fields = append(fields, optional("cpu-power", schema.Bool(),
 			"Whether a job of a sized config measures the power of its CPUs. On a multi-node item it needs power."))
 	}
-	return t.withExtras(fields)
+	return fields
 }
 
 func (t *tables) specDecoding() []string {
@@ -228,7 +238,7 @@ func (t *tables) singleNodeItem() schema.Fields {
 		optional("ep", schema.Int(1), describeEP+" The default is 1."),
 		optional("dp-attn", schema.Bool(), describeDPAttn),
 	}
-	if t.allowsSizing() {
+	if t.schema.allowsSizing() {
 		fields = append(fields, gpusPerWorkerField)
 	}
 	return fields
@@ -236,7 +246,7 @@ func (t *tables) singleNodeItem() schema.Fields {
 
 func (t *tables) multiNodeItem() schema.Fields {
 	// The decoder requires both workers unless the item has one that stands for both.
-	worker := schema.Object(t.worker())
+	worker := t.extensible(t.worker())
 	fields := schema.Fields{
 		optional("prefill", worker, "The workers that read the prompt."),
 		optional("decode", worker, "The workers that generate tokens."),
@@ -246,7 +256,7 @@ func (t *tables) multiNodeItem() schema.Fields {
 		return fields
 	}
 	return append(fields,
-		optional("worker", schema.Object(t.aggregatedWorker()),
+		optional("worker", t.extensible(t.aggregatedWorker()),
 			"Workers that do both prefill and decode, in a config without disagg."),
 		optional("num-nodes", schema.Int(1), "The nodes of an item with worker. Not in a sized config."),
 		optional("eval-srt-recipe", schema.Text(), "The recipe for evals, as FILE or FILE:SELECTOR."),
@@ -278,45 +288,43 @@ func (t *tables) workerWith(numWorker schema.Field) schema.Fields {
 		fields = append(fields, optional("dwdp-size", schema.Int(1),
 			"A factor on the GPUs of a prefill replica. Above 1 it needs every other size to be 1."))
 	}
-	if t.allowsSizing() {
+	if t.schema.allowsSizing() {
 		fields = append(fields, gpusPerWorkerField)
-	}
-	return t.withExtras(fields)
-}
-
-// withExtras adds the project's extra fields, but for those whose name has a meaning already.
-func (t *tables) withExtras(fields schema.Fields) schema.Fields {
-	for _, name := range t.schema.ExtraFields {
-		if !t.takenNames()[name] && !slices.Contains(fields.Names(), name) {
-			fields = append(fields, optional(name, schema.Type{}, describeExtra))
-		}
 	}
 	return fields
 }
 
-const describeExtra = "An extra field of this project, which is copied to each job as it is."
+// extras returns the project's extra fields for a place that has these fields of its own.
+func (t *tables) extras(own schema.Fields) schema.Fields {
+	const description = "An extra field of this project, which is copied to each job as it is."
+	var extras schema.Fields
+	for _, name := range t.extraNames {
+		if !slices.Contains(own.Names(), name) {
+			extras = append(extras, optional(name, schema.Type{}, description))
+		}
+	}
+	return extras
+}
+
+// extensible returns the type of a config, an item or a worker, which also take extra fields.
+func (t *tables) extensible(own schema.Fields) schema.Type {
+	return schema.Object(slices.Concat(own, t.extras(own)))
+}
 
 // takenNames returns the names that mean something on a config, an item or a job.
 func (t *tables) takenNames() map[string]bool {
-	if t.taken != nil {
-		return t.taken
-	}
-	builtIn := tables{schema: Schema{Recipes: t.schema.Recipes}, sized: t.sized}
-	names := slices.Concat(builtIn.config().Names(), jobOnlyNames)
+	names := slices.Concat(t.config().Names(), jobOnlyNames)
 	for _, kind := range itemKinds {
-		names = append(names, builtIn.item(kind).Names()...)
+		names = append(names, t.item(kind).Names()...)
 	}
 	if t.schema.Recipes {
 		names = append(names, "eval-framework", "eval-suite", "node-count", "dwdp-size")
 	}
-	t.taken = map[string]bool{}
+	taken := map[string]bool{}
 	for _, name := range names {
-		t.taken[name] = true
+		taken[name] = true
 	}
-	if !t.allowsSizing() {
-		delete(t.taken, "gpus-per-worker")
-	}
-	return t.taken
+	return taken
 }
 
 // jobOnlyNames are the fields of a job's JSON, in every layout, that no config or item has.

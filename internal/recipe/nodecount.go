@@ -28,7 +28,7 @@ func (v Variant) NodeCountWithZip() (int, diag.List) {
 	c := nodeCounter{variant: v}
 	if schema != supportedSchema {
 		c.fail(v.schema(), diag.InvalidValue, "a multi-node recipe must say schema: 2",
-			"convert it to that schema, or give the item worker and num-nodes")
+			"convert it to that schema; or, in a config without gpus-per-worker, give the item worker and num-nodes")
 		return 0, c.errs
 	}
 	c.addRoles()
