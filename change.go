@@ -7,6 +7,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/project"
 )
 
@@ -39,19 +40,63 @@ type Change struct {
 	AllowEmpty bool
 }
 
-// changeState is a change whose head and changelog have been read, errors and all.
+// Plan returns the jobs that the change's new changelog entries start. The
+// error lists every problem in the head's configs and the new entries.
+//
+// A change that does not add an entry, correct a link, or remove an entry under
+// AllowRemoved is an error, unless AllowEmpty is set: it was probably compared
+// with the wrong base.
+func (c Change) Plan(opts Options) (*Plan, error) {
+	s, err := c.load()
+	if err != nil {
+		return nil, err
+	}
+	if len(s.changelogErrs) == 0 && !s.editsChangelog() && !c.AllowEmpty {
+		pos := diag.Pos{File: s.versions.Name}
+		const hint = "add one that names the configs to run, or compare with another base"
+		s.changelogErrs = diag.List{diag.NewError(pos, diag.NoNewEntry, "the change adds no changelog entry", hint)}
+	}
+	plan, err := s.plan(opts)
+	if err != nil {
+		return nil, err
+	}
+	plan.noteIfNoEntries()
+	return plan, nil
+}
+
+// Explain is [Project.Explain] for the head, except that a config which the
+// change's new entries name is explained as those entries will run it.
+func (c Change) Explain(keys []string, opts Options) ([]Explanation, error) {
+	s, err := c.load()
+	if err != nil {
+		return nil, err
+	}
+	if err := opts.validate(); err != nil {
+		return nil, err
+	}
+	entries, errs := s.resolveNewEntries(opts)
+	if len(errs) > 0 {
+		return nil, errs
+	}
+	return s.head.explain(keys, entries, s.withBase(s.delta.Added, opts))
+}
+
+// A changeState is a change whose head and changelog have been read, errors and all.
 type changeState struct {
 	Change
-	head, base      *Project // base is nil until it is needed
-	baseAt          projectDir
-	at              projectDir // of the head
+
+	head   *Project
+	at     projectDir // of the head
+	base   *Project   // nil until readBase is called
+	baseAt projectDir
+
 	versions        changelog.Versions
 	delta           changelog.Delta
 	changelogErrs   diag.List
 	noBaseChangelog bool
 }
 
-// open fails only if the other files cannot even be found.
+// open reads the head's configs. It fails only if they cannot even be found.
 func (c Change) open() (*changeState, error) {
 	if c.Base == nil || c.Head == nil {
 		return nil, errors.New("sweepplan: a Change needs both Base and Head")
@@ -64,79 +109,213 @@ func (c Change) open() (*changeState, error) {
 	return &changeState{Change: c, at: at, head: at.read(settings, nil)}, nil
 }
 
+// load is open that also finds the new changelog entries.
 func (c Change) load() (*changeState, error) {
-	l, err := c.open()
+	s, err := c.open()
 	if err != nil {
 		return nil, err
 	}
-	name := l.at.name(l.head.settings.Changelog)
-	l.versions = changelog.Versions{Name: name, AllowRemoved: c.AllowRemoved, SkipScenarios: l.head.settings.Schema.SkipScenarios}
-	v := &l.versions
-	var baseErr, forkErr error
-	v.Base, baseErr = l.readEarlierChangelog(c.Base)
-	if c.Fork != nil {
-		v.Fork, forkErr = l.readEarlierChangelog(c.Fork)
+	s.versions = changelog.Versions{
+		Name:          s.at.name(s.head.settings.Changelog),
+		AllowRemoved:  c.AllowRemoved,
+		SkipScenarios: s.head.settings.Schema.SkipScenarios,
 	}
-	for _, err := range []error{baseErr, forkErr} {
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			l.changelogErrs = project.Unreadable(name, err)
-			l.changelogErrs[0].Message = "in the base revision: " + l.changelogErrs[0].Message
-			return l, nil
-		}
+	if err := s.readEarlierChangelogs(); err != nil {
+		s.changelogErrs = project.Unreadable(s.versions.Name, err)
+		s.changelogErrs[0].Message = "in the base revision: " + s.changelogErrs[0].Message
+		return s, nil
 	}
-	l.noBaseChangelog = baseErr != nil
-	if head, err := project.ReadFile(l.at, l.head.settings.Changelog); err != nil {
-		l.changelogErrs = project.Unreadable(name, err)
-	} else {
-		l.compareChangelog(head)
+	head, err := project.ReadFile(s.at, s.head.settings.Changelog)
+	if err != nil {
+		s.changelogErrs = project.Unreadable(s.versions.Name, err)
+		return s, nil
 	}
-	return l, nil
+	s.compareChangelog(head)
+	return s, nil
 }
 
-// compareChangelog takes a text for the head's changelog, and finds what is new in it.
-func (l *changeState) compareChangelog(head []byte) {
-	l.versions.Head = head
-	delta, err := changelog.Compare(l.versions)
-	l.delta, l.changelogErrs = delta, diag.From(err)
-	if l.noBaseChangelog && len(delta.Added) > 0 {
-		l.delta.Warnings = append(l.delta.Warnings, diag.NewNote(diag.Pos{File: l.versions.Name}, diag.NoBaseChangelog,
-			"the base has no changelog, so every entry here is new", "if the changelog has only moved, compare with a base that has it here"))
+// readEarlierChangelogs reads those of the base and the fork. One that is absent is empty.
+func (s *changeState) readEarlierChangelogs() error {
+	var err error
+	s.versions.Base, err = s.readEarlierChangelog(s.Base)
+	s.noBaseChangelog = errors.Is(err, fs.ErrNotExist)
+	if err != nil && !s.noBaseChangelog {
+		return err
 	}
+	if s.Fork == nil {
+		return nil
+	}
+	s.versions.Fork, err = s.readEarlierChangelog(s.Fork)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }
 
 // readEarlierChangelog looks where the head has it and then, in case the change
 // moves it, where that revision's own settings say. Its text is never nil.
-func (l *changeState) readEarlierChangelog(fsys fs.FS) ([]byte, error) {
-	at := locate(fsys, l.Settings, l.at.dir)
-	data, err := project.ReadFile(at, l.head.settings.Changelog)
+func (s *changeState) readEarlierChangelog(fsys fs.FS) ([]byte, error) {
+	at := locate(fsys, s.Settings, s.at.dir)
+	data, err := project.ReadFile(at, s.head.settings.Changelog)
 	if errors.Is(err, fs.ErrNotExist) {
-		own, settingsErr := at.settings(l.Settings)
+		own, settingsErr := at.settings(s.Settings)
 		if settingsErr != nil {
-			return nil, errors.New("the base revision has it elsewhere or not at all, and its settings cannot be read: " + diag.From(settingsErr)[0].Message)
+			reason := diag.From(settingsErr)[0].Message
+			return nil, errors.New("it is elsewhere or absent, and the settings cannot be read: " + reason)
 		}
 		data, err = project.ReadFile(at, own.Changelog)
 	}
-	return append([]byte{}, data...), err
+	if data == nil {
+		data = []byte{}
+	}
+	return data, err
 }
 
-func (l *changeState) warnings() diag.List { return slices.Concat(l.head.warnings, l.delta.Warnings) }
+// compareChangelog takes a text for the head's changelog, and finds what is new in it.
+func (s *changeState) compareChangelog(head []byte) {
+	s.versions.Head = head
+	delta, err := changelog.Compare(s.versions)
+	s.delta = delta
+	s.changelogErrs = diag.From(err)
+	if s.noBaseChangelog && len(delta.Added) > 0 {
+		s.delta.Warnings = append(s.delta.Warnings, diag.NewNote(diag.Pos{File: s.versions.Name}, diag.NoBaseChangelog,
+			"the base has no changelog, so every entry here is new",
+			"if the changelog has only moved, compare with a base that has it here"))
+	}
+}
 
-// readBase follows the base's own settings, or the head's if it needs them.
-func (l *changeState) readBase() *Project {
-	if l.base != nil {
-		return l.base
+// editsChangelog reports whether the change adds an entry, corrects a link, or
+// removes an entry that it may remove.
+func (s *changeState) editsChangelog() bool {
+	return len(s.delta.Added) > 0 || len(s.delta.Relinked) > 0 || hasCode(s.delta.Warnings, diag.RemovedEntry)
+}
+
+// warnings returns those of reading the head's files.
+func (s *changeState) warnings() diag.List { return slices.Concat(s.head.warnings, s.delta.Warnings) }
+
+// readBase reads the base's configs, once. It follows the base's own settings, or
+// the head's if the base cannot be read without them.
+func (s *changeState) readBase() *Project {
+	if s.base != nil {
+		return s.base
 	}
-	configs := l.ConfigBase
+	configs := s.ConfigBase
 	if configs == nil {
-		configs = l.Base
+		configs = s.Base
 	}
-	at := locate(configs, l.Settings, l.at.dir)
-	l.baseAt = at
-	if own, err := at.settings(l.Settings); err == nil {
-		l.base = at.read(own, l.head)
+	s.baseAt = locate(configs, s.Settings, s.at.dir)
+	if own, err := s.baseAt.settings(s.Settings); err == nil {
+		s.base = s.baseAt.read(own, s.head)
 	}
-	if l.base == nil || len(l.base.errs) > 0 || len(l.base.catalog.Keys()) == 0 {
-		l.base = at.read(l.head.settings, l.head)
+	if s.base == nil || len(s.base.errs) > 0 || len(s.base.catalog.Keys()) == 0 {
+		s.base = s.baseAt.read(s.head.settings, s.head)
 	}
-	return l.base
+	return s.base
+}
+
+// withBase returns the options with a Base, if the entries need one.
+func (s *changeState) withBase(entries []changelog.Entry, opts Options) Options {
+	needsBase := func(e changelog.Entry) bool { return e.AppendOnly || e.Retired }
+	if opts.Base == nil && slices.ContainsFunc(entries, needsBase) {
+		opts.Base = s.readBase()
+	}
+	return opts
+}
+
+// resolve is [Project.resolve] for the head. It reads the base only if that is needed.
+func (s *changeState) resolve(entries []changelog.Entry, opts Options) ([]PlannedEntry, diag.List) {
+	opts = s.withBase(entries, opts)
+	resolved, errs := s.head.resolve(entries, opts)
+	if opts.Base == nil && hasCode(errs, diag.UnknownConfig) {
+		opts.Base = s.readBase() // to tell a key that the change deletes from a misspelt one
+		return s.head.resolve(entries, opts)
+	}
+	return resolved, errs
+}
+
+// resolveNewEntries also returns the errors of the head's configs and changelog,
+// but no error that merely follows from another.
+func (s *changeState) resolveNewEntries(opts Options) ([]PlannedEntry, diag.List) {
+	entries, errs := s.resolve(s.delta.Added, opts)
+	reported := map[diag.Pos]bool{}
+	for _, d := range s.changelogErrs {
+		reported[d.Pos] = true
+	}
+	knowsAllKeys := s.head.knowsAllKeys()
+	errs = slices.DeleteFunc(errs, func(d diag.Diagnostic) bool {
+		if d.Code == diag.UnknownConfig {
+			return !knowsAllKeys || reported[d.Pos]
+		}
+		return len(s.changelogErrs) > 0
+	})
+	return entries, limit.CapErrors(slices.Concat(s.head.errs, s.changelogErrs, errs))
+}
+
+// plan plans the new entries, or fails with every error that it finds.
+func (s *changeState) plan(opts Options) (*Plan, error) {
+	if err := opts.validate(); err != nil {
+		return nil, err
+	}
+	entries, errs := s.resolveNewEntries(opts)
+	if len(errs) > 0 {
+		return nil, errs
+	}
+	plan, err := s.head.plan(entries, s.withBase(s.delta.Added, opts))
+	if err != nil {
+		return nil, err
+	}
+	plan.Warnings = append(plan.Warnings, s.delta.Warnings...).Sorted()
+	return plan, nil
+}
+
+// planAsFarAsPossible plans the new entries for those of their configs that have no
+// error. It returns every error beside a plan that is never nil, and that is not to
+// be run if there are any.
+//
+// The binder is asked about all rows of the configs that the entries name, and of
+// the further ones that are given. The plan does not warn of a missing binder.
+func (s *changeState) planAsFarAsPossible(opts Options, further []string) (*Plan, diag.List) {
+	if err := opts.validate(); err != nil {
+		return s.head.planWithoutJobs(nil), diag.From(err)
+	}
+	entries, errs := s.resolveNewEntries(opts)
+	head := s.head.withoutBrokenConfigs()
+	covered := slices.Clone(further)
+	for _, e := range entries {
+		covered = append(covered, e.Configs...)
+	}
+	pl := s.plannerAroundErrors(entries, s.withBase(s.delta.Added, opts))
+	errs = append(errs, pl.errs...)
+	if opts.Binder != nil {
+		refused, err := bind(opts.Binder, append(head.expandableRows(covered), pl.rows()...))
+		if err != nil {
+			return s.head.planWithoutJobs(nil), diag.From(err)
+		}
+		errs = append(errs, refused.errs...)
+		pl.leaveOut(refused.configs)
+	}
+	plan, err := pl.finish()
+	if err != nil {
+		pl.giveUp(nil)
+		plan = head.planWithoutJobs(entries)
+	} else if len(errs) == 0 {
+		_, err = addFingerprints(plan, opts.Fingerprinter)
+	}
+	plan.Warnings = append(plan.Warnings, s.delta.Warnings...).Sorted()
+	return plan, limit.CapErrors(append(errs, diag.From(err)...))
+}
+
+// plannerAroundErrors returns a planner for the entries less their configs that
+// have errors. If the entries themselves are in doubt, it plans none of them.
+func (s *changeState) plannerAroundErrors(entries []PlannedEntry, opts Options) *planner {
+	head := s.head.withoutBrokenConfigs()
+	_, entryErrs := s.head.resolve(s.delta.Added, opts)
+	// An append-only plan rests on every config, and not only on those that it names.
+	cannotAppend := len(s.head.errs) > 0 && slices.ContainsFunc(s.delta.Added, isAppendOnly)
+	if len(s.changelogErrs) > 0 || len(entryErrs) > 0 || cannotAppend {
+		pl := &planner{project: head, opts: opts, entries: entries}
+		pl.giveUp(nil)
+		return pl
+	}
+	return head.newPlanner(entries, opts)
 }

@@ -2,15 +2,70 @@ package sweepplan
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
-	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
+
+// An Explanation says what becomes of each point of one config.
+type Explanation struct {
+	Config string   `json:"config"`
+	Pos    diag.Pos `json:"pos"`
+
+	// Entries are the new changelog entries that name the config. If there are
+	// none, the explanation is of what a plain entry would run.
+	Entries []diag.Pos `json:"entries"`
+
+	// MinEvalConc and EvalSeqLens are the policy that applied.
+	MinEvalConc int      `json:"min-eval-conc"`
+	EvalSeqLens []string `json:"eval-seq-lens"`
+
+	Items []ExplainedItem `json:"items"`
+
+	// Skipped are the config's scenarios that the settings skip.
+	Skipped []matrix.Scenario `json:"skipped,omitempty"`
+}
+
+// UnmarshalJSON reads what marshalling an Explanation gives, and refuses JSON of
+// any other shape. Rows lack what [matrix.Row.UnmarshalJSON] says.
+func (x *Explanation) UnmarshalJSON(data []byte) error {
+	type fields Explanation // without this method
+	return readObject(data, (*fields)(x), "an explanation", "config", "entries", "items")
+}
+
+// An ExplainedItem is one item of a search space: a setup, and its points.
+type ExplainedItem struct {
+	Pos    diag.Pos         `json:"pos"`
+	Row    matrix.Row       `json:"row"`    // the item's first
+	Points []ExplainedPoint `json:"points"` // each concurrency once
+
+	Collisions []Collision `json:"collisions,omitempty"` // its evals that are dropped
+}
+
+// An ExplainedPoint is what becomes of a setup at one concurrency.
+type ExplainedPoint struct {
+	Conc        int               `json:"conc"`
+	Benchmarked bool              `json:"benchmarked"`
+	Evaluated   bool              `json:"evaluated"`
+	Reason      evalselect.Reason `json:"reason"` // why it is evaluated, or why not
+
+	// Suite is the suite that evaluates the point, if any. Unless Reason is
+	// [evalselect.InSuite], the standard eval runs too.
+	Suite string `json:"suite,omitempty"`
+
+	// TakenBy is the other config whose row was chosen instead, if any.
+	TakenBy string `json:"taken-by,omitempty"`
+}
+
+// NotRequested is the reason of an [ExplainedPoint] whose scenario no entry asks evals of.
+const NotRequested evalselect.Reason = "not-requested"
+
+// LowPrefillEP is [jobsplit.LowPrefillEP].
+const LowPrefillEP = jobsplit.LowPrefillEP
 
 // Explain says what one plain changelog entry that named these keys would run.
 // They may be patterns, as in [matrix.Selection].
@@ -18,108 +73,165 @@ func (p *Project) Explain(keys []string, opts Options) ([]Explanation, error) {
 	if !p.opened() {
 		return nil, errNotOpened
 	}
-	return p.explain(keys, &Plan{}, opts)
-}
-
-func (p *Project) explain(patterns []string, plan *Plan, opts Options) ([]Explanation, error) {
-	rows, err := p.catalog.Expand(matrix.Selection{Keys: append([]string{}, patterns...)})
-	if err != nil {
+	if err := opts.validate(); err != nil {
 		return nil, err
 	}
-	keys, _ := p.keys().Resolve(patterns)
+	return p.explain(keys, nil, opts)
+}
+
+// explain explains a config as the entries run it, or as a plain entry would if
+// none of them names it.
+func (p *Project) explain(patterns []string, entries []PlannedEntry, opts Options) ([]Explanation, error) {
+	keys, errs := p.keys().Resolve(patterns)
+	if len(errs) > 0 {
+		return nil, limit.CapErrors(errs)
+	}
 	namedAt := map[string][]diag.Pos{}
-	for _, e := range plan.Entries {
+	for _, e := range entries {
 		for _, key := range e.Configs {
 			namedAt[key] = append(namedAt[key], e.Entry.Pos)
 		}
 	}
 	unnamed := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return namedAt[key] != nil })
-	opts.Fingerprinter = nil
-	supposed, err := p.plan([]PlannedEntry{{Configs: unnamed}}, opts)
-	if err != nil {
+	planners := []*planner{
+		p.newPlanner(entries, opts),
+		p.newPlanner([]PlannedEntry{{Configs: unnamed}}, opts),
+	}
+	if err := bindPlanners(opts.Binder, planners...); err != nil {
 		return nil, err
 	}
-	fates := fatesOf(slices.Concat(plan.Entries, supposed.Entries))
+	results := map[string][]jobsplit.PointResult{}
+	for _, pl := range planners {
+		outcomes, err := pl.split()
+		if err != nil {
+			return nil, err
+		}
+		for _, outcome := range outcomes {
+			for _, result := range outcome.Points {
+				results[result.Row.Config] = append(results[result.Row.Config], result)
+			}
+		}
+	}
+
 	explanations := make([]Explanation, len(keys))
 	for i, key := range keys {
-		config, _ := p.catalog.Config(key)
-		x := Explanation{Config: key, Pos: config.Pos, Entries: append([]diag.Pos{}, namedAt[key]...), Items: []ExplainedItem{}}
-		x.MinEvalConc, x.EvalSeqLens = p.policy.MinConc, slices.Clone(p.policy.SeqLens)
-		x.Skipped = list.Map(config.Skipped(), func(b matrix.Block) matrix.Scenario { return b.Scenario })
-		n := 0
-		for n < len(rows) && rows[n].Config == key {
-			n++
+		rows, err := p.rowsOf(key)
+		if err != nil {
+			return nil, err
 		}
-		x.addItems(rows[:n], fates)
-		explanations[i], rows = x, rows[n:]
+		config, _ := p.catalog.Config(key)
+		explanations[i] = Explanation{
+			Config:      key,
+			Pos:         config.Pos,
+			Entries:     append([]diag.Pos{}, namedAt[key]...),
+			MinEvalConc: p.policy.MinConc,
+			EvalSeqLens: slices.Clone(p.policy.SeqLens),
+			Items:       explainItems(rows, results[key]),
+		}
+		for _, block := range config.Skipped() {
+			explanations[i].Skipped = append(explanations[i].Skipped, matrix.Scenario(block.Scenario))
+		}
 	}
 	return explanations, nil
 }
 
-// fates are what the entries of a plan make of each point.
-type fates struct {
-	points     map[place]ExplainedPoint
-	collisions map[item][]Collision
+// An itemID identifies an item within its config. Its place is not enough, as an
+// alias can put one item in several blocks.
+type itemID struct {
+	pos   diag.Pos
+	setup string
 }
 
-func fatesOf(entries []PlannedEntry) fates {
-	f, items := fates{map[place]ExplainedPoint{}, map[item][]Collision{}}, memo(itemOf)
-	for _, e := range entries {
-		for _, v := range e.verdicts() {
-			at := place{items(v.row), v.conc}
-			f.points[at] = f.points[at].with(v)
-		}
-		for _, s := range e.skips {
-			if s.Reason == jobsplit.Collided {
-				f.collisions[items(s.Row)] = append(f.collisions[items(s.Row)], collisionOf(s))
-			}
-		}
-		for _, job := range e.Jobs.Benchmarks() {
-			at := place{item: itemOf(&job.Row)}
-			for _, at.conc = range job.Row.Conc {
-				fate := f.points[at]
-				fate.Benchmarked = true
-				f.points[at] = fate
-			}
-		}
-	}
-	return f
+// An itemRecord is what the planner recorded about one item.
+type itemRecord struct {
+	points     map[int]ExplainedPoint // by concurrency
+	collisions []Collision
+	binding    matrix.Binding // of the first row that was planned
 }
 
-// with adds a verdict. A point has several if it has a suite or is repeated, and
-// its reason is the one that says the most.
-func (p ExplainedPoint) with(v verdict) ExplainedPoint {
-	weight := func(r evalselect.Reason) int {
-		if r.Chosen() && r != evalselect.InSuite {
-			return math.MaxInt
+// explainItems takes all the rows of one config, and the results of those that were planned.
+func explainItems(rows []matrix.Row, results []jobsplit.PointResult) []ExplainedItem {
+	records := recordsByItem(results)
+	items := []ExplainedItem{}
+	var current itemID
+	var listed map[int]bool
+	for i := range rows {
+		row := &rows[i]
+		id := itemID{pos: row.Pos, setup: row.Fingerprint()}
+		record := records[id]
+		if id != current {
+			current = id
+			listed = map[int]bool{}
+			row.Binding = record.binding
+			items = append(items, ExplainedItem{Pos: row.Pos, Row: *row, Collisions: record.collisions})
 		}
-		return slices.Index([]evalselect.Reason{LowPrefillEP, jobsplit.Collided, evalselect.InSuite}, r)
+		item := &items[len(items)-1]
+		for _, conc := range row.Conc {
+			if listed[conc] {
+				continue
+			}
+			listed[conc] = true
+			point := record.points[conc]
+			point.Conc = conc
+			point.Reason = cmp.Or(point.Reason, NotRequested)
+			item.Points = append(item.Points, point)
+		}
 	}
-	if weight(v.reason) >= weight(p.Reason) {
-		p.Evaluated, p.Reason, p.TakenBy = v.reason.Chosen(), v.reason, v.takenBy()
+	return items
+}
+
+func recordsByItem(results []jobsplit.PointResult) map[itemID]itemRecord {
+	records := map[itemID]itemRecord{}
+	ids := map[*matrix.Row]itemID{} // a row has several results, and is hashed once
+	for _, result := range results {
+		id, known := ids[result.Row]
+		if !known {
+			id = itemID{pos: result.Row.Pos, setup: result.Row.Fingerprint()}
+			ids[result.Row] = id
+		}
+		record := records[id]
+		if record.points == nil {
+			record.points = map[int]ExplainedPoint{}
+			record.binding = result.Row.Binding
+		}
+		record.points[result.Conc] = record.points[result.Conc].with(result)
+		if result.Reason == jobsplit.Collided && !result.Merged {
+			record.collisions = append(record.collisions, collisionOf(result))
+		}
+		records[id] = record
 	}
-	if v.reason == evalselect.InSuite {
-		p.Suite = v.suite
+	return records
+}
+
+// with adds one result to a point. A point has several results for evals if a suite
+// evaluates it or its item repeats it. Its reason is then the one that says the most.
+func (p ExplainedPoint) with(result jobsplit.PointResult) ExplainedPoint {
+	if !result.Eval {
+		p.Benchmarked = p.Benchmarked || result.Runs()
+		return p
+	}
+	if weightOf(result.Reason) >= weightOf(p.Reason) {
+		p.Evaluated = result.Runs()
+		p.Reason = result.Reason
+		p.TakenBy = result.TakenBy()
+	}
+	if result.Reason == evalselect.InSuite {
+		p.Suite = result.Suite.Name
 	}
 	return p
 }
 
-// addItems takes the rows of the config, in order.
-func (x *Explanation) addItems(rows []matrix.Row, f fates) {
-	var last item
-	var seen map[int]bool
-	for i := range rows {
-		at := place{item: itemOf(&rows[i])}
-		if at.item != last {
-			last, seen = at.item, map[int]bool{}
-			x.Items = append(x.Items, ExplainedItem{Pos: rows[i].Pos, Row: rows[i], Collisions: f.collisions[at.item]})
-		}
-		current := &x.Items[len(x.Items)-1]
-		for _, at.conc = range rows[i].Conc {
-			if fate := f.points[at]; !seen[at.conc] {
-				seen[at.conc], fate.Conc, fate.Reason = true, at.conc, cmp.Or(fate.Reason, NotRequested)
-				current.Points = append(current.Points, fate)
-			}
-		}
+// weightOf ranks reasons by how much they say about a point.
+func weightOf(reason evalselect.Reason) int {
+	switch {
+	case reason == jobsplit.LowPrefillEP:
+		return 1
+	case reason == jobsplit.Collided:
+		return 2
+	case reason == evalselect.InSuite:
+		return 3
+	case reason.Chosen():
+		return 4
 	}
+	return 0
 }

@@ -1,6 +1,8 @@
 package sweepplan
 
 import (
+	"slices"
+
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/english"
@@ -39,8 +41,8 @@ type Collision struct {
 	KeptItem   diag.Pos `json:"kept-item"`
 }
 
-func collisionOf(s jobsplit.Skip) Collision {
-	return Collision{s.Row.Pos, s.Conc[0], s.Suite.Name, s.By.Config, s.By.Pos}
+func collisionOf(p jobsplit.PointResult) Collision {
+	return Collision{Item: p.Row.Pos, Conc: p.Conc, Suite: p.Suite.Name, KeptConfig: p.By.Config, KeptItem: p.By.Pos}
 }
 
 // A Cause is the reason for an [Omission].
@@ -50,71 +52,97 @@ type Cause string
 const (
 	Filtered    Cause = "filtered"     // a filter of the selection or entry excludes it
 	Taken       Cause = "taken"        // an earlier entry runs it
-	Trimmed     Cause = "trimmed"      // trimming keeps a lower concurrency of its recipe
+	Trimmed     Cause = "trimmed"      // trimming keeps a lower concurrency of its setup
 	InBase      Cause = "in-base"      // the entry is append-only, and the base has it
 	NotSelected Cause = "not-selected" // no point of the config is selected for an eval; see [Project.Explain]
 	Collided    Cause = "collided"     // another eval has its key in the results database
 	Skipped     Cause = "skipped"      // [matrix.Schema.SkipScenarios] lists the scenario
 )
 
-// omit adds o to list, or its points to the last omission if that is the same.
+// omit adds o to the list, or only its points if the last omission is otherwise the same.
 func omit(list []Omission, o Omission) []Omission {
-	if n := len(list); n > 0 {
-		last := list[n-1]
-		if last.Points = o.Points; last == o {
-			list[n-1].Points += o.Points
+	if len(list) > 0 {
+		last := &list[len(list)-1]
+		joined := o
+		joined.Points = last.Points
+		if joined == *last {
+			last.Points += o.Points
 			return list
 		}
 	}
 	return append(list, o)
 }
 
-// omitSkip adds s to list if it is a job that was selected and then cut.
-func omitSkip(list []Omission, s jobsplit.Skip) []Omission {
-	o := Omission{Config: s.Row.Config, Evals: !s.Benchmark, Points: len(s.Conc)}
-	switch s.Reason {
-	case jobsplit.Trimmed:
-		o.Cause = Trimmed
-	case jobsplit.Collided:
-		collision := collisionOf(s)
-		o.Cause, o.Collision = Collided, &collision
-	default:
-		return list
+// droppedPoints lists the points that had a job and lost it.
+func droppedPoints(points []jobsplit.PointResult) []Omission {
+	var omitted []Omission
+	for _, p := range points {
+		if p.Merged {
+			continue // the row that it was merged into accounts for it
+		}
+		o := Omission{Config: p.Row.Config, Evals: p.Eval, Points: 1}
+		switch p.Reason {
+		case jobsplit.Trimmed:
+			o.Cause = Trimmed
+		case jobsplit.Collided:
+			o.Cause = Collided
+			o.Collision = new(collisionOf(p))
+		case jobsplit.LowPrefillEP:
+			o.Cause = Filtered
+			o.Filter = "eval-min-prefill-ep"
+		default:
+			continue
+		}
+		omitted = omit(omitted, o)
 	}
-	return omit(list, o)
+	return omitted
 }
 
-func skippedScenario(key string, b matrix.Block) diag.Diagnostic {
-	return diag.NewWarning(b.Pos, diag.SkippedScenario, "no job is planned for "+english.Quote(string(b.Scenario))+" of "+english.Quote(key)+", as skip-scenarios lists it",
-		"start its jobs by other means")
-}
-
-// unselected lists the configs of which no point is selected. Rows of a length
-// that is never evaluated count only where evals are all that runs.
-func unselected(outcome jobsplit.Outcome, onlyEvals bool) (omitted []Omission) {
+// unselectedConfigs lists the configs of which no point is selected for an eval.
+// Points of a length that is never evaluated count only if evals are all that runs.
+func unselectedConfigs(points []jobsplit.PointResult, onlyEvals bool) []Omission {
 	var configs []string
-	selected, points := map[string]bool{}, map[string]int{}
-	for i := range outcome.Jobs {
-		selected[outcome.Jobs[i].Row.Config] = true
-	}
-	for _, s := range outcome.Skips {
-		key := s.Row.Config
-		if s.Reason == evalselect.Merged || s.Reason == jobsplit.Collided {
+	passedOver := map[string]int{}
+	selected := map[string]bool{}
+	for _, p := range points {
+		key := p.Row.Config
+		lostToSelection := p.Reason == evalselect.Outranked || p.Reason == evalselect.BelowFloor
+		switch {
+		case !p.Eval, p.Reason == evalselect.OtherSeqLen && !onlyEvals:
+		case p.Reason == evalselect.OtherSeqLen, lostToSelection && !p.Merged:
+			configs = append(configs, key)
+			passedOver[key]++
+		default:
 			selected[key] = true
-		} else if onlyEvals || s.Reason != evalselect.OtherSeqLen {
-			configs, points[key] = append(configs, key), points[key]+len(s.Conc)
 		}
 	}
+	var omitted []Omission
 	for _, key := range inorder.Distinct(configs) {
 		if !selected[key] {
-			omitted = append(omitted, Omission{Config: key, Cause: NotSelected, Evals: true, Points: points[key]})
+			omitted = append(omitted, Omission{Config: key, Cause: NotSelected, Evals: true, Points: passedOver[key]})
 		}
 	}
 	return omitted
 }
 
-// Reasons why a plan does not evaluate a point, besides those of [evalselect].
-const (
-	NotRequested evalselect.Reason = "not-requested"  // no entry asks for evals of its scenario
-	LowPrefillEP evalselect.Reason = "low-prefill-ep" // the entry's eval-min-prefill-ep drops it
-)
+// skippedScenarios returns an omission and a warning for each scenario of a config
+// that the settings skip. If wanted is not empty, only its scenarios count.
+func (p *Project) skippedScenarios(key string, wanted []matrix.Scenario, mode jobsplit.Mode) ([]Omission, diag.List) {
+	var omitted []Omission
+	var warnings diag.List
+	config, _ := p.catalog.Config(key)
+	for _, block := range config.Skipped() {
+		scenario := block.Scenario
+		if len(wanted) == 0 || slices.Contains(wanted, scenario) {
+			omitted = append(omitted, Omission{Config: key, Cause: Skipped, Scenario: scenario, Evals: !mode.Benchmarks()})
+			warnings = append(warnings, skippedScenario(key, block))
+		}
+	}
+	return omitted, warnings
+}
+
+func skippedScenario(key string, block matrix.Block) diag.Diagnostic {
+	scenario := english.Quote(string(block.Scenario))
+	message := "no job is planned for " + scenario + " of " + english.Quote(key) + ", as skip-scenarios lists it"
+	return diag.NewWarning(block.Pos, diag.SkippedScenario, message, "start its jobs by other means")
+}

@@ -1,213 +1,389 @@
 package sweepplan
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// Plan returns the jobs that the entries start.
-//
-// Entries with all-evals go first, and otherwise they keep their order. Each
-// takes the scenarios of its configs that no earlier entry took, benchmarks and
-// evals separately, so that nothing runs twice. Evals are selected among the
-// configs that one entry takes the same scenarios of.
-func (p *Project) Plan(entries []changelog.Entry, opts Options) (*Plan, error) {
-	if !p.opened() || opts.Base != nil && !opts.Base.opened() {
-		return nil, errNotOpened
-	}
-	planned, errs := p.resolve(entries, opts)
-	if err := errs.Err(); err != nil {
-		return nil, err
-	}
-	return p.plan(planned, opts)
-}
-
-// A planner gathers the benchmarks and evals of all entries, as trimming and
-// collisions reach across them, and then gives each entry its own.
-type planner struct {
-	*Project
-	opts    Options
-	entries []PlannedEntry
-	taken   map[claim]int // by which entry
-	change  *comparison   // if the entries are append-only
-
-	rows   []matrix.Row // to benchmark
-	evals  jobsplit.Outcome
-	points int // in both
-	notes  diag.List
-	errs   diag.List
-}
-
-// plan fills in entries, which are resolved and valid.
+// plan makes the plan of entries that are resolved and valid.
 func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
-	pl := planner{Project: p, opts: opts, entries: entries, taken: map[claim]int{}}
-	if len(entries) > 0 && entries[0].Entry.AppendOnly {
-		pl.change = compare(p, opts.Base)
-		if err := pl.change.checkAppendScope(entries).Err(); err != nil {
-			return nil, err
-		}
-	}
-	var first, rest []*PlannedEntry
-	for i := range entries {
-		entries[i].index = i
-		if e := &entries[i]; e.Entry.AllEvals {
-			first = append(first, e)
-		} else {
-			rest = append(rest, e)
-		}
-	}
-	order := append(first, rest...)
-	for _, e := range order {
-		pl.noteSkipped(e)
-		if pl.benchmarks(e) {
-			pl.addBenchmarks(e)
-		}
-		if !e.Entry.AppendOnly && !e.Entry.NoEvals {
-			pl.addEvals(e)
-		}
-		if pl.points > limit.Points {
-			return nil, limit.SweepTooLarge(e.Entry.Pos)
-		}
-	}
-	if err := pl.errs.Err(); err != nil {
+	pl := p.newPlanner(entries, opts)
+	if err := bindPlanners(opts.Binder, pl); err != nil {
 		return nil, err
 	}
-	if err := pl.distribute(); err != nil {
+	plan, err := pl.finish()
+	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Entries: entries, Warnings: slices.Concat(p.warnings, inorder.Distinct(pl.notes)), spellsNoEvals: p.catalog.Layout() == matrix.RecipeLayout}
-	for _, e := range order {
-		plan.Jobs = append(plan.Jobs, e.Jobs...)
+	warnings, err := addFingerprints(plan, opts.Fingerprinter)
+	if err != nil {
+		return nil, err
+	}
+	plan.Warnings = append(plan.Warnings, warnings...)
+	if opts.Binder == nil {
+		plan.Warnings = append(plan.Warnings, warnIfUnbound(pl.splitBatches())...)
 	}
 	return plan, nil
 }
 
-func (pl *planner) noteSkipped(e *PlannedEntry) {
+// A planner makes a plan in two steps. It first expands what each entry takes,
+// and later splits all those rows together. In between, the rows can be bound.
+type planner struct {
+	project *Project
+	opts    Options
+	entries []PlannedEntry
+
+	takenBy         map[claim]int // the index of the entry
+	appendOnly      *comparison   // nil unless the entries are append-only
+	batches         []batch
+	benchmarkPoints int
+
+	warnings diag.List
+	errs     diag.List // for which configs were left out
+}
+
+// A claim is one scenario of one config, to benchmark or to evaluate.
+type claim struct {
+	config   string
+	scenario matrix.Scenario
+	evals    bool
+}
+
+// A batch is the rows that one entry takes the same scenarios of, under one of its modes.
+type batch struct {
+	entry     *PlannedEntry
+	mode      jobsplit.Mode
+	selection matrix.Selection
+	rows      []matrix.Row
+
+	// newConcs holds the concurrencies of each row that the base lacks, if the
+	// entry is append-only.
+	newConcs [][]int
+}
+
+// newPlanner expands the configs of the entries, which it goes on to fill in. It
+// leaves out what has errors, and keeps those in errs.
+func (p *Project) newPlanner(entries []PlannedEntry, opts Options) *planner {
+	pl := &planner{project: p, opts: opts, entries: entries, takenBy: map[claim]int{}}
+	for i := range entries {
+		entries[i].Modes = modesOf(entries[i].Entry, opts)
+	}
+	if len(entries) > 0 && entries[0].Entry.AppendOnly {
+		pl.appendOnly = compare(p, opts.Base)
+		if errs := pl.appendOnly.checkAppendScope(entries); len(errs) > 0 {
+			pl.giveUp(errs)
+			return pl
+		}
+	}
+	for _, i := range planningOrder(entries) {
+		pl.addEntry(i)
+		if pl.benchmarkPoints > limit.Points {
+			pl.giveUp(diag.From(limit.SweepTooLarge(entries[i].Entry.Pos)))
+			break
+		}
+	}
+	return pl
+}
+
+// planningOrder returns the indexes of the entries, those with all-evals first.
+func planningOrder(entries []PlannedEntry) []int {
+	var first, rest []int
+	for i, e := range entries {
+		if e.Entry.AllEvals {
+			first = append(first, i)
+		} else {
+			rest = append(rest, i)
+		}
+	}
+	return append(first, rest...)
+}
+
+// giveUp leaves every entry without jobs, for errors that are no one config's.
+func (pl *planner) giveUp(errs diag.List) {
+	pl.errs = append(pl.errs, errs...)
+	pl.batches = nil
+	for i := range pl.entries {
+		pl.entries[i].incomplete = true
+	}
+}
+
+func (pl *planner) addEntry(index int) {
+	e := &pl.entries[index]
+	if len(e.Modes) == 0 {
+		return
+	}
 	for _, key := range e.Configs {
-		config, _ := pl.catalog.Config(key)
-		for _, b := range config.Skipped() {
-			if covers(e.Entry, b.Scenario) {
-				e.Omitted = append(e.Omitted, Omission{Config: key, Cause: Skipped, Scenario: b.Scenario, Evals: !pl.benchmarks(e)})
-				pl.notes = append(pl.notes, skippedScenario(key, b))
+		if !pl.project.hasConfig(key) { // it has errors, which are reported already
+			e.incomplete = true
+		}
+		omitted, warnings := pl.project.skippedScenarios(key, e.Entry.Scenarios, e.Modes[0])
+		e.Omitted = append(e.Omitted, omitted...)
+		pl.warnings = append(pl.warnings, warnings...)
+	}
+	first := len(pl.batches)
+	for _, mode := range e.Modes {
+		for _, selection := range pl.take(index, !mode.Benchmarks()) {
+			b := batch{entry: e, mode: mode, selection: selection}
+			// An entry's evals are mostly selected among the very rows that it benchmarks.
+			twin := slices.IndexFunc(pl.batches[first:], b.hasSameSelection)
+			if twin >= 0 {
+				b.rows = pl.batches[first+twin].rows
+			} else {
+				pl.expand(&b)
 			}
+			pl.addBatch(b)
 		}
 	}
 }
 
-func (pl *planner) benchmarks(e *PlannedEntry) bool {
-	return asksForBenchmarks(e.Entry) && !pl.opts.EvalsOnly
+func (b batch) hasSameSelection(other batch) bool {
+	return slices.Equal(b.selection.Keys, other.selection.Keys) &&
+		slices.Equal(b.selection.Scenarios, other.selection.Scenarios)
 }
 
-// take claims what is left of the entry's configs, and returns it in batches:
-// one for each set of scenarios, in order of first appearance.
-func (pl *planner) take(e *PlannedEntry, evals bool) (batches []matrix.Selection) {
-	for _, key := range e.Configs {
-		config, _ := pl.catalog.Config(key)
-		var scenarios []matrix.Scenario
-		for _, s := range matrix.Scenarios() {
-			c := claim{key, s, evals}
-			by, taken := pl.taken[c]
-			switch {
-			case covers(e.Entry, s) && !taken:
-				pl.taken[c] = e.index
-				scenarios = append(scenarios, s)
-			case !config.Has(s):
-			case covers(e.Entry, s):
-				e.Omitted = omit(e.Omitted, Omission{Config: key, Scenario: s, Cause: Taken, By: by, Evals: evals})
-			default:
-				e.Omitted = omit(e.Omitted, Omission{Config: key, Scenario: s, Cause: Filtered, Filter: "scenario-type", Evals: evals})
-			}
-		}
+// take claims what is left of an entry's configs. It returns one selection for
+// each set of scenarios, in order of first appearance.
+func (pl *planner) take(index int, evals bool) []matrix.Selection {
+	var selections []matrix.Selection
+	for _, key := range pl.entries[index].Configs {
+		scenarios := pl.takeScenarios(index, key, evals)
 		if len(scenarios) == 0 {
 			continue
 		}
-		i := slices.IndexFunc(batches, func(b matrix.Selection) bool { return slices.Equal(b.Scenarios, scenarios) })
+		i := slices.IndexFunc(selections, func(s matrix.Selection) bool { return slices.Equal(s.Scenarios, scenarios) })
 		if i < 0 {
-			i, batches = len(batches), append(batches, matrix.Selection{Scenarios: scenarios})
+			i = len(selections)
+			selections = append(selections, matrix.Selection{Scenarios: scenarios})
 		}
-		batches[i].Keys = append(batches[i].Keys, key)
+		selections[i].Keys = append(selections[i].Keys, key)
+	}
+	return selections
+}
+
+// takeScenarios claims the scenarios of one config that an entry covers and no
+// earlier entry took. It lists the config's other scenarios as omitted.
+func (pl *planner) takeScenarios(index int, key string, evals bool) []matrix.Scenario {
+	e := &pl.entries[index]
+	config, ok := pl.project.catalog.Config(key)
+	if !ok {
+		return nil
+	}
+	var scenarios []matrix.Scenario
+	for _, scenario := range matrix.Scenarios() {
+		wanted := claim{config: key, scenario: scenario, evals: evals}
+		earlier, taken := pl.takenBy[wanted]
+		omission := Omission{Config: key, Scenario: scenario, Evals: evals}
+		switch {
+		case !covers(e.Entry, scenario):
+			omission.Cause = Filtered
+			omission.Filter = "scenario-type"
+		case taken:
+			omission.Cause = Taken
+			omission.By = earlier
+		default:
+			pl.takenBy[wanted] = index
+			scenarios = append(scenarios, scenario)
+			continue
+		}
+		if config.Has(scenario) {
+			e.Omitted = append(e.Omitted, omission)
+		}
+	}
+	return scenarios
+}
+
+// expand gives a batch the rows of those of its configs that can be expanded.
+func (pl *planner) expand(b *batch) {
+	catalog := pl.project.catalog
+	trace, err := catalog.Trace(b.selection)
+	if err != nil {
+		errs := diag.From(err)
+		pl.errs = append(pl.errs, errs...)
+		b.entry.incomplete = true
+		if pl.appendOnly != nil || hasCode(errs, diag.Limit) {
+			return
+		}
+		rest := b.selection
+		rest.Keys = slices.DeleteFunc(slices.Clone(rest.Keys), func(key string) bool {
+			_, err := catalog.Expand(matrix.Selection{Keys: []string{key}, Scenarios: rest.Scenarios})
+			return err != nil
+		})
+		trace, err = catalog.Trace(rest)
+		pl.errs = append(pl.errs, diag.From(err)...)
+	}
+	b.rows = trace.Rows
+	pl.warnings = append(pl.warnings, trace.Warnings...)
+	if pl.appendOnly != nil {
+		pl.keepNewRows(b)
+	}
+}
+
+// keepNewRows leaves an append-only batch the rows that have a point which the
+// base lacks. They stay whole until they have been bound.
+func (pl *planner) keepNewRows(b *batch) {
+	added, errs := pl.appendOnly.appended(b.entry, b.selection, b.rows)
+	pl.errs = append(pl.errs, errs...)
+	b.entry.incomplete = b.entry.incomplete || len(errs) > 0
+	b.rows = added
+}
+
+func (pl *planner) addBatch(b batch) {
+	pl.batches = append(pl.batches, b)
+	if b.mode.Benchmarks() {
+		for i := range b.rows {
+			pl.benchmarkPoints += len(b.concsOf(i))
+		}
+	}
+}
+
+// concsOf returns the concurrencies at which the batch runs one of its rows.
+func (b batch) concsOf(row int) []int {
+	if b.newConcs != nil {
+		return b.newConcs[row]
+	}
+	return b.rows[row].Conc
+}
+
+// rows returns the rows that may become jobs, in place.
+func (pl *planner) rows() []*matrix.Row {
+	var rows []*matrix.Row
+	for _, b := range pl.batches {
+		rows = append(rows, pointersTo(b.rows)...)
+	}
+	return inorder.Distinct(rows) // batches share rows
+}
+
+// leaveOut takes the rows of some configs out of every batch.
+func (pl *planner) leaveOut(configs map[string]bool) {
+	for i, b := range pl.batches {
+		kept := batch{entry: b.entry, mode: b.mode, selection: b.selection}
+		for n, row := range b.rows {
+			if configs[row.Config] {
+				b.entry.incomplete = true
+				continue
+			}
+			kept.rows = append(kept.rows, row)
+			kept.newConcs = append(kept.newConcs, b.concsOf(n))
+		}
+		pl.batches[i] = kept
+	}
+}
+
+// splitBatches returns the batches as they are to be split.
+func (pl *planner) splitBatches() []jobsplit.Batch {
+	batches := make([]jobsplit.Batch, len(pl.batches))
+	for i, b := range pl.batches {
+		for row, concs := range b.newConcs {
+			b.rows[row].Conc = concs
+		}
+		batches[i] = jobsplit.Batch{Rows: b.rows, Mode: b.mode, MinPrefillEP: b.entry.Entry.EvalMinPrefillEP}
 	}
 	return batches
 }
 
-func (pl *planner) addBenchmarks(e *PlannedEntry) {
-	for _, batch := range pl.take(e, false) {
-		rows, err := pl.catalog.Expand(batch)
-		errs := diag.From(err)
-		if err == nil && e.Entry.AppendOnly {
-			rows, errs = pl.change.appended(e, batch, rows)
-		}
-		pl.rows, pl.errs = append(pl.rows, rows...), append(pl.errs, errs...)
-		for i := range rows {
-			pl.points += len(rows[i].Conc)
-		}
-	}
-}
-
-func (pl *planner) addEvals(e *PlannedEntry) {
-	splitter := jobsplit.Splitter{Mode: jobsplit.EvalsOnly, Policy: pl.policy}
-	if e.Entry.AllEvals || pl.opts.AllEvals {
-		splitter.Mode = jobsplit.AllEvals
-	}
-	tooLow := func(row *matrix.Row) bool { return row.Kind.IsMultiNode() && row.Prefill.EP < e.Entry.EvalMinPrefillEP }
-	for _, batch := range pl.take(e, true) {
-		rows, expandErr := pl.catalog.Expand(batch)
-		outcome, err := splitter.Split(rows)
-		pl.errs = append(pl.errs, diag.From(cmp.Or(expandErr, err))...)
-		for _, s := range outcome.Skips {
-			if s.Reason == jobsplit.Collided && tooLow(s.Row) { // and so is the eval that took its key
-				s.Reason, s.By = LowPrefillEP, nil
-			}
-			pl.evals.Skips = append(pl.evals.Skips, s)
-		}
-		for i := range outcome.Jobs {
-			job := &outcome.Jobs[i]
-			if pl.points += len(job.Row.Conc); tooLow(&job.Row) {
-				pl.evals.Skips = append(pl.evals.Skips, jobsplit.Skip{Row: &job.Row, Conc: job.Concurrencies(), Reason: LowPrefillEP, Suite: job.Suite})
-				e.Omitted = omit(e.Omitted, Omission{Config: job.Row.Config, Cause: Filtered, Filter: "eval-min-prefill-ep", Evals: true, Points: 1})
-			} else {
-				pl.evals.Jobs = append(pl.evals.Jobs, *job)
-			}
-		}
-		e.Omitted = append(e.Omitted, unselected(outcome, !pl.benchmarks(e))...)
-	}
-}
-
-// distribute gives each job and skip to the entry that took its scenario.
-func (pl *planner) distribute() error {
-	benchmarks, err := jobsplit.Splitter{Mode: jobsplit.NoEvals, TrimConc: pl.opts.TrimConc}.Split(pl.rows)
+// split returns the outcome of each batch.
+func (pl *planner) split() ([]jobsplit.Outcome, error) {
+	outcomes, err := jobsplit.SplitBatches(pl.splitBatches(), pl.project.policy, pl.opts.TrimConc)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	warnings, err := fingerprint(benchmarks.Jobs, pl.opts.Fingerprinter)
-	if pl.notes = append(pl.notes, warnings...); err != nil {
-		return err
-	}
-	if pl.policy.OnePerKey {
-		pl.evals = pl.evals.OnePerKey()
-	}
-	owner := func(row *matrix.Row, evals bool) *PlannedEntry {
-		return &pl.entries[pl.taken[claim{row.Config, row.Kind.Scenario(), evals}]]
-	}
-	for _, outcome := range []jobsplit.Outcome{benchmarks, pl.evals} {
-		for _, job := range outcome.Jobs {
-			e := owner(&job.Row, job.Bucket.IsEval())
-			job.Planned = true
-			e.Jobs = append(e.Jobs, job)
+	points := pl.benchmarkPoints
+	for i, b := range pl.batches {
+		if b.mode.Benchmarks() {
+			continue
 		}
-		for _, s := range outcome.Skips {
-			e := owner(s.Row, !s.Benchmark)
-			if e.Omitted = omitSkip(e.Omitted, s); !s.Benchmark {
-				e.skips = append(e.skips, s)
+		for n := range outcomes[i].Jobs {
+			points += len(outcomes[i].Jobs[n].Row.Conc)
+		}
+		if points > limit.Points {
+			return nil, limit.SweepTooLarge(b.entry.Entry.Pos)
+		}
+	}
+	return outcomes, nil
+}
+
+// finish splits the batches, and gives each entry its share of the outcome.
+func (pl *planner) finish() (*Plan, error) {
+	outcomes, err := pl.split()
+	if err != nil {
+		return nil, err
+	}
+	plan := pl.project.planWithoutJobs(pl.entries)
+	for i, b := range pl.batches {
+		e := b.entry
+		jobs := outcomes[i].Jobs
+		for n := range jobs {
+			jobs[n].Planned = true
+		}
+		plan.Jobs = append(plan.Jobs, jobs...)
+		e.Jobs = append(e.Jobs, jobs...)
+		e.points = append(e.points, outcomes[i].Points...)
+	}
+	for i := range pl.entries {
+		e := &pl.entries[i]
+		onlyEvals := !slices.ContainsFunc(e.Modes, jobsplit.Mode.Benchmarks)
+		e.Omitted = slices.Concat(e.Omitted, unselectedConfigs(e.points, onlyEvals), droppedPoints(e.points))
+		pl.warnings = append(pl.warnings, warnIfNoJobs(e)...)
+	}
+	plan.Warnings = append(plan.Warnings, inorder.Distinct(pl.warnings)...)
+	return plan, nil
+}
+
+// planWithoutJobs returns a plan of the entries with what the project gives every plan.
+func (p *Project) planWithoutJobs(entries []PlannedEntry) *Plan {
+	return &Plan{
+		Entries:       entries,
+		Warnings:      slices.Clone(p.warnings),
+		Minutes:       slices.Clone(p.settings.Minutes),
+		Budget:        slices.Clone(p.settings.Budget),
+		spellsNoEvals: p.spellsNoEvals,
+	}
+}
+
+// warnIfNoJobs warns of an entry that starts nothing, unless it is retired, other
+// entries run its configs, or errors keep them from being planned.
+func warnIfNoJobs(e *PlannedEntry) diag.List {
+	runsElsewhere := slices.ContainsFunc(e.Omitted, func(o Omission) bool {
+		return o.Cause == Taken || o.Cause == Trimmed
+	})
+	if len(e.Jobs) > 0 || e.Entry.Retired || runsElsewhere || e.incomplete {
+		return nil
+	}
+	hasPoint := func(reason evalselect.Reason) bool {
+		return slices.ContainsFunc(e.points, func(p jobsplit.PointResult) bool { return p.Reason == reason })
+	}
+	hint := "its configs have no rows"
+	switch {
+	case hasPoint(jobsplit.LowPrefillEP):
+		hint = "its eval-min-prefill-ep drops every eval that is selected; lower or remove it"
+	case len(e.points) > 0:
+		hint = "no point of its configs is selected for an eval; sweepplan explain shows why"
+	case len(e.Entry.Scenarios) > 0:
+		hint = "its configs have no rows of that scenario-type; correct or remove the field"
+	}
+	return diag.List{diag.NewWarning(e.Entry.Pos, diag.NoJobs, "this entry starts no job", hint)}
+}
+
+// scopeOf returns the configs that the entries name, and the scenarios of those
+// that they ask benchmarks for.
+func scopeOf(entries []PlannedEntry) (named map[string]bool, benchmarked map[claim]bool) {
+	named = map[string]bool{}
+	benchmarked = map[claim]bool{}
+	for _, e := range entries {
+		for _, key := range e.Configs {
+			named[key] = true
+			for _, s := range matrix.Scenarios() {
+				if asksForBenchmarks(e.Entry) && covers(e.Entry, s) {
+					benchmarked[claim{config: key, scenario: s}] = true
+				}
 			}
 		}
 	}
-	return nil
+	return named, benchmarked
 }

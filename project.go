@@ -9,6 +9,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/keymatch"
 	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/recipe"
@@ -23,8 +24,11 @@ type Project struct {
 	policy   evalselect.Policy
 	recipes  *recipe.Cache
 	warnings diag.List
-	partial  bool      // a master or the runners file could not be read
-	errs     diag.List // empty in any project that a caller holds
+
+	spellsNoEvals bool // in the JSON of a plan's entries
+
+	partial bool      // a master or the runners file could not be read
+	errs    diag.List // empty in any project that a caller holds
 }
 
 // Open reads the project in fsys, following its .sweepplan.yaml if it has one.
@@ -88,6 +92,7 @@ func (at projectDir) read(s Settings, head *Project) *Project {
 	p.catalog, err = s.Schema.Load(src)
 	p.errs = append(p.errs, diag.From(err)...)
 	p.policy = s.policy(p.catalog.Layout())
+	p.spellsNoEvals = p.catalog.Layout() == matrix.RecipeLayout
 	if len(s.EvalSuites) > 0 && p.catalog.Layout() != matrix.RecipeLayout && len(p.errs) == 0 && head == nil {
 		p.errs = diag.List{diag.NewError(diag.Pos{File: at.name(project.Settings)}, diag.InvalidValue,
 			"eval suites need the recipe layout", `add clusters to the runners file or "layout: recipes" to the settings, or remove the suites`)}
@@ -168,4 +173,35 @@ func (p *Project) rowsOf(key string) ([]matrix.Row, error) {
 		return nil, nil
 	}
 	return p.catalog.Expand(matrix.Selection{Keys: []string{key}})
+}
+
+// expandableRows returns the rows of those of the configs that can be expanded.
+func (p *Project) expandableRows(keys []string) []*matrix.Row {
+	var all []*matrix.Row
+	for _, key := range inorder.Distinct(keys) {
+		if rows, err := p.rowsOf(key); err == nil {
+			all = append(all, pointersTo(rows)...)
+		}
+	}
+	return all
+}
+
+func (p *Project) hasConfig(key string) bool {
+	_, ok := p.catalog.Config(key)
+	return ok
+}
+
+// withoutBrokenConfigs returns the project less its configs that have errors.
+func (p *Project) withoutBrokenConfigs() *Project {
+	if len(p.errs) == 0 {
+		return p
+	}
+	rest := *p
+	rest.catalog = p.catalog.Sound()
+	rest.errs = nil
+	return &rest
+}
+
+func hasCode(list diag.List, codes ...diag.Code) bool {
+	return slices.ContainsFunc(list, func(d diag.Diagnostic) bool { return slices.Contains(codes, d.Code) })
 }

@@ -1,7 +1,5 @@
 package evalselect
 
-import "slices"
-
 // A Reason says why a row is evaluated, or why not.
 type Reason string
 
@@ -13,7 +11,7 @@ const (
 
 	Fallback Reason = "fallback" // it is the highest of a deployment that stays below the floor
 	InSuite  Reason = "in-suite" // one of [Policy.Suites] evaluates it
-	Lowest   Reason = "lowest"   // trimming moved the eval of its recipe to it
+	Lowest   Reason = "lowest"   // trimming moved the eval of its setup to it
 	Unstated Reason = "unstated" // it was read from JSON, which says that it is chosen but not why
 )
 
@@ -27,7 +25,11 @@ const (
 
 // Chosen reports whether r is a reason for choosing a row.
 func (r Reason) Chosen() bool {
-	return slices.Contains([]Reason{Highest, Median, All, Fallback, InSuite, Lowest, Unstated}, r)
+	switch r {
+	case Highest, Median, All, Fallback, InSuite, Lowest, Unstated:
+		return true
+	}
+	return false
 }
 
 // A Decision is what became of one row.

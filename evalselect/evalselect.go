@@ -9,11 +9,12 @@
 //     values is the one at index n/2.
 //   - Single-node agentic rows group by model, runner, framework and precision.
 //     The first row with the highest concurrency is chosen, whatever the floor.
-//   - Multi-node rows group by recipe. The first row with the highest
-//     concurrency is chosen, and evaluated at that concurrency.
+//   - Multi-node rows group by setup, which is the row less its concurrency. The
+//     first row with the highest concurrency is chosen, and evaluated at that
+//     concurrency.
 //
-// A fixed row takes part only if the [Policy] names its sequence length. The
-// policy also holds what differs in the recipe layout.
+// Rows that differ in [matrix.Binding.EvalGroup] are never in one group. A fixed
+// row takes part only if the [Policy] names its sequence length.
 package evalselect
 
 import (
@@ -29,10 +30,11 @@ func Select(rows []matrix.Row, policy Policy) []Decision {
 	decisions := make([]Decision, len(rows))
 	groups := map[group][]int{}
 	for i := range rows {
-		switch row := &rows[i]; {
+		row := &rows[i]
+		switch {
 		case !policy.covers(row):
 			decisions[i] = Decision{Reason: OtherSeqLen, By: -1}
-		case highest(row) < 1 || highest(row) < policy.MinConc && row.Kind != matrix.SingleNodeAgentic:
+		case highestConc(row) < policy.floorOf(row):
 			decisions[i] = Decision{Reason: BelowFloor, By: -1}
 		default:
 			g := policy.groupOf(row)
@@ -40,67 +42,79 @@ func Select(rows []matrix.Row, policy Policy) []Decision {
 		}
 	}
 	for _, members := range groups {
-		decide(rows, members, decisions)
+		decideGroup(rows, members, decisions)
 	}
 	if policy.EveryDeployment {
-		fallBack(rows, decisions)
+		chooseFallbacks(rows, decisions)
 	}
 	return decisions
 }
 
-func decide(rows []matrix.Row, members []int, decisions []Decision) {
+// decideGroup fills in the decisions of one group, whose members are indexes of rows.
+func decideGroup(rows []matrix.Row, members []int, decisions []Decision) {
 	concs := make([]int, len(members))
 	for n, i := range members {
-		concs[n] = highest(&rows[i])
+		concs[n] = highestConc(&rows[i])
 	}
-	top := slices.Max(concs)
-	winner := members[slices.Index(concs, top)]
 	distinct := sortedDistinct(concs)
+	highest := distinct[len(distinct)-1]
 	median := distinct[len(distinct)/2]
+	winner := members[slices.Index(concs, highest)]
 
 	for n, i := range members {
 		row := &rows[i]
-		d := Decision{Reason: Highest, Conc: slices.Clone(row.Conc), By: -1}
 		switch {
-		case i == winner && row.Kind.IsMultiNode():
-			d.EvalConc = top
-		case i == winner, row.Kind == matrix.SingleNode && concs[n] == top:
+		case i == winner, row.Kind == matrix.SingleNode && concs[n] == highest:
+			decisions[i] = choose(row, Highest)
 		case row.Kind == matrix.SingleNode && concs[n] == median:
-			d.Reason = Median
+			decisions[i] = choose(row, Median)
 		default:
-			d = Decision{Reason: Outranked, By: winner}
+			decisions[i] = Decision{Reason: Outranked, By: winner}
 		}
-		decisions[i] = d
 	}
 }
 
-// fallBack chooses a row of each multi-node agentic deployment that has none.
-func fallBack(rows []matrix.Row, decisions []Decision) {
+// choose returns the decision to evaluate a row at its highest concurrency.
+func choose(row *matrix.Row, reason Reason) Decision {
+	decision := Decision{Reason: reason, Conc: slices.Clone(row.Conc), By: -1}
+	if row.Kind.IsMultiNode() {
+		decision.EvalConc = highestConc(row)
+	}
+	return decision
+}
+
+// chooseFallbacks chooses one row of each multi-node agentic deployment that
+// stays below the floor.
+func chooseFallbacks(rows []matrix.Row, decisions []Decision) {
 	deployments := map[group][]int{}
 	for i := range rows {
-		if row := &rows[i]; row.Kind == matrix.MultiNodeAgentic && highest(row) > 0 {
-			deployments[deploymentOf(row)] = append(deployments[deploymentOf(row)], i)
+		row := &rows[i]
+		if row.Kind == matrix.MultiNodeAgentic && highestConc(row) > 0 {
+			deployment := deploymentOf(row)
+			deployments[deployment] = append(deployments[deployment], i)
 		}
 	}
 	for _, members := range deployments {
-		winner := slices.MaxFunc(members, func(a, b int) int { return highest(&rows[a]) - highest(&rows[b]) })
+		winner := slices.MaxFunc(members, func(a, b int) int {
+			return cmp.Compare(highestConc(&rows[a]), highestConc(&rows[b]))
+		})
 		if decisions[winner].Reason != BelowFloor {
 			continue
 		}
 		for _, i := range members {
 			decisions[i].By = winner
 		}
-		decisions[winner] = Decision{Reason: Fallback, Conc: slices.Clone(rows[winner].Conc), EvalConc: highest(&rows[winner]), By: -1}
+		decisions[winner] = choose(&rows[winner], Fallback)
 	}
 }
 
 // SelectAll is [Select] that ignores the floor and chooses every row whose
-// sequence length the policy covers. The multi-node rows of one recipe merge
-// into the first, with their concurrencies sorted. A fixed one is evaluated at
-// all of them and an agentic one at the highest.
+// sequence length the policy covers. The multi-node rows of one setup merge
+// into the first, whatever their eval groups, with their concurrencies sorted.
+// A fixed one is evaluated at all of them and an agentic one at the highest.
 func SelectAll(rows []matrix.Row, policy Policy) []Decision {
 	decisions := make([]Decision, len(rows))
-	firsts := map[group]int{}
+	firstOfSetup := map[string]int{}
 	for i := range rows {
 		row := &rows[i]
 		if !policy.covers(row) {
@@ -111,27 +125,33 @@ func SelectAll(rows []matrix.Row, policy Policy) []Decision {
 		if !row.Kind.IsMultiNode() {
 			continue
 		}
-		g := policy.groupOf(row)
-		if first, ok := firsts[g]; ok {
-			decisions[first].Conc = append(decisions[first].Conc, row.Conc...)
-			decisions[i] = Decision{Reason: Merged, By: first}
-		} else {
-			firsts[g] = i
+		setup := row.Fingerprint()
+		first, seen := firstOfSetup[setup]
+		if !seen {
+			firstOfSetup[setup] = i
+			continue
 		}
+		decisions[first].Conc = append(decisions[first].Conc, row.Conc...)
+		decisions[i] = Decision{Reason: Merged, By: first}
 	}
-	for _, i := range firsts {
-		d := &decisions[i]
-		d.Conc = sortedDistinct(d.Conc)
-		if rows[i].Kind == matrix.MultiNodeAgentic && len(d.Conc) > 0 {
-			d.EvalConc = slices.Max(d.Conc)
+	for _, i := range firstOfSetup {
+		merged := &decisions[i]
+		merged.Conc = sortedDistinct(merged.Conc)
+		if rows[i].Kind == matrix.MultiNodeAgentic && len(merged.Conc) > 0 {
+			merged.EvalConc = slices.Max(merged.Conc)
 		}
 	}
 	return decisions
 }
 
+// A group is what rows must agree in to compete for an eval. The fields that do
+// not count for a kind of row stay zero.
 type group struct {
-	kind                                matrix.Kind
-	recipe                              string
+	kind      matrix.Kind
+	evalGroup string
+
+	setup string // the fingerprint of a multi-node row
+
 	model, runner, framework, precision string
 	isl, osl                            int
 	specDecoding, image                 string
@@ -139,31 +159,42 @@ type group struct {
 }
 
 func deploymentOf(row *matrix.Row) group {
-	return group{kind: row.Kind, model: row.Model, runner: row.Runner, framework: row.Framework, precision: row.Precision}
+	return group{
+		kind:      row.Kind,
+		evalGroup: row.Binding.EvalGroup,
+		model:     row.Model,
+		runner:    row.Runner,
+		framework: row.Framework,
+		precision: row.Precision,
+	}
 }
 
 func (p Policy) groupOf(row *matrix.Row) group {
-	if row.Kind.IsMultiNode() {
-		return group{kind: row.Kind, recipe: row.Fingerprint()}
-	}
 	g := deploymentOf(row)
 	switch {
+	case row.Kind.IsMultiNode():
+		g.setup = row.Fingerprint()
 	case row.Kind == matrix.SingleNode:
-		g.isl, g.osl = row.SeqLen.ISL, row.SeqLen.OSL
+		g.isl = row.SeqLen.ISL
+		g.osl = row.SeqLen.OSL
+		g.specDecoding = cmp.Or(row.SpecDecoding, "none")
+		g.dpAttn = row.DPAttn
 	case p.FineAgenticGroups:
 		g.image = row.Image
-	default:
-		return g
+		g.specDecoding = cmp.Or(row.SpecDecoding, "none")
+		g.dpAttn = row.DPAttn
 	}
-	g.specDecoding, g.dpAttn = cmp.Or(row.SpecDecoding, "none"), row.DPAttn
 	return g
 }
 
-func highest(row *matrix.Row) int {
+// highestConc returns 0 for a row with no concurrency.
+func highestConc(row *matrix.Row) int {
 	if len(row.Conc) == 0 {
 		return 0
 	}
 	return slices.Max(row.Conc)
 }
 
-func sortedDistinct(values []int) []int { return slices.Compact(slices.Sorted(slices.Values(values))) }
+func sortedDistinct(values []int) []int {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}

@@ -51,11 +51,14 @@ func DefaultPolicy() Policy { return Policy{MinConc: 16, SeqLens: []string{"8k1k
 // RecipePolicy is [DefaultPolicy] for a project in the [matrix.RecipeLayout].
 func RecipePolicy() Policy {
 	p := DefaultPolicy()
-	p.FineAgenticGroups, p.EveryDeployment, p.AgenticByDefault, p.OnePerKey = true, true, true, true
+	p.FineAgenticGroups = true
+	p.EveryDeployment = true
+	p.AgenticByDefault = true
+	p.OnePerKey = true
 	p.Standard = Suite{Framework: "lm-eval"}
 	p.Suites = map[string]Suite{
-		"kimik3":    {"kimi-vendor", "kimi_tool_call_schema_full"},
-		"minimaxm3": {"minimax-vendor", "minimax_m3_full"},
+		"kimik3":    {Framework: "kimi-vendor", Name: "kimi_tool_call_schema_full"},
+		"minimaxm3": {Framework: "minimax-vendor", Name: "minimax_m3_full"},
 	}
 	return p
 }
@@ -66,11 +69,13 @@ func (p Policy) Validate(schema matrix.Schema) error {
 	names := schema.SeqLenNames()
 	for _, name := range p.SeqLens {
 		if !slices.Contains(names, name) && !isUnnamed(name, schema) {
-			return fmt.Errorf("evalselect: Policy.SeqLens: no sequence length is named %q; %s", name, spell.Hint(name, names))
+			hint := spell.Hint(name, names)
+			return fmt.Errorf("evalselect: Policy.SeqLens: no sequence length is named %q; %s", name, hint)
 		}
 	}
 	for _, prefix := range slices.Sorted(maps.Keys(p.Suites)) {
-		if s := p.Suites[prefix]; s.Framework == "" || s.Name == "" {
+		suite := p.Suites[prefix]
+		if suite.Framework == "" || suite.Name == "" {
 			return fmt.Errorf("evalselect: Policy.Suites[%q] needs a Framework and a Name", prefix)
 		}
 	}
@@ -83,13 +88,28 @@ func (p Policy) Validate(schema matrix.Schema) error {
 	return nil
 }
 
-// isUnnamed reports whether name is the "<isl>_<osl>" of a length with no other.
+// isUnnamed reports whether name is the "<isl>_<osl>" of a length that has no
+// other name.
 func isUnnamed(name string, schema matrix.Schema) bool {
-	var l matrix.SeqLen
-	_, err := fmt.Sscanf(strings.Replace(name, "_", " ", 1), "%d %d", &l.ISL, &l.OSL)
-	return err == nil && l.String() == name && !slices.ContainsFunc(schema.SeqLens, func(s matrix.SeqLen) bool { return s.ISL == l.ISL && s.OSL == l.OSL })
+	var length matrix.SeqLen
+	_, err := fmt.Sscanf(strings.Replace(name, "_", " ", 1), "%d %d", &length.ISL, &length.OSL)
+	if err != nil || length.String() != name {
+		return false
+	}
+	return !slices.ContainsFunc(schema.SeqLens, func(named matrix.SeqLen) bool {
+		return named.ISL == length.ISL && named.OSL == length.OSL
+	})
 }
 
+// floorOf returns the least concurrency at which a row may be evaluated.
+func (p Policy) floorOf(row *matrix.Row) int {
+	if row.Kind == matrix.SingleNodeAgentic {
+		return 1
+	}
+	return max(1, p.MinConc)
+}
+
+// covers reports whether a row's sequence length, if it has one, is evaluated.
 func (p Policy) covers(row *matrix.Row) bool {
 	switch {
 	case row.Kind.Scenario() == matrix.AgenticCoding:

@@ -2,8 +2,6 @@ package jobsplit
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -17,78 +15,76 @@ type resultKey struct {
 	isl, osl int
 	suite    evalselect.Suite
 	conc     int
-	shape    string
+
+	singleNode, prefill, decode workerKey
 }
 
-func keyOf(row *matrix.Row, suite evalselect.Suite) resultKey {
+// A workerKey is what the results database knows of a worker, or of the one
+// server of a single-node row.
+type workerKey struct {
+	replicas, tp, ep int
+	dpAttn           bool
+}
+
+func resultKeyOf(row *matrix.Row, suite evalselect.Suite, conc int) resultKey {
 	key := resultKey{
-		model: row.Model, modelPrefix: row.ModelPrefix, runner: row.Runner, framework: row.Framework, precision: row.Precision,
-		specDecoding: cmp.Or(row.SpecDecoding, "none"), disagg: row.Disagg, isl: row.SeqLen.ISL, osl: row.SeqLen.OSL, suite: suite,
+		model:        row.Model,
+		modelPrefix:  row.ModelPrefix,
+		runner:       row.Runner,
+		framework:    row.Framework,
+		precision:    row.Precision,
+		specDecoding: cmp.Or(row.SpecDecoding, "none"),
+		disagg:       row.Disagg,
+		isl:          row.SeqLen.ISL,
+		osl:          row.SeqLen.OSL,
+		suite:        suite,
+		conc:         conc,
 	}
-	if !row.Kind.IsMultiNode() {
-		key.shape = fmt.Sprint(row.TP, max(1, row.EP), row.DPAttn)
-	}
-	for _, w := range row.Workers() {
-		key.shape += fmt.Sprintln(w.NumWorker, w.TP, max(1, w.EP), w.DPAttn)
+	if row.Kind.IsMultiNode() {
+		key.prefill = workerKeyOf(row.Prefill.NumWorker, row.Prefill.Parallelism)
+		key.decode = workerKeyOf(row.Decode.NumWorker, row.Decode.Parallelism)
+	} else {
+		key.singleNode = workerKeyOf(1, row.Parallelism)
 	}
 	return key
 }
 
-// claimKeys leaves each key to one eval: first to the rows without offloading,
-// then to the rest, each in order. It returns the row that holds each key.
-func (d *draft) claimKeys() map[resultKey]*matrix.Row {
+func workerKeyOf(replicas int, p matrix.Parallelism) workerKey {
+	return workerKey{replicas: replicas, tp: p.TP, ep: max(1, p.EP), dpAttn: p.DPAttn}
+}
+
+// dropCollisions leaves each key of the results database to one eval. The rows
+// without offloading claim keys first and then the rest, each in order.
+func (d *draft) dropCollisions() {
 	holders := map[resultKey]*matrix.Row{}
 	for _, offloading := range []bool{false, true} {
 		for i := range d.lines {
 			l := &d.lines[i]
-			if !l.evaluated() || (l.row.KVOffloadBackend != matrix.Component{}) != offloading {
-				continue
-			}
-			var claimed []int
-			key := keyOf(l.row, l.suite)
-			for _, key.conc = range l.evalConcs() {
-				if holder := holders[key]; holder != nil {
-					d.skips = append(d.skips, Skip{Row: l.row, Conc: []int{key.conc}, Reason: Collided, Suite: l.suite, By: holder})
-				} else {
-					holders[key], claimed = l.row, append(claimed, key.conc)
-				}
-			}
-			if len(claimed) == 0 {
-				l.eval = eval{}
-			} else if l.at == 0 {
-				l.conc = claimed
+			offloads := l.row.KVOffloadBackend != matrix.Component{}
+			if l.evaluated() && offloads == offloading {
+				d.claimKeys(l, holders)
 			}
 		}
 	}
-	return holders
 }
 
-// OnePerKey applies [evalselect.Policy.OnePerKey] to the joined outcomes of
-// several batches, whose evals may collide with each other's. It looks only at
-// eval-only jobs. Every collision then names an eval that stayed.
-func (o Outcome) OnePerKey() Outcome {
-	d := draft{lines: make([]line, len(o.Jobs)), skips: slices.Clone(o.Skips)}
-	for i := range o.Jobs {
-		if job := &o.Jobs[i]; job.EvalOnly {
-			d.lines[i] = line{row: &job.Row, conc: job.Row.Conc, eval: eval{job.EvalReason, job.Suite, job.EvalConc}}
-		}
-	}
-	holders := d.claimKeys()
-	for i, s := range d.skips {
-		if s.Reason == Collided && s.Row != nil && len(s.Conc) > 0 {
-			key := keyOf(s.Row, s.Suite)
-			key.conc = s.Conc[0]
-			d.skips[i].By = cmp.Or(holders[key], s.By)
-		}
-	}
-	kept := make(Jobs, 0, len(o.Jobs))
-	for i, job := range o.Jobs {
-		if l := d.lines[i]; l.evaluated() {
-			job.Row.Conc = l.conc
-		} else if job.EvalOnly {
+// claimKeys cuts a line's eval to the concurrencies whose keys are still free,
+// and makes its row their holder.
+func (d *draft) claimKeys(l *line, holders map[resultKey]*matrix.Row) {
+	var claimed []int
+	for _, conc := range l.evalConcs() {
+		key := resultKeyOf(l.row, l.eval.suite, conc)
+		holder, taken := holders[key]
+		if taken {
+			d.record(l, PointResult{Eval: true, Suite: l.eval.suite, Reason: Collided, By: holder}, conc)
 			continue
 		}
-		kept = append(kept, job)
+		holders[key] = l.row
+		claimed = append(claimed, conc)
 	}
-	return Outcome{kept, d.skips}
+	if len(claimed) == 0 {
+		l.eval = eval{}
+	} else if l.eval.conc == 0 {
+		l.conc = claimed
+	}
 }

@@ -11,13 +11,18 @@ type Mode int
 
 // The modes.
 const (
-	Default   Mode = iota + 1 // benchmark every row, and evaluate the selected ones; agentic ones only if the policy has AgenticByDefault
-	NoEvals                   // benchmark every row
-	EvalsOnly                 // evaluate the selected rows, agentic ones too
-	AllEvals                  // evaluate every row that can be
+	// Default benchmarks every row, and evaluates the selected ones. Agentic rows
+	// are evaluated only if the policy has AgenticByDefault.
+	Default Mode = iota + 1
+	// NoEvals benchmarks every row.
+	NoEvals
+	// EvalsOnly evaluates the selected rows, agentic ones too.
+	EvalsOnly
+	// AllEvals evaluates every row that can be evaluated.
+	AllEvals
 )
 
-func modeNames() []string { return []string{"default", "no-evals", "evals-only", "all-evals"} }
+var modeNames = []string{"default", "no-evals", "evals-only", "all-evals"}
 
 func (m Mode) valid() bool { return m >= Default && m <= AllEvals }
 
@@ -29,7 +34,7 @@ func (m Mode) String() string {
 	if !m.valid() {
 		return fmt.Sprintf("Mode(%d)", int(m))
 	}
-	return modeNames()[m-Default]
+	return modeNames[m-Default]
 }
 
 // MarshalText returns the mode's name. It fails on an invalid mode.
@@ -48,7 +53,7 @@ func (m *Mode) UnmarshalText(text []byte) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("jobsplit: unknown mode %q; use one of %s", text, strings.Join(modeNames(), ", "))
+	return fmt.Errorf("jobsplit: unknown mode %q; use one of %s", text, strings.Join(modeNames, ", "))
 }
 
 func (m Mode) invalid() error {

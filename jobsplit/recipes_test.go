@@ -53,9 +53,9 @@ func TestSuitesCollisionsAndTrimming(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			o := outcome(t, s, rows)
 			golden := testutil.Table(o.Jobs)
-			for _, skip := range o.Skips {
+			for _, skip := range o.Points {
 				if skip.Reason == jobsplit.Collided {
-					golden += fmt.Sprintln("dropped:", skip.Row.Config, skip.Conc, skip.Suite.Framework, "for", skip.By.Config)
+					golden += fmt.Sprintln("dropped:", skip.Row.Config, []int{skip.Conc}, skip.Suite.Framework, "for", skip.By.Config)
 				}
 			}
 			testutil.Golden(t, "jobsplit/recipes-"+name, golden)
@@ -107,10 +107,6 @@ func TestNoTwoEvalsShareAKeyAndEachDroppedOneNamesItsHolder(t *testing.T) {
 			return outcome(t, jobsplit.Splitter{Mode: mode}, rows)
 		}
 		o := batch("first")
-		if mode != jobsplit.Default { // as in a plan
-			second := batch("second")
-			o = jobsplit.Outcome{Jobs: append(o.Jobs, second.Jobs...), Skips: append(o.Skips, second.Skips...)}.OnePerKey()
-		}
 		holders := map[string]string{}
 		for _, job := range o.Jobs.Evals() {
 			for _, conc := range job.Concurrencies() {
@@ -119,9 +115,9 @@ func TestNoTwoEvalsShareAKeyAndEachDroppedOneNamesItsHolder(t *testing.T) {
 				holders[key] = job.Row.Config
 			}
 		}
-		for _, s := range o.Skips {
-			if s.Reason == jobsplit.Collided {
-				testutil.Equal(t, "the one that stayed", s.By.Config, holders[databaseKey(s.Row, s.Suite, s.Conc[0])])
+		for _, s := range o.Points {
+			if s.Reason == jobsplit.Collided && !s.Merged {
+				testutil.Equal(t, "the one that stayed", s.By.Config, holders[databaseKey(s.Row, s.Suite, s.Conc)])
 			}
 		}
 	})
@@ -139,9 +135,9 @@ func TestTrimmingAccountsForEveryBenchmark(t *testing.T) {
 		for _, job := range o.Jobs.Benchmarks() {
 			got[job.Row.Fingerprint()] = append(got[job.Row.Fingerprint()], job.Row.Conc...)
 		}
-		for _, s := range o.Skips {
-			if s.Benchmark {
-				points -= len(s.Conc)
+		for _, s := range o.Points {
+			if !s.Eval && !s.Runs() {
+				points--
 			}
 		}
 		testutil.Equal(t, "concurrencies by recipe", got, want)

@@ -31,39 +31,70 @@ type Splitter struct {
 	Mode   Mode // required
 	Policy evalselect.Policy
 
-	// TrimConc keeps one row of each recipe, at its lowest concurrency, and moves
-	// the recipe's eval there. Extra evals stay as they are, and under [AllEvals]
+	// TrimConc keeps one row of each setup, at its lowest concurrency, and moves
+	// the setup's eval there. Extra evals stay as they are, and under [AllEvals]
 	// each suite keeps a row.
 	TrimConc bool
 
-	// Smoke benchmarks each recipe at its lowest concurrency. Then come the evals,
-	// each alone, the lowest of each recipe and suite. It needs the [Default] mode,
-	// and cannot stand with TrimConc.
+	// Smoke benchmarks each setup at its lowest concurrency. Then come the evals,
+	// each alone, the lowest of each setup and suite. It needs the [Default] mode,
+	// and cannot be combined with TrimConc.
 	Smoke bool
 }
 
 // Split is the function [Split], with the reasons.
 func (s Splitter) Split(rows []matrix.Row) (Outcome, error) {
-	if !s.Mode.valid() {
-		return Outcome{}, s.Mode.invalid()
+	d, err := newDraft([]Batch{{Rows: rows, Mode: s.Mode}}, s.Policy)
+	if err != nil {
+		return Outcome{}, err
 	}
-	if s.Smoke && (s.TrimConc || s.Mode != Default) {
-		return Outcome{}, errors.New("jobsplit: Smoke needs the Default mode, and cannot stand with TrimConc")
+	switch {
+	case s.Smoke && (s.TrimConc || s.Mode != Default):
+		return Outcome{}, errors.New("jobsplit: Smoke needs the Default mode, and cannot be combined with TrimConc")
+	case s.Smoke:
+		d.separateEvals()
+		d.trim(bySetupAndSuite)
+	case s.TrimConc && s.Mode == AllEvals:
+		d.trim(bySetupAndSuite)
+	case s.TrimConc:
+		d.trim(bySetup)
 	}
-	for i, row := range rows {
-		if err := row.Validate(); err != nil {
-			return Outcome{}, fmt.Errorf("jobsplit: row %d: %w", i, err)
+	return d.outcomes()[0], nil
+}
+
+// A Batch is rows that compete with each other for evals.
+type Batch struct {
+	Rows []matrix.Row
+	Mode Mode // required
+
+	// MinPrefillEP drops the selected multi-node evals whose prefill worker has a
+	// lower ep. No other eval takes their place.
+	MinPrefillEP int
+}
+
+// SplitBatches splits the batches of one run, as a plan does, and returns an
+// outcome for each. Evals are selected within a batch, but collide across all of
+// them. With trimConc, the batches that benchmark keep one row of each setup
+// between them, as [Splitter.TrimConc] describes.
+func SplitBatches(batches []Batch, policy evalselect.Policy, trimConc bool) ([]Outcome, error) {
+	d, err := newDraft(batches, policy)
+	if err != nil {
+		return nil, err
+	}
+	if trimConc {
+		d.trim(benchmarksBySetup)
+	}
+	return d.outcomes(), nil
+}
+
+func (b Batch) validate() error {
+	if !b.Mode.valid() {
+		return b.Mode.invalid()
+	}
+	for i := range b.Rows {
+		if err := b.Rows[i].Validate(); err != nil {
+			return fmt.Errorf("jobsplit: row %d: %w", i, err)
 		}
 	}
-	d := newDraft(rows, s.Mode, s.Policy)
-	if s.Policy.OnePerKey {
-		d.claimKeys()
-	}
-	if s.Smoke {
-		d.separate()
-	}
-	if s.Smoke || s.TrimConc {
-		d.trim(s.Smoke || s.Mode == AllEvals)
-	}
-	return Outcome{d.jobs(s.Mode), d.skips}, nil
+	return nil
 }

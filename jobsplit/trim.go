@@ -4,106 +4,150 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/evalselect"
-	"github.com/sweepplan/sweepplan/internal/list"
-	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// separate makes every eval a line of its own, after all the benchmarks.
-func (d *draft) separate() {
+// A trimGroup is what lines must agree in for one to stand for them all.
+type trimGroup struct {
+	setup     string
+	evaluated bool
+	suite     evalselect.Suite
+}
+
+// A grouping returns the group of a line, or false if trimming leaves it as it is.
+type grouping func(*line) (trimGroup, bool)
+
+func bySetup(l *line) (trimGroup, bool) {
+	return trimGroup{setup: l.row.Fingerprint()}, !l.extra
+}
+
+func bySetupAndSuite(l *line) (trimGroup, bool) {
+	return trimGroup{setup: l.row.Fingerprint(), evaluated: l.evaluated(), suite: l.eval.suite}, true
+}
+
+func benchmarksBySetup(l *line) (trimGroup, bool) {
+	if !l.benchmarked {
+		return trimGroup{}, false
+	}
+	return bySetup(l)
+}
+
+// separateEvals makes every eval a line of its own, after all the benchmarks.
+func (d *draft) separateEvals() {
 	var benchmarks, evals []line
 	for _, l := range d.lines {
 		if l.benchmarked {
-			benchmarks = append(benchmarks, line{row: l.row, conc: l.conc, benchmarked: true})
+			benchmarks = append(benchmarks, line{batch: l.batch, row: l.row, conc: l.conc, benchmarked: true})
 		}
 		if l.evaluated() {
-			evals = append(evals, line{row: l.row, conc: l.evalConcs(), eval: l.eval})
+			evals = append(evals, line{batch: l.batch, row: l.row, conc: l.evalConcs(), eval: l.eval})
 		}
 	}
 	d.lines = append(benchmarks, evals...)
 }
 
-// trim keeps the first line with the lowest concurrency of each recipe. With
-// bySuite, a recipe's benchmarks and each of its suites keep one.
-func (d *draft) trim(bySuite bool) {
-	type group struct {
-		recipe    string
-		evaluated bool
-		suite     evalselect.Suite
-	}
-	groups, keepers := make([]group, len(d.lines)), map[group]int{}
-	lowest := list.Map(d.lines, func(l line) int { return slices.Min(l.conc) })
+// trim keeps of each group the first line with the lowest concurrency, cut to
+// that concurrency. If any line of the group is evaluated, the kept one is.
+func (d *draft) trim(groupOf grouping) {
+	keeperOf := d.findKeepers(groupOf)
+	trimmed := make([]line, len(d.lines)) // a zero line gives no job
 	for i, l := range d.lines {
-		if l.extra {
-			continue
-		}
-		if groups[i].recipe = l.row.Fingerprint(); bySuite {
-			groups[i].evaluated, groups[i].suite = l.evaluated(), l.suite
-		}
-		if k, ok := keepers[groups[i]]; !ok || lowest[i] < lowest[k] {
-			keepers[groups[i]] = i
-		}
-	}
-	trimmed := make([]line, len(d.lines))
-	for _, k := range keepers {
-		trimmed[k] = d.lines[k]
-		trimmed[k].conc = []int{lowest[k]}
-	}
-	for i, l := range d.lines {
-		if l.extra {
+		keeper, grouped := keeperOf[i]
+		if !grouped {
 			trimmed[i] = l
+		} else if keeper == i {
+			trimmed[i] = l
+			trimmed[i].conc = []int{slices.Min(l.conc)}
+		}
+	}
+	for i := range d.lines {
+		keeper, grouped := keeperOf[i]
+		if !grouped {
 			continue
 		}
-		k := keepers[groups[i]]
-		cut := func(benchmark bool, suite evalselect.Suite, concs []int) {
-			concs = slices.Clone(concs)
-			if at := slices.Index(concs, lowest[k]); i == k && at >= 0 {
-				concs = slices.Delete(concs, at, at+1)
+		l := &d.lines[i]
+		kept := &trimmed[keeper]
+		// The keeper loses all of its points but the one that it is cut to.
+		lost := func(concs []int) []int {
+			if i == keeper {
+				return withoutFirst(concs, kept.conc[0])
 			}
-			if len(concs) > 0 {
-				d.skips = append(d.skips, Skip{Row: l.row, Conc: concs, Reason: Trimmed, Benchmark: benchmark, Suite: suite, By: d.lines[k].row})
-			}
+			return concs
 		}
 		if l.benchmarked {
-			cut(true, evalselect.Suite{}, l.conc)
+			d.record(l, PointResult{Reason: Trimmed, By: kept.row}, lost(l.conc)...)
 		}
 		if l.evaluated() {
-			cut(false, l.suite, l.evalConcs())
-			trimmed[k].inherit(l.eval)
+			result := PointResult{Eval: true, Suite: l.eval.suite, Reason: Trimmed, By: kept.row}
+			d.record(l, result, lost(l.evalConcs())...)
+			kept.inherit(l.eval)
 		}
 	}
 	d.lines = trimmed
-	d.forgetSkipsOfEvals()
+	d.withdrawResultsOfMovedEvals(keeperOf)
 }
 
-// inherit gives a trimmed line its recipe's eval, at the one concurrency it has.
+// findKeepers maps the index of each line that is in a group to the index of the
+// line that the group keeps.
+func (d *draft) findKeepers(groupOf grouping) map[int]int {
+	type candidate struct{ index, conc int }
+	groups := map[int]trimGroup{}
+	best := map[trimGroup]candidate{}
+	for i := range d.lines {
+		group, grouped := groupOf(&d.lines[i])
+		if !grouped {
+			continue
+		}
+		groups[i] = group
+		lowest := slices.Min(d.lines[i].conc)
+		earlier, seen := best[group]
+		if !seen || lowest < earlier.conc {
+			best[group] = candidate{index: i, conc: lowest}
+		}
+	}
+	keeperOf := make(map[int]int, len(groups))
+	for i, group := range groups {
+		keeperOf[i] = best[group].index
+	}
+	return keeperOf
+}
+
+// withoutFirst returns concs less the first occurrence of conc.
+func withoutFirst(concs []int, conc int) []int {
+	i := slices.Index(concs, conc)
+	if i < 0 {
+		return concs
+	}
+	return slices.Concat(concs[:i], concs[i+1:])
+}
+
+// inherit gives a trimmed line the eval of its setup, unless it is already
+// evaluated at the one concurrency that it has left.
 func (l *line) inherit(e eval) {
-	if l.evaluated() && (l.at == 0 || l.at == l.conc[0]) {
+	if l.evaluated() && l.evalConcs()[0] == l.conc[0] {
 		return
 	}
-	if l.eval = e; e.at > 0 {
-		l.at = l.conc[0]
+	l.eval = e
+	if e.conc > 0 {
+		l.eval.conc = l.conc[0]
 	}
 	if e.reason != evalselect.InSuite && e.reason != evalselect.All {
-		l.reason = evalselect.Lowest
+		l.eval.reason = evalselect.Lowest
 	}
 }
 
-// forgetSkipsOfEvals withdraws what was said of points that trimming gave an eval.
-func (d *draft) forgetSkipsOfEvals() {
-	type subject struct {
-		row   *matrix.Row
-		suite evalselect.Suite
-	}
-	evaluatedAt := map[subject]int{}
-	for _, l := range d.lines {
+// withdrawResultsOfMovedEvals removes the record that a point was passed over, if
+// trimming has since moved an eval to it.
+func (d *draft) withdrawResultsOfMovedEvals(keeperOf map[int]int) {
+	evaluated := map[evalPoint]bool{}
+	for i := range keeperOf {
+		l := &d.lines[i]
 		if l.evaluated() {
-			evaluatedAt[subject{l.row, l.suite}] = l.evalConcs()[0]
+			evaluated[evalPoint{row: l.row, suite: l.eval.suite, conc: l.conc[0]}] = true
 		}
 	}
-	for i, s := range d.skips {
-		if at, ok := evaluatedAt[subject{s.Row, s.Suite}]; ok && !s.Benchmark {
-			d.skips[i].Conc = slices.DeleteFunc(s.Conc, func(conc int) bool { return conc == at })
-		}
+	for batch, points := range d.points {
+		d.points[batch] = slices.DeleteFunc(points, func(p PointResult) bool {
+			return p.Eval && evaluated[evalPoint{row: p.Row, suite: p.Suite, conc: p.Conc}]
+		})
 	}
-	d.skips = slices.DeleteFunc(d.skips, func(s Skip) bool { return len(s.Conc) == 0 })
 }
