@@ -1,45 +1,133 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/inorder"
-	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/verify"
 )
 
-// A trait is something that the jobs of a lost group of points have in common.
-type trait struct {
-	bucket      jobsplit.Bucket // empty for any
-	what, value string          // empty for the whole bucket
+const (
+	// causesOnScreen leaves room for every bucket and for a few other causes.
+	causesOnScreen = 12
+
+	// minPointsOfCause is the fewest gaps that a trait must explain, as fewer can
+	// share one by chance.
+	minPointsOfCause = 3
+)
+
+// likelyCauses returns a sentence for each thing that may explain the gaps.
+func (w *gapWriter) likelyCauses() []string {
+	var sentences []string
+	if len(w.Uncollected) > 0 {
+		runs := english.Count(len(w.Uncollected), "eval job")
+		example := w.quote(w.path(w.Uncollected[0]))
+		sentences = append(sentences, runs+" left metadata but no result, so evals were not collected; see "+example)
+	}
+	if files := w.uncountedFiles(); len(files) > 0 {
+		const format = "%s came with a result only in %s, which the dashboard never ingests; see %s"
+		points := english.Count(len(files), "missing point")
+		sentences = append(sentences, fmt.Sprintf(format, points, w.quote("power_audit_*"), w.quote(w.path(files[0]))))
+	}
+	onlyMissing := w.Counts.Missing > 0 && w.Counts == verify.Counts{Missing: w.Counts.Missing}
+	if onlyMissing && len(sentences) == 0 {
+		sentences = append(sentences, "no result was found at all; check that the artifacts were downloaded")
+	}
+	sentences = append(sentences, w.nearMissCauses()...)
+	for _, c := range w.causes {
+		sentences = append(sentences, c.sentence(w.quote))
+	}
+	return sentences
 }
 
-// traitsOf returns the simplest first.
+// uncountedFiles returns a file for each point that is missing although it has a result.
+func (v *verification) uncountedFiles() []string {
+	var files []string
+	for i := range v.Gaps {
+		if g := &v.Gaps[i]; g.Status == verify.Missing && len(g.Files) > 0 {
+			files = append(files, g.Files[0])
+		}
+	}
+	return files
+}
+
+// nearMissCauses returns a sentence for each set of fields in which results differ
+// from the missing points that they are near to, the commonest first.
+func (w *gapWriter) nearMissCauses() []string {
+	var nearMisses []*verify.Unexpected
+	for i := range w.Unexpected {
+		if len(w.Unexpected[i].Differences) > 0 {
+			nearMisses = append(nearMisses, &w.Unexpected[i])
+		}
+	}
+	fieldsOf := func(u *verify.Unexpected) string {
+		var names []string
+		for _, d := range u.Differences {
+			names = append(names, w.quote(d.Field))
+		}
+		return strings.Join(names, " and ")
+	}
+	groups := inorder.Groups(nearMisses, fieldsOf)
+	slices.SortStableFunc(groups, func(a, b []*verify.Unexpected) int { return cmp.Compare(len(b), len(a)) })
+
+	var sentences []string
+	for _, alike := range groups {
+		meaning := "they may be of another plan or job"
+		if alike[0].Mislabelled() {
+			meaning = "the job is mislabelled or not run as planned, and a rerun will not cure that"
+		}
+		results := english.Count(len(alike), "unexpected result")
+		sentences = append(sentences, results+" would fit a missing point but for "+fieldsOf(alike[0])+": "+meaning)
+	}
+	return sentences
+}
+
+// A trait is something that jobs have in common.
+type trait struct {
+	bucket jobsplit.Bucket // It is empty for jobs of any bucket.
+	phrase string          // It follows "every point", and is empty for a whole bucket.
+	value  string          // It follows the phrase, if it is not empty.
+}
+
+func (t trait) isWholeBucket() bool {
+	return t.phrase == ""
+}
+
+func stageOf(bucket jobsplit.Bucket) string {
+	if bucket.IsEval() {
+		return "eval"
+	}
+	return "benchmark"
+}
+
+// traitsOf returns the traits of a job, the simplest first.
 func traitsOf(job *jobsplit.Job) []trait {
 	row := &job.Row
-	stage := "benchmark"
-	if job.Bucket.IsEval() {
-		stage = "eval"
-	}
-	plain := []trait{
-		{"", "on runner", row.Runner}, {"", "of framework", row.Framework}, {"", "of model", row.ModelPrefix},
-		{"", "of precision", row.Precision}, {"", "of workload", workload(*row)}, {"", "with image", row.Image},
-		{"", "of any " + stage, ""},
-	}
+	var general []trait
 	if !job.Bucket.IsEval() && job.EvalReason.Chosen() {
-		plain = slices.Insert(plain, 0, trait{"", "of a benchmark that is also marked for an eval (run-eval)", ""})
+		general = append(general, trait{phrase: "of a benchmark that is also marked for an eval (run-eval)"})
 	}
+	general = append(general,
+		trait{phrase: "on runner", value: row.Runner},
+		trait{phrase: "of framework", value: row.Framework},
+		trait{phrase: "of model", value: row.ModelPrefix},
+		trait{phrase: "of precision", value: row.Precision},
+		trait{phrase: "of workload", value: workload(*row)},
+		trait{phrase: "with image", value: row.Image},
+		trait{phrase: "of any " + stageOf(job.Bucket)},
+	)
 	if job.Bucket.IsEval() && job.Suite.Name != "" {
-		plain = append(plain, trait{"", "of suite", job.Suite.Name})
+		general = append(general, trait{phrase: "of suite", value: job.Suite.Name})
 	}
-	traits := append([]trait{{bucket: job.Bucket}}, plain...)
-	for _, t := range plain {
-		traits = append(traits, trait{job.Bucket, t.what, t.value})
+	traits := append([]trait{{bucket: job.Bucket}}, general...)
+	for _, t := range general {
+		t.bucket = job.Bucket
+		traits = append(traits, t)
 	}
 	return traits
 }
@@ -47,76 +135,107 @@ func traitsOf(job *jobsplit.Job) []trait {
 // A cause is a trait of which every point is missing, or every point has failed.
 type cause struct {
 	trait
-	points int
 	status verify.Status
+	points int
+	jobs   []int // Their indexes in the report's Jobs.
 }
 
-// causesOf names each whole bucket that is lost, and then the traits that
-// explain the most of the other gaps.
-func causesOf(r *verify.Report) (causes []cause) {
-	planned, lost := map[trait]int{}, map[cause][]int{}
-	var order []cause
-	for i := range r.Jobs {
-		points := len(r.Jobs[i].Concurrencies())
-		for _, t := range traitsOf(&r.Jobs[i]) {
-			planned[t] += points
+// causesOf names each whole bucket that is lost, and then the traits that explain
+// the most of the other gaps.
+func causesOf(r *verify.Report) []cause {
+	candidates := lostTraits(r)
+	slices.SortStableFunc(candidates, func(a, b cause) int {
+		switch {
+		case a.isWholeBucket() == b.isWholeBucket():
+			return cmp.Compare(b.points, a.points)
+		case a.isWholeBucket():
+			return -1
 		}
-	}
-	for i, g := range r.Gaps {
-		if g.Job < 0 || g.Job >= len(r.Jobs) {
-			return nil // a report that was read from JSON has no jobs
-		}
-		for _, t := range traitsOf(&r.Jobs[g.Job]) {
-			c := cause{t, planned[t], g.Status}
-			order, lost[c] = append(order, c), append(lost[c], i)
-		}
-	}
-	order = slices.DeleteFunc(inorder.Distinct(order), func(c cause) bool { return len(lost[c]) < c.points || c.status == verify.Unsure })
-	slices.SortStableFunc(order, func(a, b cause) int {
-		if (a.what == "") != (b.what == "") {
-			return len(a.what) - len(b.what)
-		}
-		return b.points - a.points
+		return 1
 	})
-	const leastPoints = 3 // fewer share a trait by chance
-	explained := map[int]bool{}
-	for _, c := range order {
-		news := slices.DeleteFunc(lost[c], func(i int) bool { return explained[i] })
-		if c.what == "" || len(news) >= leastPoints {
-			causes = append(causes, c)
-			maps.Copy(explained, list.Set(news))
+
+	unexplained := map[int]int{} // The number of gaps of each job.
+	for i := range r.Gaps {
+		unexplained[r.Gaps[i].Job]++
+	}
+	var causes []cause
+	for _, c := range candidates {
+		explains := 0
+		for _, job := range c.jobs {
+			explains += unexplained[job]
+		}
+		if !c.isWholeBucket() && explains < minPointsOfCause {
+			continue
+		}
+		causes = append(causes, c)
+		for _, job := range c.jobs {
+			delete(unexplained, job)
 		}
 	}
 	return causes
 }
 
-func (c cause) sentence(quote func(string) string) string {
-	fate := map[verify.Status]string{verify.Missing: "is missing", verify.Failed: "has failed", verify.Unsure: "is unsure"}[c.status]
-	if c.what == "" {
-		return fmt.Sprintf("the whole bucket %s %s (%s)", quote(string(c.bucket)), fate, english.Count(c.points, "point"))
+// lostTraits returns every trait whose points are all missing or have all failed. A
+// report that was read from JSON has no jobs, and so gives none.
+func lostTraits(r *verify.Report) []cause {
+	gapsOf := map[int]map[verify.Status]int{}
+	for i := range r.Gaps {
+		g := &r.Gaps[i]
+		if gapsOf[g.Job] == nil {
+			gapsOf[g.Job] = map[verify.Status]int{}
+		}
+		gapsOf[g.Job][g.Status]++
 	}
-	which := c.what
-	if c.value != "" {
-		which += " " + quote(c.value)
+
+	var candidates []*cause
+	byTrait := map[trait]*cause{}
+	for i := range r.Jobs {
+		points := len(r.Jobs[i].Concurrencies())
+		var status verify.Status // It stays empty unless the whole job is lost in one way.
+		switch points {
+		case gapsOf[i][verify.Missing]:
+			status = verify.Missing
+		case gapsOf[i][verify.Failed]:
+			status = verify.Failed
+		}
+		for _, t := range traitsOf(&r.Jobs[i]) {
+			c := byTrait[t]
+			if c == nil {
+				c = &cause{trait: t, status: status}
+				byTrait[t] = c
+				candidates = append(candidates, c)
+			}
+			if c.status != status {
+				c.status = ""
+			}
+			if c.status != "" {
+				c.points += points
+				c.jobs = append(c.jobs, i)
+			}
+		}
 	}
-	if c.bucket != "" {
-		which += " in " + quote(string(c.bucket))
+	var lost []cause
+	for _, c := range candidates {
+		if c.status != "" {
+			lost = append(lost, *c)
+		}
 	}
-	return fmt.Sprintf("every point %s %s (%s)", which, fate, english.Count(c.points, "point"))
+	return lost
 }
 
-// mislabelled returns a sentence for each set of fields in which results differ
-// from the missing points that they are near to, the commonest first.
-func mislabelled(r *verify.Report, quote func(string) string) (sentences []string) {
-	near := slices.DeleteFunc(slices.Clone(r.Unexpected), func(u verify.Unexpected) bool { return len(u.Differences) == 0 })
-	fieldsOf := func(u verify.Unexpected) string {
-		return strings.Join(list.Map(u.Differences, func(d verify.Difference) string { return quote(d.Field) }), " and ")
+func (c cause) sentence(quote func(string) string) string {
+	subject := "every point " + c.phrase
+	if c.value != "" {
+		subject += " " + quote(c.value)
 	}
-	groups := inorder.Groups(near, fieldsOf)
-	slices.SortStableFunc(groups, func(a, b []verify.Unexpected) int { return len(b) - len(a) })
-	for _, alike := range groups {
-		sentences = append(sentences, fmt.Sprintf("%s would fit a missing point but for %s: mislabelled, or not run as planned; a rerun may not cure that",
-			english.Count(len(alike), "unexpected result"), fieldsOf(alike[0])))
+	if c.isWholeBucket() {
+		subject = "the whole bucket " + quote(string(c.bucket))
+	} else if c.bucket != "" {
+		subject += " in " + quote(string(c.bucket))
 	}
-	return sentences
+	verb := "is missing"
+	if c.status == verify.Failed {
+		verb = "has failed"
+	}
+	return fmt.Sprintf("%s %s (%s)", subject, verb, english.Count(c.points, "point"))
 }

@@ -1,0 +1,162 @@
+package report_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/internal/testutil"
+	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/matrix"
+	"github.com/sweepplan/sweepplan/report"
+	"github.com/sweepplan/sweepplan/verify"
+)
+
+func checkRun(t *testing.T, jobs jobsplit.Jobs, files testutil.Files) *verify.Report {
+	t.Helper()
+	attempt, err := verify.ReadAttempt(files.FS(), "run")
+	testutil.NoError(t, err)
+	checked, err := verify.Check(jobs, attempt)
+	testutil.NoError(t, err)
+	return checked
+}
+
+func verificationOf(t *testing.T, p report.Printer, checked *verify.Report) string {
+	t.Helper()
+	var out strings.Builder
+	testutil.NoError(t, p.Verification(&out, checked))
+	return out.String()
+}
+
+func TestVerification(t *testing.T) {
+	project, err := sweepplan.Open(testutil.Sample(t).FS())
+	testutil.NoError(t, err)
+	sweep, err := project.Sweep(matrix.Selection{}, jobsplit.Default)
+	testutil.NoError(t, err)
+	withoutKeys := slices.Clone(sweep.Jobs)
+	for i := range withoutKeys {
+		withoutKeys[i].Row.Config = ""
+	}
+	resultsWithout := func(isLost func(jobsplit.Job) bool) string {
+		return testutil.Array(testutil.Results(slices.DeleteFunc(slices.Clone(sweep.Jobs), isLost), 0)...)
+	}
+	all := testutil.Array(testutil.Results(sweep.Jobs, 0)...)
+	hostile := strings.Replace(all, `"sglang"`, `"@team`+"`"+`|\u001b[2J\n::error::x <b>"`, 1)
+	hostile = strings.Replace(hostile, "[", `[{"infmax_model_prefix":"[a](b)\n::error::x","tput_per_gpu":1},`, 1)
+	hostile = strings.Replace(hostile, `"score":0.5`, `"task":"@team [a](b)\n::error::x","score":null`, 1)
+	withoutRunner := resultsWithout(func(j jobsplit.Job) bool { return j.Row.Runner == "cluster:b200-east" })
+	withoutWren := resultsWithout(func(j jobsplit.Job) bool { return j.Row.Config == "wren-bf16-mi355x-vllm" })
+
+	tests := []struct {
+		name     string
+		golden   string
+		results  string
+		file     string // It holds the results, and is run/agg.json by default.
+		metadata bool
+		keys     bool
+		markdown bool
+	}{
+		{name: "a complete run is one line", golden: "complete", results: all},
+		{name: "no result at all points to the download", golden: "nothing", results: "[]"},
+		{
+			name:    "benchmarks that were lost for being marked as evals are named as such",
+			golden:  "marked",
+			results: resultsWithout(func(j jobsplit.Job) bool { return j.Bucket == jobsplit.Single && j.EvalReason.Chosen() }),
+		},
+		{
+			name:    "a whole bucket is named however small it is",
+			golden:  "bucket",
+			results: resultsWithout(func(j jobsplit.Job) bool { return j.Bucket == jobsplit.MultiEvals }),
+		},
+		{name: "a runner that is down is named", golden: "runner", results: withoutRunner},
+		{name: "a plan with keys is grouped by config", golden: "configs", results: withoutRunner, keys: true, markdown: true},
+		{
+			name:    "failed points come first, with why",
+			golden:  "failed",
+			results: strings.ReplaceAll(withoutWren, `"score":0.5`, `"score":null`),
+			keys:    true,
+		},
+		{
+			name:    "a wrong label is shown with its point",
+			golden:  "mislabelled",
+			results: strings.ReplaceAll(all, `"ep":8,"dp_attention":"true"`, `"ep":1,"dp_attention":"true"`),
+		},
+		{
+			name:    "an older image makes its evals unsure",
+			golden:  "stale",
+			results: strings.ReplaceAll(all, `vllm:v2.0-rocm`, `vllm:v1.0-rocm`),
+		},
+		{
+			name:     "evals that ran and were not collected are said to be so",
+			golden:   "uncollected",
+			results:  resultsWithout(func(j jobsplit.Job) bool { return j.Bucket.IsEval() }),
+			metadata: true,
+			keys:     true,
+		},
+		{
+			name:    "results that are never ingested are pointed out",
+			golden:  "audit",
+			results: resultsWithout(func(j jobsplit.Job) bool { return j.Row.Config != "wren-fp4-mi355x-vllm" }),
+			file:    "run/power_audit_wren/agg.json",
+			keys:    true,
+		},
+		{name: "text from results stays text", golden: "hostile", results: hostile, markdown: true},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			files := testutil.Files{"run/agg.json": test.results}
+			if test.file != "" {
+				files = testutil.Files{test.file: test.results}
+			}
+			if test.metadata {
+				files["run/eval_wren/meta_env.json"] = "{}"
+			}
+			jobs := withoutKeys
+			if test.keys {
+				jobs = sweep.Jobs
+			}
+			checked := checkRun(t, jobs, files)
+			text := verificationOf(t, report.Printer{}, checked)
+			if test.markdown {
+				text += "\n" + verificationOf(t, report.Printer{Format: report.Markdown}, checked)
+			}
+			testutil.Golden(t, "report/verify-"+test.golden, text)
+		})
+	}
+}
+
+func TestVerificationCutsLongListsUnlessFull(t *testing.T) {
+	job := jobsplit.Job{Row: testutil.Row(matrix.MultiNode, 4), Bucket: jobsplit.Multi}
+	for conc := 1; conc <= 500; conc++ {
+		job.Row.Conc = append(job.Row.Conc, conc)
+	}
+	checked := checkRun(t, jobsplit.Jobs{job}, testutil.Files{"run/agg.json": "[]"})
+	tests := []struct {
+		name    string
+		printer report.Printer
+		wantCut bool
+	}{
+		{name: "text", printer: report.Printer{}, wantCut: true},
+		{name: "Markdown", printer: report.Printer{Format: report.Markdown}, wantCut: true},
+		{name: "full text", printer: report.Printer{Full: true}},
+		{name: "full Markdown", printer: report.Printer{Format: report.Markdown, Full: true}},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			text := verificationOf(t, test.printer, checked)
+			if strings.Contains(text, "--full") != test.wantCut || strings.Contains(text, "499") == test.wantCut {
+				t.Errorf("want cut = %t, got:\n%s", test.wantCut, text)
+			}
+		})
+	}
+}
+
+func TestVerificationOfAReportFromJSONListsItsGaps(t *testing.T) {
+	jobs := jobsplit.Jobs{{Row: testutil.Row(matrix.SingleNode, 4, 8), Bucket: jobsplit.Single}}
+	var read verify.Report
+	stored := testutil.JSON(t, checkRun(t, jobs, testutil.Files{"run/agg.json": "[]"}))
+	testutil.NoError(t, json.Unmarshal([]byte(stored), &read))
+	testutil.Contains(t, verificationOf(t, report.Printer{}, &read), "heron has 1 point missing: benchmark cluster:east 8k1k tp4 at 8")
+}
