@@ -6,142 +6,281 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan"
-	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/inorder"
-	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// An edit is recipes of one config that were added, removed, or changed alike.
-type edit struct {
-	sign, verb string
-	recipes    []string
-	changes    []fieldChange
+// A diffLine is one line under a config in a diff.
+type diffLine struct {
+	sign string // in text; empty for a line that says how the setups above it changed
+	verb string // in Markdown
+	text string
 }
 
-type fieldChange struct{ name, old, now string }
-
-// editsOf shows once what changes every recipe alike, as a new image does.
-func editsOf(c sweepplan.ConfigDiff) []edit {
-	describe := func(where string, diffs []sweepplan.RecipeDiff) []string {
-		return list.Map(diffs, func(r sweepplan.RecipeDiff) string {
-			return fmt.Sprintf("%s %s at %s (%s %d)", workload(r.Row), shape(r.Row), english.Ints(r.Conc), where, r.Pos.Line)
-		})
+// diffLines lists the points of a config that differ. What changes several
+// setups alike, as a new image does, stands once below them.
+func diffLines(c sweepplan.ConfigDiff, limit int, quote quoteFunc) (lines []diffLine, cut bool) {
+	add := func(sign, verb, where string, setups []sweepplan.SetupDiff) {
+		texts := make([]string, len(setups))
+		for i, setup := range setups {
+			texts[i] = fmt.Sprintf("%s (%s %d)", describePoints(setup.Row, setup.Conc, quote), where, setup.Pos.Line)
+		}
+		listed, wasCut := shorten(texts, limit, "more setup")
+		cut = cut || wasCut
+		for _, text := range listed {
+			lines = append(lines, diffLine{sign: sign, verb: verb, text: text})
+		}
 	}
-	edits := []edit{{"+", "added", describe("line", c.Added), nil}, {"-", "removed", describe("old line", c.Removed), nil}}
-	for _, alike := range inorder.Groups(c.Changed, func(r sweepplan.RecipeDiff) string { return fmt.Sprintf("%q %q", r.Fields, r.EditedFile) }) {
-		e := edit{"~", "changed", describe("line", alike), nil}
-		for _, f := range alike[0].Fields {
-			e.changes = append(e.changes, fieldChange{f.Name, cmp.Or(f.Old, "absent"), cmp.Or(f.New, "absent")})
+	add("+", "added", "line", c.Added)
+	add("-", "removed", "old line", c.Removed)
+	howChanged := func(s sweepplan.SetupDiff) string { return fmt.Sprintf("%q %q", s.Fields, s.EditedFile) }
+	for _, alike := range inorder.Groups(c.Changed, howChanged) {
+		add("~", "changed", "line", alike)
+		for _, field := range alike[0].Fields {
+			old := quote(cmp.Or(field.Old, "absent"))
+			now := quote(cmp.Or(field.New, "absent"))
+			lines = append(lines, diffLine{text: quote(field.Name) + ": " + old + " → " + now})
 		}
 		if file := alike[0].EditedFile; file != "" {
-			e.changes = append(e.changes, fieldChange{name: file})
+			lines = append(lines, diffLine{text: "edited: " + quote(file)})
 		}
-		edits = append(edits, e)
 	}
-	return edits
+	return lines, cut
 }
 
-func (c fieldChange) sentence(quote func(string) string) string {
-	if c.old == "" {
-		return "edited: " + quote(c.name)
-	}
-	return quote(c.name) + ": " + quote(c.old) + " → " + quote(c.now)
+func describePoints(row matrix.Row, concs []int, quote quoteFunc) string {
+	return quote(workload(row) + " " + shape(row) + " at " + english.Ints(concs))
 }
 
-func fateOf(c sweepplan.ConfigDiff) string {
+// configTitle names a config of a diff. A new one also says what it serves.
+func configTitle(c sweepplan.ConfigDiff, quote quoteFunc) string {
 	switch {
-	case !c.InBase:
-		return " (new)"
+	case !c.InBase && len(c.Added) > 0:
+		return quote(c.Config) + " (new): " + software(c.Added[0].Row, quote)
 	case !c.InHead:
-		return " (deleted)"
+		return quote(c.Config) + " (deleted)"
 	}
-	return ""
+	return quote(c.Config)
 }
 
-func tallyDiff(d *sweepplan.Diff) string {
-	var points [3]int
-	for _, c := range d.Configs {
-		for i, recipes := range [][]sweepplan.RecipeDiff{c.Added, c.Changed, c.Removed} {
-			for _, r := range recipes {
-				points[i] += len(r.Conc)
-			}
-		}
-	}
-	return fmt.Sprintf("%s added, %s changed and %s removed, in %s.", english.Count(points[0], "point"), english.Number(points[1]), english.Number(points[2]), english.Count(len(d.Configs), "config"))
-}
-
-const qualifies = `The change qualifies as append-only: with "append-only: true" its entry runs just the added points.`
-
-func (r Printer) diffText(d *sweepplan.Diff) string {
+// diffHeadline sums up the points, and says if more than points differs.
+func diffHeadline(d *sweepplan.Diff) string {
 	if len(d.Configs) == 0 {
-		return "No point differs.\n"
+		return headlineWithoutPoints(d)
 	}
-	var p page
+	var added, changed, removed int
 	for _, c := range d.Configs {
-		p.wrap("", c.Config+fateOf(c))
-		for _, e := range editsOf(c) {
-			for _, recipe := range e.recipes {
-				p.wrap("  "+e.sign+" ", recipe)
-			}
-			for _, change := range e.changes {
-				p.wrap("      ", change.sentence(printable))
-			}
-		}
-		p.line("")
+		added += countPoints(c.Added)
+		changed += countPoints(c.Changed)
+		removed += countPoints(c.Removed)
 	}
-	p.line("%s", tallyDiff(d))
-	if d.AppendOnly {
-		p.wrap("", qualifies)
-		return p.text()
+	return fmt.Sprintf("%s added, %s changed and %s removed, in %s.",
+		english.Count(added, "point"),
+		english.Number(changed),
+		english.Number(removed),
+		english.Count(len(d.Configs), "config"),
+	)
+}
+
+func headlineWithoutPoints(d *sweepplan.Diff) string {
+	switch {
+	case len(d.Inputs) > 0 && d.Evals != nil:
+		return "The same points run, but with changed inputs and other evals."
+	case len(d.Inputs) > 0:
+		return "The same points run, but with " + english.Count(len(d.Inputs), "changed input") + "."
+	case d.Evals != nil:
+		return "The same points run, but with other evals."
 	}
-	p.line("The change does not qualify as append-only:")
-	obstacles, cut := shorten(list.Map(d.Obstacles, func(o diag.Diagnostic) string {
-		if o.Line > 0 {
-			return fmt.Sprintf("%s (line %d)", o.Message, o.Line)
+	return "No point differs."
+}
+
+func countPoints(setups []sweepplan.SetupDiff) int {
+	points := 0
+	for _, setup := range setups {
+		points += len(setup.Conc)
+	}
+	return points
+}
+
+// inputSentences name each changed input and the configs that use it.
+func inputSentences(d *sweepplan.Diff, names *configNamer) []string {
+	var sentences []string
+	for _, input := range d.Inputs {
+		sentences = append(sentences, names.quote(input.File)+", used by "+names.list(input.Configs))
+	}
+	return sentences
+}
+
+// evalsSentence counts the evals of each revision, or returns "" if they are the same.
+func evalsSentence(d *sweepplan.Diff) string {
+	if d.Evals == nil {
+		return ""
+	}
+	var base, head int
+	var byScenario []string
+	for _, c := range d.Evals.Counts {
+		base += c.Base
+		head += c.Head
+		byScenario = append(byScenario, fmt.Sprintf("%s %s → %s", c.Scenario, english.Number(c.Base), english.Number(c.Head)))
+	}
+	var gained, lost int
+	for _, c := range d.Evals.Configs {
+		gained += countEvals(c.Gained)
+		lost += countEvals(c.Lost)
+	}
+	sentence := fmt.Sprintf("%s gained and %s lost: ", english.Count(gained, "eval"), english.Number(lost))
+	sentence += fmt.Sprintf("from %s to %s", english.Number(base), english.Number(head))
+	if len(byScenario) > 1 {
+		sentence += " (" + strings.Join(byScenario, ", ") + ")"
+	}
+	return sentence + "."
+}
+
+func countEvals(setups []sweepplan.SetupEvals) int {
+	evals := 0
+	for _, setup := range setups {
+		evals += len(setup.Conc)
+	}
+	return evals
+}
+
+// evalSentences say which evals each config loses and gains.
+func evalSentences(d *sweepplan.Diff, quote quoteFunc) []string {
+	if d.Evals == nil {
+		return nil
+	}
+	var sentences []string
+	add := func(config, verb string, setups []sweepplan.SetupEvals) {
+		for _, setup := range setups {
+			sentence := quote(config) + " " + verb + " " + describePoints(setup.Row, setup.Conc, quote)
+			if setup.Suite != "" {
+				sentence += " by " + quote(setup.Suite)
+			}
+			sentences = append(sentences, sentence)
 		}
-		return o.Message
-	}), r.most(5), "more reason")
-	for _, o := range obstacles {
-		p.wrap("  - ", o)
+	}
+	for _, c := range d.Evals.Configs {
+		add(c.Config, "loses", c.Lost)
+		add(c.Config, "gains", c.Gained)
+	}
+	return sentences
+}
+
+const inputsHeading = "Changed inputs of points that both revisions have"
+
+// appendOnlySentence is for a change that qualifies as append-only.
+func appendOnlySentence(d *sweepplan.Diff) string {
+	sentence := `The change qualifies as append-only: with "append-only: true" its entry runs just the added points.`
+	if len(d.Inputs) > 0 {
+		sentence += " The edits of those inputs must then not reach the old points, which are not run again."
+	}
+	return sentence
+}
+
+func (p Printer) diffText(d *sweepplan.Diff) string {
+	var out page
+	for _, c := range d.Configs {
+		out.wrap("", configTitle(c, printable))
+		lines, _ := diffLines(c, unlimited, printable)
+		for _, line := range lines {
+			prefix := "      "
+			if line.sign != "" {
+				prefix = "  " + line.sign + " "
+			}
+			out.wrap(prefix, line.text)
+		}
+		out.line("")
+	}
+	names := configNamer{limit: p.most(3), quote: printable}
+	var lists sections
+	lists.add(inputsHeading, inputSentences(d, &names), p.most(20), "more file")
+	lists.add("Evals", evalSentences(d, printable), p.most(20), "more setup")
+	cut := names.cut
+	for _, list := range lists {
+		cut = cut || list.cut
+		out.bullets(list.heading, list.sentences)
+		out.line("")
+	}
+	out.wrap("", diffHeadline(d))
+	if d.Evals != nil {
+		out.wrap("", evalsSentence(d))
+	}
+	switch {
+	case d.AppendOnly:
+		out.wrap("", appendOnlySentence(d))
+	case len(d.Obstacles) > 0:
+		reasons, wasCut := shorten(obstacleSentences(d), p.most(5), "more reason")
+		cut = cut || wasCut
+		out.bullets("The change does not qualify as append-only:", reasons)
 	}
 	if cut {
-		p.line(cutTextNotice)
+		out.line(cutTextNotice)
 	}
-	return p.text()
+	return out.text()
 }
 
-func diffMarkdown(d *sweepplan.Diff, most int) string {
-	if len(d.Configs) == 0 {
-		return "## Diff: no point differs.\n"
+func obstacleSentences(d *sweepplan.Diff) []string {
+	var sentences []string
+	for _, obstacle := range d.Obstacles {
+		sentence := obstacle.Message
+		if obstacle.Line > 0 {
+			sentence += fmt.Sprintf(" (line %d)", obstacle.Line)
+		}
+		sentences = append(sentences, sentence)
 	}
-	var p page
+	return sentences
+}
+
+func diffMarkdown(d *sweepplan.Diff, limit int) string {
+	var out page
 	var q quoter
-	quote := q.upTo(most)
-	p.line("## Diff: %s\n", tallyDiff(d))
-	for _, c := range d.Configs[:min(most, len(d.Configs))] {
-		p.line("- %s%s", quote(c.Config), fateOf(c))
-		var lines []string
-		for _, e := range editsOf(c) {
-			for _, recipe := range q.shorten(list.Map(e.recipes, quote), most, "more recipe") {
-				lines = append(lines, "  - "+e.verb+" "+recipe)
-			}
-			for _, change := range e.changes {
-				lines = append(lines, "    - "+change.sentence(quote))
-			}
-		}
-		if len(lines)/4 > most {
-			lines, q.cut = append(lines[:4*most], "  - and more"), true
-		}
-		p.line("%s", strings.Join(lines, "\n"))
+	quote := q.upTo(limit)
+	out.line("## Diff: %s", diffHeadline(d))
+	if d.Evals != nil {
+		out.line("\n%s", evalsSentence(d))
 	}
-	if len(d.Configs) > most {
-		p.line("- and %s", english.Count(len(d.Configs)-most, "more config"))
+	names := configNamer{limit: max(1, limit/4), quote: quote}
+	var lists sections
+	lists.add(inputsHeading, inputSentences(d, &names), limit, "more file")
+	for _, list := range lists {
+		q.section(&out, list)
+	}
+	q.cut = q.cut || names.cut
+	if d.AppendOnly {
+		out.line("\n%s", appendOnlySentence(d))
+	}
+	if len(d.Configs) > 0 {
+		out.fold("Points that differ", func() { writeConfigDiffs(&out, &q, d.Configs, limit) })
+	}
+	if evals := q.shorten(evalSentences(d, quote), limit, "more setup"); len(evals) > 0 {
+		out.fold("Evals that differ", func() { out.line("\n- %s", strings.Join(evals, "\n- ")) })
+	}
+	q.notice(&out, "sweepplan diff")
+	return out.text()
+}
+
+func writeConfigDiffs(out *page, q *quoter, configs []sweepplan.ConfigDiff, limit int) {
+	quote := q.upTo(limit)
+	out.line("")
+	for _, c := range configs[:min(limit, len(configs))] {
+		out.line("- %s", configTitle(c, quote))
+		lines, cut := diffLines(c, limit, quote)
+		shown := min(len(lines), 4*limit)
+		for _, line := range lines[:shown] {
+			if line.verb == "" {
+				out.line("    - %s", line.text)
+			} else {
+				out.line("  - %s %s", line.verb, line.text)
+			}
+		}
+		if shown < len(lines) {
+			out.line("  - and more")
+		}
+		q.cut = q.cut || cut || shown < len(lines)
+	}
+	if len(configs) > limit {
+		out.line("- and %s", english.Count(len(configs)-limit, "more config"))
 		q.cut = true
 	}
-	if d.AppendOnly {
-		p.line("\n%s", qualifies)
-	}
-	q.notice(&p, "sweepplan diff")
-	return p.text()
 }

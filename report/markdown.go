@@ -1,12 +1,15 @@
 package report
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/sweepplan/sweepplan/internal/english"
 )
 
-// Room in bytes. GitHub takes 65,536 characters in a comment.
+// The bytes that each part of a comment may take. GitHub takes 65,536 characters.
 const (
 	commentRoom  = 65_000
 	findingsRoom = 15_000
@@ -14,36 +17,50 @@ const (
 	planRoom     = commentRoom - findingsRoom - diffRoom
 )
 
-// fitted shortens the lists of a text only as far as it must.
-func (p Printer) fitted(room int, write func(most int) string) string {
-	for most := p.most(1024); ; most /= 2 {
-		if text := write(most); len(text) <= room || p.Full || most == 1 {
+// fitted returns the text that write gives for the longest lists that fit the room.
+func (p Printer) fitted(room int, write func(limit int) string) string {
+	limit := p.most(1024)
+	for {
+		text := write(limit)
+		if len(text) <= room || p.Full || limit == 1 {
 			return text
 		}
+		limit /= 2
 	}
 }
 
-// cutNotice names where the rest of a list is.
-func cutNotice(command string) string {
-	return "Lists are cut to fit. To see them whole, run `" + command + "` with `--format markdown --full`."
+// A quoteFunc makes text from a file safe to show, in the format at hand.
+type quoteFunc = func(text string) string
+
+// A quoter shortens the parts of a Markdown text, and remembers whether it had to.
+type quoter struct {
+	cut bool
 }
 
-// A quoter shortens the parts of a text, and remembers whether it had to.
-type quoter struct{ cut bool }
-
-// upTo returns [code] for a text whose lists have at most that many items.
-func (q *quoter) upTo(most int) func(string) string {
+// upTo returns a function that makes code spans, for a text whose lists have at
+// most limit items.
+func (q *quoter) upTo(limit int) quoteFunc {
 	return func(text string) string {
-		short := fit(text, max(200, most))
+		short := fit(text, max(200, limit))
 		q.cut = q.cut || short != printable(text)
 		return code(short)
 	}
 }
 
-func (q *quoter) shorten(items []string, most int, noun string) []string {
-	listed, cut := shorten(items, most, noun)
+func (q *quoter) shorten(items []string, limit int, noun string) []string {
+	listed, cut := shorten(items, limit, noun)
 	q.cut = q.cut || cut
 	return listed
+}
+
+// numbers lists concurrencies, which are short enough to allow more than limit.
+func (q *quoter) numbers(values []int, limit int) string {
+	shown := min(len(values), max(32, limit))
+	if shown == len(values) {
+		return english.Ints(values)
+	}
+	q.cut = true
+	return english.Ints(values[:shown]) + " and " + english.Number(len(values)-shown) + " more"
 }
 
 func (q *quoter) section(p *page, s section) {
@@ -51,25 +68,35 @@ func (q *quoter) section(p *page, s section) {
 	p.line("\n### %s\n\n- %s", s.heading, strings.Join(s.sentences, "\n- "))
 }
 
+// notice says which command shows the rest, if anything was cut.
 func (q *quoter) notice(p *page, command string) {
 	if q.cut {
-		p.line("\n%s", cutNotice(command))
+		p.line("\nLists are cut to fit. To see them whole, run `%s` with `--format markdown --full`.", command)
 	}
+}
+
+// fold hides what write writes behind a title, which must hold no text from a file.
+func (p *page) fold(title string, write func()) {
+	p.line("\n<details><summary>%s</summary>", title)
+	write()
+	p.line("\n</details>")
+}
+
+// tableRow writes a row of a table. Text from a file must have passed through [cell].
+func (p *page) tableRow(cells ...string) {
+	p.line("| %s |", strings.Join(cells, " | "))
 }
 
 // prose keeps a sentence readable, and makes a code span of each quote or word in
 // it that Markdown or GitHub might read as more than text.
-func prose(s string, longest int) string {
+func prose(sentence string, maxWidth int) string {
 	var words []string
-	for s = strings.TrimSpace(fit(s, longest)); s != ""; s = strings.TrimLeft(s, " ") {
-		word, _, _ := strings.Cut(s, " ")
-		if quoted, err := strconv.QuotedPrefix(s); err == nil && s[0] == '"' {
-			tail, _, _ := strings.Cut(s[len(quoted):], " ")
-			word = quoted + tail
-		}
-		s = s[len(word):]
+	rest := strings.TrimSpace(fit(sentence, maxWidth))
+	for rest != "" {
+		word := firstWord(rest)
+		rest = strings.TrimLeft(rest[len(word):], " ")
 		core := strings.TrimRight(word, ",.:;?)")
-		if strings.ContainsFunc(strings.TrimPrefix(core, "("), func(r rune) bool { return !isPlain(r) }) {
+		if strings.ContainsFunc(strings.TrimPrefix(core, "("), mayBeMarkup) && !number.MatchString(core) {
 			word = span(core) + word[len(core):]
 		}
 		words = append(words, word)
@@ -77,28 +104,40 @@ func prose(s string, longest int) string {
 	return strings.Join(words, " ")
 }
 
-func isPlain(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-',×→", r)
+var number = regexp.MustCompile(`^\(?[0-9,]+\.[0-9]+$`)
+
+// firstWord returns text up to its first space. A quote counts as one word.
+func firstWord(text string) string {
+	quoted, err := strconv.QuotedPrefix(text)
+	if err != nil || text[0] != '"' {
+		quoted = ""
+	}
+	tail, _, _ := strings.Cut(text[len(quoted):], " ")
+	return quoted + tail
+}
+
+func mayBeMarkup(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-',×→", r)
 }
 
 // code makes text from a file a code span. Unlike backslashes, that also keeps
 // GitHub from linking mentions, issue numbers and URLs.
-func code(s string) string {
-	return span(strings.TrimSpace(printable(s)))
+func code(text string) string {
+	return span(strings.TrimSpace(printable(text)))
 }
 
-func span(s string) string {
+func span(text string) string {
 	fence := "`"
-	for strings.Contains(s, fence) {
+	for strings.Contains(text, fence) {
 		fence += "`"
 	}
-	if fence != "`" || s == "" {
-		s = " " + s + " "
+	if fence != "`" || text == "" {
+		text = " " + text + " "
 	}
-	return fence + s + fence
+	return fence + text + fence
 }
 
-// cell fits a code span to a table, where a bar would end the cell even so.
-func cell(s string) string {
-	return strings.NewReplacer(`\|`, `\ \|`, "|", `\|`).Replace(s)
-}
+// cell fits a code span to a table, where a bar would end the cell even inside it.
+func cell(span string) string { return cellEscaper.Replace(span) }
+
+var cellEscaper = strings.NewReplacer(`\|`, `\ \|`, "|", `\|`)

@@ -8,126 +8,131 @@ import (
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/inorder"
-	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
 const collisionsHeading = "Evals dropped, as the results database could not tell them from another"
 
-// departures returns how the jobs differ from what the configs say. Quote marks
-// text from a file.
-func (s *summary) departures(most int, quote func(string) string) (all sections) {
-	unnamed := false
-	configs := func(keys []string) string {
-		if keys = inorder.Distinct(keys); len(keys) > max(1, most/4) {
-			unnamed = true
-			return quote(keys[0]) + " and " + english.Count(len(keys)-1, "other config")
-		}
-		return strings.Join(list.Map(keys, quote), ", ")
-	}
-	all.add("Left out", s.leftOut(configs, quote), most, "other reason")
-	all.add(collisionsHeading, s.collisions(quote), most, "more item")
-	all.add("Added, though no config lists them", s.added(configs), most, "other filter")
-	if unnamed {
+// departures returns how the jobs differ from what the configs say.
+func (s *summary) departures(limit int, quote quoteFunc) sections {
+	names := configNamer{limit: max(1, limit/4), quote: quote}
+	var all sections
+	all.add("Left out", s.leftOut(&names), limit, "other reason")
+	all.add(collisionsHeading, s.collisions(quote), limit, "more item")
+	all.add("Added, though no config lists them", s.added(&names), limit, "other filter")
+	if names.cut {
 		all[0].cut = true
 	}
 	return all
 }
 
-// omitted is the omissions that have one reason.
-type omitted struct {
-	sweepplan.Omission // with no Config, and the sum of Points
-	configs            []string
+// A configNamer lists config keys, and remembers whether it had to leave any out.
+type configNamer struct {
+	limit int
+	quote quoteFunc
+	cut   bool
 }
 
-func (s *summary) leftOut(whose func([]string) string, quote func(string) string) (sentences []string) {
-	reasonOf := func(o sweepplan.Omission) sweepplan.Omission {
-		if o.Config, o.Points = "", 0; o.Cause != sweepplan.Skipped {
-			o.Scenario = ""
-		}
-		return o
+func (n *configNamer) list(keys []string) string {
+	keys = inorder.Distinct(keys)
+	if len(keys) > n.limit {
+		n.cut = true
+		return n.quote(keys[0]) + " and " + english.Count(len(keys)-1, "other config")
 	}
-	var reasons []omitted
-	others := slices.DeleteFunc(slices.Clone(s.omitted), func(o sweepplan.Omission) bool { return o.Collision != nil })
-	for _, alike := range inorder.Groups(others, reasonOf) {
-		sum := omitted{Omission: reasonOf(alike[0])}
+	return strings.Join(quoteEach(keys, n.quote), ", ")
+}
+
+func quoteEach(texts []string, quote quoteFunc) []string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	return quoted
+}
+
+// An omissionGroup is the omissions that have one reason.
+type omissionGroup struct {
+	reason  sweepplan.Omission // with no Config and no Points
+	points  int
+	configs []string
+}
+
+// reasonOf returns an omission less what differs between those of one sentence.
+func reasonOf(o sweepplan.Omission) sweepplan.Omission {
+	o.Config = ""
+	o.Points = 0
+	if o.Cause != sweepplan.Skipped {
+		o.Scenario = ""
+	}
+	return o
+}
+
+func (s *summary) omissionGroups() []omissionGroup {
+	var groups []omissionGroup
+	for _, alike := range inorder.Groups(s.omitted, reasonOf) {
+		if alike[0].Collision != nil {
+			continue // those have a section of their own
+		}
+		group := omissionGroup{reason: reasonOf(alike[0])}
 		for _, o := range alike {
-			sum.Points, sum.configs = sum.Points+o.Points, append(sum.configs, o.Config)
+			group.points += o.Points
+			group.configs = append(group.configs, o.Config)
 		}
-		reasons = append(reasons, sum)
+		groups = append(groups, group)
 	}
-	for rest := reasons; len(rest) > 0; rest = rest[1:] {
-		o := rest[0]
-		what := map[bool]string{false: "benchmark", true: "eval"}[o.Evals]
-		switch {
-		case o.Cause == sweepplan.Skipped:
-			what = quote(string(o.Scenario))
-		case len(rest) > 1 && rest[1].areEvalsOf(o):
-			what, rest = "benchmarks and evals", rest[1:]
-		case o.Points == 0:
-			what += "s"
-		case s.title == "Sweep" && o.Cause != sweepplan.Trimmed || o.Cause == sweepplan.NotSelected:
-			what = english.Count(o.Points, "point")
-		default:
-			what = english.Count(o.Points, what+" point")
-		}
-		sentences = append(sentences, fmt.Sprintf("%s: %s of %s", s.why(o.Omission, quote), what, whose(o.configs)))
-	}
-	return sentences
+	return groups
 }
 
-func (s *summary) collisions(quote func(string) string) (sentences []string) {
-	collided := slices.DeleteFunc(slices.Clone(s.omitted), func(o sweepplan.Omission) bool { return o.Collision == nil })
-	for _, ofConfig := range inorder.Groups(collided, func(o sweepplan.Omission) string { return o.Config }) {
-		key := ofConfig[0].Config
-		for _, sentence := range describeCollisions(key, list.Map(ofConfig, func(o sweepplan.Omission) sweepplan.Collision { return *o.Collision }), quote) {
-			sentences = append(sentences, quote(key)+", "+sentence)
+// leftOut returns a sentence for each reason.
+func (s *summary) leftOut(names *configNamer) []string {
+	var sentences []string
+	groups := s.omissionGroups()
+	for i := 0; i < len(groups); i++ {
+		group := groups[i]
+		what := s.whatIsLeftOut(group, names.quote)
+		if i+1 < len(groups) && groups[i+1].areEvalsOf(group) {
+			what = "benchmarks and evals"
+			i++
 		}
+		why := s.whyLeftOut(group.reason, names.quote)
+		sentences = append(sentences, fmt.Sprintf("%s: %s of %s", why, what, names.list(group.configs)))
 	}
 	return sentences
 }
 
-// describeCollisions gives a sentence for each item, suite and item that stayed.
-func describeCollisions(config string, all []sweepplan.Collision, quote func(string) string) (sentences []string) {
-	for _, alike := range inorder.Groups(all, func(c sweepplan.Collision) sweepplan.Collision { c.Conc = 0; return c }) {
-		c, suite := alike[0], "standard eval"
-		if c.Suite != "" {
-			suite = quote(c.Suite)
-		}
-		kept := fmt.Sprint("line ", c.KeptItem.Line)
-		if c.KeptConfig != config {
-			kept += " of " + quote(c.KeptConfig)
-		}
-		concs := list.Map(alike, func(c sweepplan.Collision) int { return c.Conc })
-		sentences = append(sentences, fmt.Sprintf("line %d: %s at %s gives way to %s", c.Item.Line, suite, english.Ints(concs), kept))
+// areEvalsOf reports whether g leaves out the evals of the same configs, for the
+// same reason, as another group does their benchmarks.
+func (g omissionGroup) areEvalsOf(benchmarks omissionGroup) bool {
+	if benchmarks.reason.Evals || benchmarks.reason.Cause == sweepplan.Skipped {
+		return false
 	}
-	return sentences
+	benchmarks.reason.Evals = true
+	return g.reason == benchmarks.reason && slices.Equal(g.configs, benchmarks.configs)
 }
 
-// added returns a sentence for each filter that made points.
-func (s *summary) added(whose func([]string) string) (sentences []string) {
-	for _, effects := range inorder.Groups(s.adjusted, func(e matrix.Effect) string { return e.Filter }) {
-		points, configs := 0, list.Map(effects, func(e matrix.Effect) string { return e.Config })
-		for _, e := range effects {
-			points += e.Added
-		}
-		sentences = append(sentences, fmt.Sprintf("made by --%s: %s of %s", effects[0].Filter, english.Count(points, "point"), whose(configs)))
+func (s *summary) whatIsLeftOut(group omissionGroup, quote quoteFunc) string {
+	kind := "benchmark"
+	if group.reason.Evals {
+		kind = "eval"
 	}
-	return sentences
+	switch cause := group.reason.Cause; {
+	case cause == sweepplan.Skipped:
+		return quote(string(group.reason.Scenario))
+	case group.points == 0:
+		return kind + "s"
+	case cause == sweepplan.NotSelected, s.kind == sweepSummary && cause != sweepplan.Trimmed:
+		return english.Count(group.points, "point")
+	}
+	return english.Count(group.points, kind+" point")
 }
 
-func (o omitted) areEvalsOf(benchmarks omitted) bool {
-	benchmarks.Evals = !benchmarks.Evals
-	return o.Evals && o.Omission == benchmarks.Omission && slices.Equal(o.configs, benchmarks.configs)
-}
-
-func (s *summary) why(o sweepplan.Omission, quote func(string) string) string {
+func (s *summary) whyLeftOut(o sweepplan.Omission, quote quoteFunc) string {
 	switch o.Cause {
 	case sweepplan.Taken:
-		if o.By < 0 || o.By >= len(s.groups) || len(s.groups[o.By].entry.ConfigKeys) == 0 {
+		if o.By < 0 || o.By >= len(s.entries) || len(s.entries[o.By].entry.ConfigKeys) == 0 {
 			return "taken by an earlier entry"
 		}
-		return "taken by the entry for " + quote(s.groups[o.By].entry.ConfigKeys[0])
+		return "taken by the entry for " + quote(s.entries[o.By].entry.ConfigKeys[0])
 	case sweepplan.Trimmed:
 		return "trimmed to the lowest concurrency"
 	case sweepplan.NotSelected:
@@ -137,8 +142,72 @@ func (s *summary) why(o sweepplan.Omission, quote func(string) string) string {
 	case sweepplan.Skipped:
 		return "listed under skip-scenarios"
 	}
-	if s.title == "Sweep" {
+	if s.kind == sweepSummary {
 		return "filtered by --" + o.Filter
 	}
 	return "filtered by " + o.Filter
+}
+
+func (s *summary) collisions(quote quoteFunc) []string {
+	var sentences []string
+	for _, ofConfig := range inorder.Groups(s.omitted, func(o sweepplan.Omission) string { return o.Config }) {
+		var collisions []sweepplan.Collision
+		for _, o := range ofConfig {
+			if o.Collision != nil {
+				collisions = append(collisions, *o.Collision)
+			}
+		}
+		key := ofConfig[0].Config
+		for _, sentence := range describeCollisions(key, collisions, quote) {
+			sentences = append(sentences, quote(key)+", "+sentence)
+		}
+	}
+	return sentences
+}
+
+// describeCollisions gives one sentence to the collisions of a config that differ
+// only in their concurrency.
+func describeCollisions(config string, all []sweepplan.Collision, quote quoteFunc) []string {
+	withoutConc := func(c sweepplan.Collision) sweepplan.Collision {
+		c.Conc = 0
+		return c
+	}
+	var sentences []string
+	for _, alike := range inorder.Groups(all, withoutConc) {
+		first := alike[0]
+		kept := fmt.Sprint("line ", first.KeptItem.Line)
+		if first.KeptConfig != config {
+			kept += " of " + quote(first.KeptConfig)
+		}
+		var concs []int
+		for _, c := range alike {
+			concs = append(concs, c.Conc)
+		}
+		dropped := suiteName(first.Suite, quote) + " at " + english.Ints(concs)
+		sentences = append(sentences, fmt.Sprintf("line %d: %s gives way to %s", first.Item.Line, dropped, kept))
+	}
+	return sentences
+}
+
+func suiteName(suite string, quote quoteFunc) string {
+	if suite == "" {
+		return "standard eval"
+	}
+	return quote(suite)
+}
+
+// added returns a sentence for each filter that made points.
+func (s *summary) added(names *configNamer) []string {
+	var sentences []string
+	for _, effects := range inorder.Groups(s.adjusted, func(e matrix.Effect) string { return e.Filter }) {
+		points := 0
+		var configs []string
+		for _, effect := range effects {
+			points += effect.Added
+			configs = append(configs, effect.Config)
+		}
+		what := english.Count(points, "point") + " of " + names.list(configs)
+		sentences = append(sentences, "made by --"+effects[0].Filter+": "+what)
+	}
+	return sentences
 }

@@ -11,8 +11,6 @@ import (
 	"io"
 	"io/fs"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/diag"
@@ -27,8 +25,8 @@ type Format int
 const (
 	// Text fits a terminal of 80 columns.
 	Text Format = iota
-	// Markdown fits a pull-request comment, and so do findings, a diff and a
-	// plan together.
+	// Markdown fits a pull-request comment, and so do findings, a plan and a
+	// diff together.
 	Markdown
 	// Annotations are workflow commands of GitHub Actions, for diagnostics only.
 	Annotations
@@ -56,41 +54,67 @@ type Printer struct {
 
 // Diagnostics writes errors or warnings, and nothing for none.
 func (p Printer) Diagnostics(w io.Writer, list diag.List) error {
+	markdown := func(limit int) string {
+		var out page
+		var q quoter
+		out.WriteString(p.diagnosticsMarkdown(list, limit, &q))
+		q.notice(&out, "sweepplan check")
+		return out.text()
+	}
 	return p.write(w, "Diagnostics", true, formats{
-		Text: func() string { return p.diagnosticsText(list) },
-		Markdown: func() string {
-			return p.fitted(findingsRoom, func(most int) string { return p.diagnosticsMarkdown(list, most) })
-		},
+		Text:        func() string { return p.diagnosticsText(list) },
+		Markdown:    func() string { return p.fitted(findingsRoom, markdown) },
 		Annotations: func() string { return p.annotations(list) },
 	})
 }
 
-// Findings is [Printer.Diagnostics] with a count, for the result of a check.
+// Findings is [Printer.Diagnostics] with a count, for the result of a check. Its
+// Markdown starts with errors, lost curves and spent budgets, and folds notes away.
 func (p Printer) Findings(w io.Writer, list diag.List) error {
-	count := tallyFindings(list) + "\n"
+	count := countFindings(list) + "\n"
+	text := func() string {
+		if len(list) == 0 {
+			return count
+		}
+		return p.diagnosticsText(list) + "\n" + count
+	}
+	markdown := func(limit int) string { return p.findingsMarkdown(list, limit) + "\n" }
 	return p.write(w, "Findings", true, formats{
-		Text: func() string { return paragraphs(p.diagnosticsText(list), count) },
-		Markdown: func() string {
-			return p.fitted(findingsRoom, func(most int) string { return paragraphs("## Check: "+count, p.diagnosticsMarkdown(list, most)) }) + "\n"
-		},
+		Text:        text,
+		Markdown:    func() string { return p.fitted(findingsRoom, markdown) },
 		Annotations: func() string { return p.annotations(list) + count },
 	})
 }
 
-// Plan writes what a plan will run, and what it leaves out. It does not write
-// the plan's Warnings.
+// Plan writes what a plan will run, what that costs, and what it leaves out.
+//
+// Markdown also has the plan's Warnings, and each config's image, concurrencies
+// and evals. With Text, show the Warnings yourself, as by [Printer.Diagnostics].
 func (p Printer) Plan(w io.Writer, plan *sweepplan.Plan) error {
-	return p.write(w, "Plan", plan != nil, p.summaryFormats(planRoom, func() *summary { return p.ofPlan(plan) }))
+	summarize := func() *summary { return p.summarizePlan(plan) }
+	return p.write(w, "Plan", plan != nil, p.summaryFormats(planRoom, summarize))
 }
 
-// Sweep is [Printer.Plan] for a sweep.
+// Sweep is [Printer.Plan] for a sweep. It shows totals, and no single points.
 func (p Printer) Sweep(w io.Writer, sweep *sweepplan.Sweep) error {
-	return p.write(w, "Sweep", sweep != nil, p.summaryFormats(commentRoom, func() *summary { return p.ofSweep(sweep) }))
+	summarize := func() *summary { return p.summarizeSweep(sweep) }
+	return p.write(w, "Sweep", sweep != nil, p.summaryFormats(commentRoom, summarize))
 }
 
-// Jobs is [Printer.Plan] for jobs alone, such as those of a rerun.
+// Jobs is [Printer.Sweep] for jobs alone, such as those of a rerun.
 func (p Printer) Jobs(w io.Writer, jobs jobsplit.Jobs) error {
-	return p.write(w, "Jobs", true, p.summaryFormats(commentRoom, func() *summary { return p.ofJobs("To run", "sweepplan rerun", jobs) }))
+	summarize := func() *summary { return p.summarizeJobs(storedSummary, jobs, nil) }
+	return p.write(w, "Jobs", true, p.summaryFormats(commentRoom, summarize))
+}
+
+func (p Printer) summaryFormats(room int, summarize func() *summary) formats {
+	return formats{
+		Text: func() string { return p.summaryText(summarize()) },
+		Markdown: func() string {
+			s := summarize()
+			return p.fitted(room, func(limit int) string { return p.summaryMarkdown(s, limit) })
+		},
+	}
 }
 
 // Verification writes what a run has not measured, and the likely cause. It does
@@ -102,21 +126,26 @@ func (p Printer) Verification(w io.Writer, r *verify.Report) error {
 	})
 }
 
-// Diff writes the points that differ, config by config.
+// Diff writes the points, inputs and evals that differ.
 func (p Printer) Diff(w io.Writer, d *sweepplan.Diff) error {
+	markdown := func(limit int) string { return diffMarkdown(d, limit) + "\n" }
 	return p.write(w, "Diff", d != nil, formats{
-		Text: func() string { return p.diffText(d) },
-		Markdown: func() string {
-			return p.fitted(diffRoom, func(most int) string { return diffMarkdown(d, most) }) + "\n"
-		},
+		Text:     func() string { return p.diffText(d) },
+		Markdown: func() string { return p.fitted(diffRoom, markdown) },
 	})
 }
 
-// Explanations writes a grid of recipes by concurrency for each config, in Text.
+// Explanations writes what becomes of each point of each config: in Text as a
+// grid of setups by concurrency, and in Markdown as a table.
 func (p Printer) Explanations(w io.Writer, list []sweepplan.Explanation) error {
-	return p.write(w, "Explanations", true, formats{Text: func() string { return p.explain(list) }})
+	markdown := func(limit int) string { return p.explainMarkdown(list, limit) }
+	return p.write(w, "Explanations", true, formats{
+		Text:     func() string { return p.explainText(list) },
+		Markdown: func() string { return p.fitted(commentRoom, markdown) },
+	})
 }
 
+// formats holds, for each format that suits a report, the function that writes it.
 type formats map[Format]func() string
 
 func (p Printer) write(w io.Writer, method string, given bool, f formats) error {
@@ -146,7 +175,3 @@ func (p Printer) most(usually int) int {
 }
 
 const unlimited = math.MaxInt32
-
-func paragraphs(texts ...string) string {
-	return strings.Join(slices.DeleteFunc(texts, func(s string) bool { return s == "" }), "\n")
-}

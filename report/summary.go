@@ -1,86 +1,161 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/changelog"
+	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
+	"github.com/sweepplan/sweepplan/rule"
 )
 
-// A summary is what a sweep or plan will run, counted.
+// A summary is what a plan, a sweep or some stored jobs will run, counted.
 type summary struct {
-	title            string                                 // "Plan" or "Sweep"
-	command          string                                 // that prints it
-	context          func(quote func(string) string) string // quote marks text from the user
-	groups           []group
-	buckets, runners []tally
-	omitted          []sweepplan.Omission
-	adjusted         []matrix.Effect
-	total            tally
+	kind    summaryKind
+	context func(quoteFunc) string // says where the jobs came from
+
+	total    tally
+	configs  []tally
+	buckets  []tally
+	runners  []tally
+	hardware []tally
+	entries  []entrySummary // of a plan that knows each entry's jobs
+	budgets  []budgetSummary
+
+	jobs     jobsplit.Jobs
+	omitted  []sweepplan.Omission
+	adjusted []matrix.Effect
+	warnings diag.List
 }
 
-// A group is an entry of a plan, or the whole of a sweep.
-type group struct {
+// A summaryKind says what a summary is of.
+type summaryKind struct {
+	title   string
+	command string // that prints it
+}
+
+var (
+	planSummary   = summaryKind{title: "Plan", command: "sweepplan plan"}
+	sweepSummary  = summaryKind{title: "Sweep", command: "sweepplan"}
+	storedSummary = summaryKind{title: "To run", command: "sweepplan rerun"}
+)
+
+// An entrySummary is the share of one changelog entry in a plan.
+type entrySummary struct {
 	tally
 	entry   changelog.Entry
 	configs []tally
 }
 
-type tally struct {
-	name                    string
-	benchmarks, evals, gpus int
+// A budgetSummary is a budget, and what the plan's matching jobs take.
+type budgetSummary struct {
+	rule.Budget
+	cost rule.Cost
 }
 
-func (p Printer) summaryFormats(room int, summarise func() *summary) formats {
-	return formats{
-		Text:     func() string { return summarise().text(p) },
-		Markdown: func() string { return p.fitted(room, summarise().markdown) },
+func (p Printer) summarizeJobs(kind summaryKind, jobs jobsplit.Jobs, minutes []rule.Minutes) *summary {
+	counted := count(jobs, minutes)
+	s := &summary{
+		kind:     kind,
+		context:  func(quoteFunc) string { return "Jobs as they were stored" },
+		total:    sum("", counted.tallies),
+		configs:  counted.by(configOf),
+		runners:  counted.by(runnerOf),
+		hardware: counted.by(hardwareOf),
+		jobs:     jobs,
 	}
-}
-
-func (p Printer) ofSweep(s *sweepplan.Sweep) *summary {
-	out := p.ofJobs("Sweep", "sweepplan", s.Jobs)
-	if s.Mode != 0 {
-		out.context = func(func(string) string) string { return "Mode: " + s.Mode.String() }
+	buckets := jobs.Buckets()
+	if p.Canary {
+		buckets = buckets.WithCanary()
 	}
-	out.omitted, out.adjusted = s.Omitted, s.Adjusted
-	return out
-}
-
-func (p Printer) ofPlan(plan *sweepplan.Plan) *summary {
-	out := p.ofJobs("Plan", "sweepplan plan", plan.Jobs)
-	out.context = func(quote func(string) string) string {
-		entries, head := english.Count(len(plan.Entries), "new entry"), "the working tree"
-		if plan.BaseRef == "" {
-			return entries
+	for _, bucket := range jobsplit.CanaryAndAllBuckets() {
+		if len(buckets[bucket]) > 0 {
+			s.buckets = append(s.buckets, sum(string(bucket), talliesOf(buckets[bucket], minutes)))
 		}
-		if plan.HeadRef != "" {
-			head = quote(shortRef(plan.HeadRef))
-		}
-		return fmt.Sprintf("%s in %s, compared with %s", entries, head, quote(shortRef(plan.BaseRef)))
 	}
-	var groups []group
-	shared := 0
-	for _, e := range plan.Entries {
-		g := group{tally: total(e.Jobs), entry: e.Entry, configs: tallyBy(e.Jobs, e.Configs, configOf)}
-		g.name = fmt.Sprintf("Entry at line %d%s", e.Entry.Pos.Line, flagsOf(e.Entry))
-		if e.Entry.Pos.Line == 0 {
-			g.name = fmt.Sprintf("Entry %d%s", len(groups)+1, flagsOf(e.Entry))
-		}
-		groups, out.omitted, shared = append(groups, g), append(out.omitted, e.Omitted...), shared+len(e.Jobs)
-	}
-	if shared == len(plan.Jobs) { // a plan read from JSON does not say whose its jobs are
-		out.groups = groups
-	}
-	return out
+	return s
 }
 
+func (p Printer) summarizeSweep(sweep *sweepplan.Sweep) *summary {
+	s := p.summarizeJobs(sweepSummary, sweep.Jobs, sweep.Minutes)
+	s.omitted = sweep.Omitted
+	s.adjusted = sweep.Adjusted
+	s.warnings = sweep.Warnings
+	switch {
+	case sweep.Smoke:
+		s.context = func(quoteFunc) string { return "Smoke run" }
+	case sweep.Mode != 0:
+		s.context = func(quoteFunc) string { return "Mode: " + sweep.Mode.String() }
+	}
+	return s
+}
+
+func (p Printer) summarizePlan(plan *sweepplan.Plan) *summary {
+	s := p.summarizeJobs(planSummary, plan.Jobs, plan.Minutes)
+	s.context = func(quote quoteFunc) string { return planContext(plan, quote) }
+	s.warnings = plan.Warnings
+	s.budgets = summarizeBudgets(plan)
+	jobsOfEntries := 0
+	for i, planned := range plan.Entries {
+		s.entries = append(s.entries, summarizeEntry(i, planned, plan.Minutes))
+		s.omitted = append(s.omitted, planned.Omitted...)
+		jobsOfEntries += len(planned.Jobs)
+	}
+	// A plan that was read from JSON does not say which entry a job belongs to.
+	if jobsOfEntries != len(plan.Jobs) {
+		s.entries = nil
+	}
+	return s
+}
+
+func summarizeEntry(index int, planned sweepplan.PlannedEntry, minutes []rule.Minutes) entrySummary {
+	entry := planned.Entry
+	name := fmt.Sprintf("Entry at line %d", entry.Pos.Line)
+	if entry.Pos.Line == 0 {
+		name = fmt.Sprintf("Entry %d", index+1)
+	}
+	counted := count(planned.Jobs, minutes)
+	return entrySummary{
+		tally:   sum(withFlags(name, entry), counted.tallies),
+		entry:   entry,
+		configs: counted.by(configOf, planned.Configs...),
+	}
+}
+
+// summarizeBudgets returns the budgets that any job of the plan counts against.
+func summarizeBudgets(plan *sweepplan.Plan) []budgetSummary {
+	var budgets []budgetSummary
+	for _, budget := range plan.Budget {
+		var cost rule.Cost
+		for i := range plan.Jobs {
+			if budget.Matches(plan.Jobs[i].Row) {
+				cost = cost.Plus(rule.CostOf(plan.Jobs[i:i+1], plan.Minutes))
+			}
+		}
+		if cost.Priced() {
+			budgets = append(budgets, budgetSummary{Budget: budget, cost: cost})
+		}
+	}
+	return budgets
+}
+
+func planContext(plan *sweepplan.Plan, quote quoteFunc) string {
+	entries := english.Count(len(plan.Entries), "new entry")
+	if plan.BaseRef == "" {
+		return entries
+	}
+	head := "the working tree"
+	if plan.HeadRef != "" {
+		head = quote(shortRef(plan.HeadRef))
+	}
+	return fmt.Sprintf("%s in %s, compared with %s", entries, head, quote(shortRef(plan.BaseRef)))
+}
+
+// shortRef shortens the hash of a commit, and leaves any other ref as it is.
 func shortRef(ref string) string {
 	if len(ref) >= 40 && strings.Trim(ref, "0123456789abcdef") == "" {
 		return ref[:12]
@@ -88,105 +163,65 @@ func shortRef(ref string) string {
 	return ref
 }
 
-func flagsOf(e changelog.Entry) (flags string) {
-	for i, on := range []bool{e.EvalsOnly, e.AllEvals, e.AppendOnly, e.NoEvals} {
-		if on {
-			flags += ", " + []string{"evals-only", "all-evals", "append-only", "no-evals"}[i]
-		}
-	}
-	return flags
+// withFlags appends an entry's flags to text, as in "Entry 1, evals-only".
+func withFlags(text string, entry changelog.Entry) string {
+	return strings.Join(append([]string{text}, entry.Flags()...), ", ")
 }
 
-func (p Printer) ofJobs(title, command string, jobs jobsplit.Jobs) *summary {
-	buckets := jobs.Buckets()
-	if p.Canary {
-		buckets = buckets.WithCanary()
+// firstEntries is [firstOf] for the entries, which keep their order.
+func (s *summary) firstEntries(limit int) (listed []entrySummary, others *tally) {
+	tallies := make([]tally, len(s.entries))
+	for i, entry := range s.entries {
+		tallies[i] = entry.tally
 	}
-	s := &summary{title: title, command: command, total: total(jobs), runners: tallyBy(jobs, nil, func(j *jobsplit.Job) string { return j.Row.Runner })}
-	s.context = func(func(string) string) string { return "Jobs as they were stored, by exp-name" }
-	s.groups = []group{{configs: tallyBy(jobs, nil, configOf)}}
-	for _, b := range append([]jobsplit.Bucket{jobsplit.Canary}, jobsplit.AllBuckets()...) {
-		if t := total(buckets[b]); len(buckets[b]) > 0 {
-			t.name = string(b)
-			s.buckets = append(s.buckets, t)
-		}
-	}
-	return s
+	shown, others := firstOf(tallies, limit, "entry")
+	return s.entries[:len(shown)], others
 }
 
-// configOf falls back on the exp-name, as JSON does not carry the config.
-func configOf(j *jobsplit.Job) string {
-	if j.Row.Config == "" {
-		return j.Row.ExpName()
-	}
-	return j.Row.Config
-}
-
-func (t *tally) count(j *jobsplit.Job) {
-	if t.gpus += j.Row.GPUs(); j.Bucket.IsEval() {
-		t.evals++
-	} else {
-		t.benchmarks++
-	}
-}
-
-func total(jobs jobsplit.Jobs) (t tally) {
-	for i := range jobs {
-		t.count(&jobs[i])
-	}
-	return t
-}
-
-// tallyBy counts jobs by name, most GPUs first. Each of always is listed even if
-// it has no job.
-func tallyBy(jobs jobsplit.Jobs, always []string, name func(*jobsplit.Job) string) (tallies []tally) {
-	index := map[string]int{}
-	of := func(name string) *tally {
-		if _, ok := index[name]; !ok {
-			index[name], tallies = len(tallies), append(tallies, tally{name: name})
-		}
-		return &tallies[index[name]]
-	}
-	for _, name := range always {
-		of(name)
-	}
-	for i := range jobs {
-		of(name(&jobs[i])).count(&jobs[i])
-	}
-	slices.SortStableFunc(tallies, func(a, b tally) int { return cmp.Compare(b.gpus, a.gpus) })
-	return tallies
-}
-
-// head returns the tallies to list, and the rest summed, if there are more than most.
-func head(tallies []tally, most int, noun string) (listed []tally, rest *tally) {
-	if len(tallies) <= most+1 {
-		return tallies, nil
-	}
-	rest = &tally{name: "and " + english.Count(len(tallies)-most, "more "+noun)}
-	for _, t := range tallies[most:] {
-		rest.benchmarks, rest.evals, rest.gpus = rest.benchmarks+t.benchmarks, rest.evals+t.evals, rest.gpus+t.gpus
-	}
-	return tallies[:most], rest
-}
-
-// headGroups is [head] for the entries, which keep their order.
-func (s *summary) headGroups(most int) (listed []group, rest *tally) {
-	tallies := make([]tally, len(s.groups))
-	for i, g := range s.groups {
-		tallies[i] = g.tally
-	}
-	shown, rest := head(tallies, most, "entry")
-	return s.groups[:len(shown)], rest
-}
-
-func (s *summary) verdict() string {
+// headline returns the sentence that sums the jobs up.
+func (s *summary) headline() string {
 	t := s.total
 	if t.benchmarks+t.evals == 0 {
-		return s.title + ": no jobs."
+		return s.kind.title + ": no jobs."
 	}
-	return fmt.Sprintf("%s: %s and %s, on %s in all.", s.title, english.Count(t.benchmarks, "benchmark"), english.Count(t.evals, "eval"), english.Count(t.gpus, "GPU"))
+	benchmarks := english.Count(t.benchmarks, "benchmark")
+	evals := english.Count(t.evals, "eval")
+	return fmt.Sprintf("%s: %s and %s, on %s in all.", s.kind.title, benchmarks, evals, english.Count(t.gpus, "GPU"))
 }
 
-func (t tally) cells() []any {
-	return []any{english.Number(t.benchmarks), english.Number(t.evals), english.Number(t.gpus)}
+// costCaveat says why the cost is only a lower bound, or returns "" if it is not.
+func (s *summary) costCaveat(quote quoteFunc) string {
+	cost := s.total.cost
+	var reasons []string
+	if cost.ByDuration > 0 {
+		reasons = append(reasons, "the start-up of "+english.Count(cost.ByDuration, "agentic benchmark"))
+	}
+	if cost.Unpriced > 0 {
+		reasons = append(reasons, english.Count(cost.Unpriced, "job")+" with no price")
+	}
+	if reasons == nil {
+		return ""
+	}
+	caveat := "That leaves out " + strings.Join(reasons, ", and ") + "."
+	if s.kind == storedSummary {
+		return caveat // no settings were read, so they are no remedy
+	}
+	return caveat + " The setting " + quote("minutes") + " says how long jobs take."
+}
+
+func (b budgetSummary) isExceeded() bool { return b.cost.Exceeds(b.GPUHours) }
+
+// sentence holds the cost against the budget.
+func (b budgetSummary) sentence(quote quoteFunc) string {
+	relation := "within"
+	if b.isExceeded() {
+		relation = "over"
+	} else if b.cost.AtLeast() {
+		relation = "against"
+	}
+	sentence := fmt.Sprintf("%s, %s the budget of %s", b.cost, relation, english.Number(b.GPUHours))
+	if scope := b.Match.String(); scope != "" {
+		sentence += " for " + quote(scope)
+	}
+	return sentence
 }

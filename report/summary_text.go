@@ -1,62 +1,130 @@
 package report
 
-// What fits one screen.
-const (
-	mostEntries = 6
-	mostConfigs = 12 // over all entries
-	mostRunners = 6
-	mostReasons = 6
+import (
+	"math"
+	"strings"
+
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/rule"
 )
 
-func (s *summary) text(printer Printer) string {
-	var p page
-	row := func(name string, cells ...any) {
-		const nameWidth = screenWidth - 26
-		p.line("%s %10s %6s %7s", append([]any{padRight(fit(name, nameWidth), nameWidth)}, cells...)...)
-	}
-	shortened := false
-	rows := func(tallies []tally, rest *tally) {
-		for _, t := range tallies {
-			row("  "+t.name, t.cells()...)
-		}
-		if rest != nil {
-			row("  … "+rest.name, rest.cells()...)
-			shortened = true
-		}
-	}
-	heading := func(name string) {
-		p.line("")
-		row(name, "benchmarks", "evals", "GPUs")
-	}
+// How many of each fit one screen.
+const (
+	screenEntries = 6
+	screenConfigs = 12 // over all entries
+	screenRunners = 6
+	screenReasons = 6
+	screenCosts   = 5
+)
 
-	quote := func(s string) string { return fit(s, screenWidth-4) }
-	p.wrap("", s.context(quote))
-	groups, moreGroups := s.headGroups(printer.most(mostEntries))
-	for i, g := range groups {
-		if i == 0 && len(g.configs) > 0 {
-			heading("Configs")
-		}
-		if g.name != "" {
-			row(g.name, g.cells()...)
-			if lines := g.entry.Description; len(lines) > 0 {
-				p.line("  %s", fit("“"+oneLine(lines[0])+"”", screenWidth-2))
-			}
-		}
-		rows(head(g.configs, printer.most(max(2, mostConfigs/len(groups))), "config"))
-	}
-	rows(nil, moreGroups)
+// A summaryPage writes a summary for a terminal.
+type summaryPage struct {
+	page
+	printer Printer
+	cut     bool // a list was cut short
+}
+
+func (p Printer) summaryText(s *summary) string {
+	out := summaryPage{printer: p}
+	quote := func(text string) string { return fit(text, screenWidth-4) }
+	out.wrap("", s.context(quote))
+	out.writeConfigs(s)
 	if len(s.buckets) > 0 {
-		heading("Buckets")
-		rows(s.buckets, nil)
-		heading("Runners")
-		rows(head(s.runners, printer.most(mostRunners), "runner"))
+		out.heading("Buckets")
+		out.rows(s.buckets, nil)
+		out.heading("Runners")
+		out.rows(firstOf(s.runners, p.most(screenRunners), "runner"))
 	}
-	for _, l := range s.departures(printer.most(mostReasons), quote) {
-		shortened = p.section(l) || shortened
+	if s.total.cost.Priced() {
+		out.writeCosts("config", "config", s.configs, s.total.cost)
+		out.writeCosts("hardware", "GPU type", s.hardware, s.total.cost)
 	}
-	p.line("\n%s", s.verdict())
-	if shortened {
-		p.line(cutTextNotice)
+	for _, section := range s.departures(p.most(screenReasons), quote) {
+		out.cut = out.section(section) || out.cut
 	}
-	return p.text()
+	out.line("\n%s", s.headline())
+	if s.total.cost.Priced() {
+		out.wrap("", "They take "+s.total.cost.String()+". "+s.costCaveat(english.Quote))
+	}
+	for _, budget := range s.budgets {
+		out.wrap("  - ", budget.sentence(quote))
+	}
+	if out.cut {
+		out.line(cutTextNotice)
+	}
+	return out.text()
+}
+
+func (out *summaryPage) writeConfigs(s *summary) {
+	if len(s.configs)+len(s.entries) == 0 {
+		return
+	}
+	out.heading("Configs")
+	if len(s.entries) == 0 {
+		out.rows(firstOf(s.configs, out.printer.most(screenConfigs), "config"))
+		return
+	}
+	entries, otherEntries := s.firstEntries(out.printer.most(screenEntries))
+	configsEach := out.printer.most(max(2, screenConfigs/len(entries)))
+	for _, e := range entries {
+		out.row(e.name, e.tally)
+		if lines := e.entry.Description; len(lines) > 0 {
+			out.line("  %s", fit("“"+oneLine(lines[0])+"”", screenWidth-2))
+		}
+		out.rows(firstOf(e.configs, configsEach, "config"))
+	}
+	out.rows(nil, otherEntries)
+}
+
+func (out *summaryPage) heading(title string) {
+	out.line("")
+	out.cells(title, "benchmarks", "evals", "GPUs")
+}
+
+func (out *summaryPage) rows(tallies []tally, others *tally) {
+	for _, t := range tallies {
+		out.row("  "+t.name, t)
+	}
+	if others != nil {
+		out.row("  … "+others.name, *others)
+		out.cut = true
+	}
+}
+
+func (out *summaryPage) row(name string, t tally) {
+	out.cells(name, english.Number(t.benchmarks), english.Number(t.evals), english.Number(t.gpus))
+}
+
+func (out *summaryPage) cells(name, benchmarks, evals, gpus string) {
+	const nameWidth = screenWidth - 26
+	out.line("%s %10s %6s %7s", padRight(fit(name, nameWidth), nameWidth), benchmarks, evals, gpus)
+}
+
+// writeCosts lists GPU-hours, each with a bar that shows its share of the total.
+func (out *summaryPage) writeCosts(title, noun string, tallies []tally, total rule.Cost) {
+	const (
+		barWidth    = 14
+		figureWidth = 18
+		nameWidth   = screenWidth - barWidth - figureWidth - 2
+	)
+	row := func(name string, t tally) {
+		share := float64(t.cost.GPUSeconds) / float64(max(1, total.GPUSeconds))
+		out.line("%s %*s %s", padRight(fit(name, nameWidth), nameWidth), figureWidth, t.hours(), bar(share, barWidth))
+	}
+	out.line("\nGPU-hours by %s", title)
+	listed, others := firstOf(dearestFirst(tallies), out.printer.most(screenCosts), noun)
+	for _, t := range listed {
+		row("  "+t.name, t)
+	}
+	if others != nil {
+		row("  … "+others.name, *others)
+		out.cut = true
+	}
+}
+
+// bar draws a share from 0 to 1, in eighths of a column. Any share above 0 shows.
+func bar(share float64, columns int) string {
+	partial := []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
+	eighths := int(math.Ceil(min(share, 1) * float64(8*columns)))
+	return strings.Repeat("█", eighths/8) + partial[eighths%8]
 }

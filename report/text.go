@@ -48,14 +48,16 @@ func width(s string) (n int) {
 	return n
 }
 
-// fit makes s printable and cuts it to at most n columns.
+// fit makes s printable and cuts it to at limit n columns.
 func fit(s string, n int) string {
-	if s = printable(s); width(s) <= n {
+	s = printable(s)
+	if width(s) <= n {
 		return s
 	}
 	used := 0
 	for i, r := range s {
-		if used += runeWidth(r); used >= n {
+		used += runeWidth(r)
+		if used >= n {
 			return s[:i] + "…"
 		}
 	}
@@ -73,18 +75,28 @@ func (p *page) line(format string, args ...any) {
 
 // wrap writes text after a prefix, breaking between words to fit the screen.
 func (p *page) wrap(prefix, text string) {
-	current, empty := prefix, true
+	margin := prefix
+	var words []string
+	used := width(prefix)
 	for _, word := range strings.Fields(printable(text)) {
-		if !empty && width(current)+1+width(word) > screenWidth {
-			p.line("%s", current)
-			current, empty = strings.Repeat(" ", width(prefix)), true
+		if len(words) > 0 && used+width(word) > screenWidth {
+			p.line("%s%s", margin, strings.Join(words, " "))
+			margin = strings.Repeat(" ", width(prefix))
+			words = nil
+			used = width(prefix)
 		}
-		if !empty {
-			current += " "
-		}
-		current, empty = current+word, false
+		words = append(words, word)
+		used += width(word) + len(" ")
 	}
-	p.line("%s", current)
+	p.line("%s%s", margin, strings.Join(words, " "))
+}
+
+// bullets writes a heading, and a list of sentences under it.
+func (p *page) bullets(heading string, sentences []string) {
+	p.line("%s", heading)
+	for _, sentence := range sentences {
+		p.wrap("  - ", sentence)
+	}
 }
 
 var commandStart = regexp.MustCompile(`(?m)^(\pZ*:):`)
@@ -97,11 +109,11 @@ func (p *page) text() string {
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 // shorten returns the first items, and then how many more there are.
-func shorten(items []string, most int, noun string) (listed []string, cut bool) {
-	if len(items) <= most+1 {
+func shorten(items []string, limit int, noun string) (listed []string, cut bool) {
+	if len(items) <= limit+1 {
 		return items, false
 	}
-	return append(items[:most:most], "and "+english.Count(len(items)-most, noun)), true
+	return append(items[:limit:limit], "and "+english.Count(len(items)-limit, noun)), true
 }
 
 // A section is a heading and the sentences under it.
@@ -114,17 +126,15 @@ type section struct {
 // sections are those that have something to say.
 type sections []section
 
-func (all *sections) add(heading string, sentences []string, most int, noun string) {
-	if listed, cut := shorten(sentences, most, noun); len(listed) > 0 {
-		*all = append(*all, section{heading, listed, cut})
+func (all *sections) add(heading string, sentences []string, limit int, noun string) {
+	if listed, cut := shorten(sentences, limit, noun); len(listed) > 0 {
+		*all = append(*all, section{heading: heading, sentences: listed, cut: cut})
 	}
 }
 
 // section writes one as text, and reports whether it was cut.
 func (p *page) section(s section) bool {
-	p.line("\n%s", s.heading)
-	for _, sentence := range s.sentences {
-		p.wrap("  - ", sentence)
-	}
+	p.line("")
+	p.bullets(s.heading, s.sentences)
 	return s.cut
 }
