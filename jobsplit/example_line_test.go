@@ -1,0 +1,46 @@
+package jobsplit_test
+
+import (
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/matrix"
+)
+
+func ExampleJob_String() {
+	project, err := sweepplan.Open(os.DirFS("../examples/project"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	sweep, err := project.Sweep(matrix.Selection{Keys: []string{"wren-fp4-*"}}, jobsplit.Default)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, job := range sweep.Jobs {
+		fmt.Println(job)
+	}
+	// Output:
+	// @
+}
+
+func ExampleCompare() {
+	jobsWithFloor := func(floor int) jobsplit.Jobs {
+		project, err := sweepplan.OpenWith(os.DirFS("../examples/project"), sweepplan.Settings{MinEvalConc: floor})
+		if err != nil {
+			log.Fatal(err)
+		}
+		sweep, err := project.Sweep(matrix.Selection{Keys: []string{"wren-fp4-*"}}, jobsplit.Default)
+		if err != nil {
+			log.Fatal(err)
+		}
+		return sweep.Jobs
+	}
+	added, removed := jobsplit.Compare(jobsWithFloor(16), jobsWithFloor(128))
+	fmt.Printf("%d added, and removed:\n%v", len(added), removed)
+	// Output:
+	// 0 added, and removed:
+	// @
+}

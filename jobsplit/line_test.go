@@ -1,0 +1,232 @@
+package jobsplit_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/changelog"
+	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/testutil"
+	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/matrix"
+)
+
+// lineRow returns a row whose fingerprint the tests of lines pin.
+func lineRow() matrix.Row {
+	return matrix.Row{
+		Kind:        matrix.SingleNode,
+		Config:      "heron-fp8",
+		Image:       "registry.example/sglang:v1",
+		Model:       "example/Heron",
+		ModelPrefix: "heron",
+		Precision:   "fp8",
+		Framework:   "sglang",
+		Runner:      "b200",
+		Conc:        []int{64},
+		SeqLen:      matrix.SeqLen{ISL: 8192, OSL: 1024},
+		Parallelism: matrix.Parallelism{TP: 4},
+	}
+}
+
+func editedJob(edit func(job *jobsplit.Job)) jobsplit.Job {
+	job := jobsplit.Job{Bucket: jobsplit.Single, Row: lineRow()}
+	edit(&job)
+	return job
+}
+
+func makeMultiNode(job *jobsplit.Job) {
+	job.Bucket = jobsplit.Multi
+	job.Row.Kind = matrix.MultiNode
+	job.Row.Conc = []int{4, 16}
+	job.Row.Parallelism = matrix.Parallelism{}
+	job.Row.Prefill = matrix.Worker{NumWorker: 2, Parallelism: matrix.Parallelism{TP: 1}, DWDPSize: 4}
+	job.Row.Decode = matrix.Worker{NumWorker: 1, Parallelism: matrix.Parallelism{TP: 8, EP: 8, DPAttn: true}}
+}
+
+// People store these lines, so no want may ever change.
+func TestTheLineOfAJob(t *testing.T) {
+	tests := []struct {
+		name string
+		edit func(job *jobsplit.Job)
+		want string
+	}{{
+		name: "a benchmark names its bucket, config, runner, length, parallelism and concurrency",
+		edit: func(*jobsplit.Job) {},
+		want: "single-node-config heron-fp8 b200 8k1k tp4 conc=64 setup=@0",
+	}, {
+		name: "sizes above 1 and speculation are shown",
+		edit: func(job *jobsplit.Job) {
+			job.Row.Parallelism = matrix.Parallelism{TP: 4, PP: 2, DCPSize: 2, PCPSize: 3, EP: 4, DPAttn: true}
+			job.Row.SpecDecoding = "mtp"
+		},
+		want: "single-node-config heron-fp8 b200 8k1k tp4+pp2+dcp2+pcp3+ep4+dpa spec=mtp conc=64 setup=@1",
+	}, {
+		name: "defaults that are spelt out change nothing",
+		edit: func(job *jobsplit.Job) {
+			job.Row.Parallelism = matrix.Parallelism{TP: 4, PP: 1, DCPSize: 1, PCPSize: 1, EP: 1}
+			job.Row.SpecDecoding = "none"
+			job.Row.Binding.Fingerprint = job.Row.Fingerprint()
+		},
+		want: "single-node-config heron-fp8 b200 8k1k tp4 conc=64 setup=@2",
+	}, {
+		name: "an eval names its suite",
+		edit: func(job *jobsplit.Job) { job.Bucket = jobsplit.SingleEvals },
+		want: "eval-config heron-fp8 b200 8k1k tp4 conc=64 suite=standard setup=@3",
+	}, {
+		name: "an agentic eval shows its offloading, and what runs its suite",
+		edit: func(job *jobsplit.Job) {
+			job.Bucket = jobsplit.AgenticEvals
+			job.Row.Kind = matrix.SingleNodeAgentic
+			job.Row.KVOffloadBackend.Name = "native"
+			job.Suite = evalselect.Suite{Framework: "vendor", Name: "tools"}
+		},
+		want: "agentic-eval-config heron-fp8 b200 agentic tp4 offload=native conc=64 suite=tools by=vendor setup=@4",
+	}, {
+		name: "a multi-node row shows both workers and every concurrency",
+		edit: makeMultiNode,
+		want: "multi-node-config heron-fp8 b200 8k1k prefill=2xtp1+dwdp4 decode=1xtp8+ep8+dpa conc=4,16 setup=@5",
+	}, {
+		name: "a multi-node eval shows the one concurrency that it runs at",
+		edit: func(job *jobsplit.Job) {
+			makeMultiNode(job)
+			job.Bucket = jobsplit.MultiEvals
+			job.EvalConc = 16
+		},
+		want: "multi-node-eval-config heron-fp8 b200 8k1k prefill=2xtp1+dwdp4 decode=1xtp8+ep8+dpa " +
+			"conc=4,16 eval-conc=16 suite=standard setup=@6",
+	}, {
+		name: "an unknown config is a dash",
+		edit: func(job *jobsplit.Job) { job.Row.Config = "" },
+		want: "single-node-config - b200 8k1k tp4 conc=64 setup=@7",
+	}, {
+		name: "a key can hold no line break or workflow command",
+		edit: func(job *jobsplit.Job) { job.Row.Config = "a b\n##[error]é" },
+		want: `single-node-config "a b\n\x23\x23[error]\u00e9" b200 8k1k tp4 conc=64 setup=@8`,
+	}, {
+		name: "what the launcher adds is part of the hash",
+		edit: func(job *jobsplit.Job) {
+			job.Row.Binding = matrix.Binding{
+				Fingerprint: strings.Repeat("a", 64),
+				NodeCount:   2,
+				Fields:      map[string]json.RawMessage{"pool": []byte(`"east"`)},
+			}
+		},
+		want: "single-node-config heron-fp8 b200 8k1k tp4 conc=64 setup=@9",
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			if diff := cmp.Diff(test.want, editedJob(test.edit).String()); diff != "" {
+				t.Errorf("line (-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestJobsThatDifferNeverShareALine(t *testing.T) {
+	edits := map[string]func(job *jobsplit.Job){
+		"nothing":           func(*jobsplit.Job) {},
+		"image":             func(job *jobsplit.Job) { job.Row.Image += "-rc" },
+		"model":             func(job *jobsplit.Job) { job.Row.Model += "-2" },
+		"router":            func(job *jobsplit.Job) { job.Row.Router = matrix.Component{Name: "r", Version: "1"} },
+		"an extra field":    func(job *jobsplit.Job) { job.Row.Extra = map[string]json.RawMessage{"x": []byte("1")} },
+		"a bound field":     func(job *jobsplit.Job) { job.Row.Binding.Fields = map[string]json.RawMessage{"x": []byte("1")} },
+		"bound nodes":       func(job *jobsplit.Job) { job.Row.Binding.NodeCount = 3 },
+		"bound fingerprint": func(job *jobsplit.Job) { job.Row.Binding.Fingerprint = strings.Repeat("b", 64) },
+		"no key":            func(job *jobsplit.Job) { job.Row.Config = "" },
+		"a dash for a key":  func(job *jobsplit.Job) { job.Row.Config = "-" },
+		"the standard eval": func(job *jobsplit.Job) { job.Bucket = jobsplit.SingleEvals },
+		"a suite called standard": func(job *jobsplit.Job) {
+			job.Bucket = jobsplit.SingleEvals
+			job.Suite.Name = "standard"
+		},
+	}
+	var jobs jobsplit.Jobs
+	var want strings.Builder
+	editOf := map[string]string{}
+	for name, edit := range edits {
+		job := editedJob(edit)
+		if other, shared := editOf[job.String()]; shared {
+			t.Errorf("%s and %s share the line %v", name, other, job)
+		}
+		editOf[job.String()] = name
+		jobs = append(jobs, job)
+		fmt.Fprintln(&want, job)
+	}
+	if diff := cmp.Diff(want.String(), jobs.String()); diff != "" {
+		t.Errorf("the lines of a list are not those of its jobs (-want +got):\n%s", diff)
+	}
+}
+
+func TestCompare(t *testing.T) {
+	benchmark := editedJob(func(*jobsplit.Job) {})
+	eval := editedJob(func(job *jobsplit.Job) { job.Bucket = jobsplit.SingleEvals })
+	bumped := editedJob(func(job *jobsplit.Job) { job.Row.Image += "-rc" })
+	renamed := editedJob(func(job *jobsplit.Job) { job.Row.Config = "heron-2" })
+	keyless := editedJob(func(job *jobsplit.Job) { job.Row.Config = "" })
+	canary := editedJob(func(job *jobsplit.Job) { job.Bucket = jobsplit.Canary })
+	marked := editedJob(func(job *jobsplit.Job) { job.EvalReason = evalselect.Highest })
+	type jobs = jobsplit.Jobs
+	tests := []struct {
+		name           string
+		before, after  jobs
+		added, removed jobs
+	}{
+		{name: "order does not count", before: jobs{benchmark, eval}, after: jobs{eval, benchmark}},
+		{name: "a lost eval is removed", before: jobs{marked, eval}, after: jobs{benchmark}, removed: jobs{eval}},
+		{name: "a repeat is added", before: jobs{benchmark}, after: jobs{benchmark, benchmark}, added: jobs{benchmark}},
+		{name: "a new image is both", before: jobs{benchmark}, after: jobs{bumped}, added: jobs{bumped}, removed: jobs{benchmark}},
+		{name: "so is a new key", before: jobs{benchmark}, after: jobs{renamed}, added: jobs{renamed}, removed: jobs{benchmark}},
+		{name: "a stored job with no key is compared without", before: jobs{keyless}, after: jobs{renamed}},
+		{name: "also if it comes second", before: jobs{renamed}, after: jobs{keyless}},
+		{name: "a canary is a benchmark", before: jobs{canary}, after: jobs{benchmark}},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			added, removed := jobsplit.Compare(test.before, test.after)
+			if diff := cmp.Diff(test.added.String(), added.String()); diff != "" {
+				t.Errorf("added (-want +got):\n%s", diff)
+			}
+			if diff := cmp.Diff(test.removed.String(), removed.String()); diff != "" {
+				t.Errorf("removed (-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestStoredJobsKeepTheirLines(t *testing.T) {
+	for name, files := range map[string]testutil.Files{"scripts": testutil.Sample(t), "recipes": testutil.Recipes(t)} {
+		t.Run(name, func(t *testing.T) {
+			project, err := sweepplan.Open(files.FS())
+			testutil.NoError(t, err)
+			plan, err := project.Plan([]changelog.Entry{{ConfigKeys: []string{"*"}}}, sweepplan.Options{})
+			testutil.NoError(t, err)
+			var stored sweepplan.Plan
+			testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, plan)), &stored))
+			added, removed := jobsplit.Compare(plan.Jobs, stored.Jobs)
+			if len(added)+len(removed) > 0 {
+				t.Errorf("reading added\n%vand removed\n%v", added, removed)
+			}
+		})
+	}
+}
+
+func BenchmarkCompare(b *testing.B) {
+	for _, scale := range []int{1, 10} {
+		b.Run(fmt.Sprintf("%dx", scale), func(b *testing.B) {
+			project, err := sweepplan.Open(testutil.Large(scale).FS())
+			testutil.NoError(b, err)
+			before, err := project.Sweep(matrix.Selection{}, jobsplit.Default)
+			testutil.NoError(b, err)
+			after, err := project.Sweep(matrix.Selection{MaxConc: 64}, jobsplit.Default)
+			testutil.NoError(b, err)
+			for b.Loop() {
+				jobsplit.Compare(before.Jobs, after.Jobs)
+			}
+		})
+	}
+}
