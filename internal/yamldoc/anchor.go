@@ -3,7 +3,6 @@ package yamldoc
 import (
 	"cmp"
 
-	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/limit"
 )
 
@@ -37,7 +36,7 @@ func (p *parser) join(a, b properties) properties {
 	if a.anchor != nil && b.anchor != nil || a.tag != nil && b.tag != nil {
 		p.failAt(p.tok.offset, "a value can have only one anchor and one tag", quoteIt)
 	}
-	return properties{cmp.Or(a.anchor, b.anchor), cmp.Or(a.tag, b.tag)}
+	return properties{anchor: cmp.Or(a.anchor, b.anchor), tag: cmp.Or(a.tag, b.tag)}
 }
 
 func (p *parser) apply(props properties, n *node) *node {
@@ -61,18 +60,22 @@ func (p *parser) alias(props properties) *node {
 	}
 	switch {
 	case target == nil:
-		p.failAt(t.offset, "*"+t.text+" is an alias, and no anchor &"+t.text+" comes before it", "if this is text or a pattern, put it in quotes")
+		message := "*" + t.text + " is an alias, and no anchor &" + t.text + " comes before it"
+		p.failAt(t.offset, message, "if this is text or a pattern, put it in quotes")
 	case props.any():
 		p.failAt(t.offset, "an alias cannot have an anchor or a tag", quoteIt)
 	case target.kind == unfinished:
-		p.failAt(t.offset, "*"+t.text+" is an alias of a value that holds it", "a value cannot contain itself; move the anchor")
+		message := "*" + t.text + " is an alias of a value that holds it"
+		p.failAt(t.offset, message, "a value cannot contain itself; move the anchor")
 	}
-	if p.file.aliasSize += int(target.size); p.file.aliasSize > limit.AliasSize {
+	p.file.aliasSize += int(target.size)
+	if p.file.aliasSize > limit.AliasSize {
 		p.file.aliasSize = limit.AliasSize
-		p.abort(p.pos(*t), diag.Limit, aliasesTooLarge, "use fewer aliases inside anchors")
+		p.fail(aliasesTooLarge.at(p.pos(*t)))
 	}
 	n := p.newNode(target.kind, t, "")
 	*n = *target
-	n.line, n.column = t.line, t.column
+	n.line = t.line
+	n.column = t.column
 	return n
 }

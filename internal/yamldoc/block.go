@@ -10,7 +10,8 @@ func (p *parser) readBlock() (end int) {
 	indent := blockIndent(p.src[body:], max(1, int(p.parent)), digit)
 
 	var text strings.Builder
-	previous, previousEnd := "", body // the last line that is not empty
+	previous := "" // the last line that is not empty
+	previousEnd := body
 	end = body
 	for l := range lines(p.src[body:]) {
 		if n := l.indent(); n < indent && n < len(l.text) {
@@ -23,7 +24,8 @@ func (p *parser) readBlock() (end int) {
 			}
 			text.WriteString(gap)
 			text.WriteString(content)
-			previous, previousEnd = content, body+l.end()
+			previous = content
+			previousEnd = body + l.end()
 		}
 		end = min(body+l.end()+1, len(p.src))
 	}
@@ -32,7 +34,8 @@ func (p *parser) readBlock() (end int) {
 	} else if chomp == 0 && previous != "" && previousEnd < end {
 		text.WriteString(p.file.lineBreak(previousEnd))
 	}
-	p.tok.kind, p.tok.text = blockText, text.String()
+	p.tok.kind = blockText
+	p.tok.text = text.String()
 	return end
 }
 
@@ -62,7 +65,8 @@ func blockIndent(body string, least, digit int) int {
 		return least - 1 + digit
 	}
 	for l := range lines(body) {
-		if least = max(least, l.indent()); l.indent() < len(l.text) {
+		least = max(least, l.indent())
+		if l.indent() < len(l.text) {
 			break
 		}
 	}

@@ -60,7 +60,8 @@ func replaceSeparators(text string) (string, map[int]string) {
 		c := text[i]
 		if size := breakSize(text[i:]); size == len("\u2028") {
 			separators[len(replaced)] = text[i : i+size]
-			c, i = '\n', i+size-1
+			c = '\n'
+			i = i + size - 1
 		}
 		replaced = append(replaced, c)
 	}

@@ -11,7 +11,10 @@ type builder struct {
 
 func (b *builder) newNode(k kind, at *token, text string) *node {
 	n := &b.nodes.take(1)[0]
-	n.kind, n.text, n.line, n.column = k, text, at.line, at.column
+	n.kind = k
+	n.text = text
+	n.line = at.line
+	n.column = at.column
 	n.size = int32(limit.ValueSize + len(text))
 	return n
 }
@@ -28,7 +31,8 @@ func (b *builder) adopt(n *node, base int) {
 	b.stack = b.stack[:base]
 }
 
-// A slab's batches grow, so that a short text wastes little.
+// A slab hands out parts of larger allocations. Those grow, so that a short text
+// wastes little memory.
 type slab[T any] struct {
 	free  []T
 	batch int

@@ -2,14 +2,14 @@
 // keeps the position of every value, and collects errors instead of stopping
 // at the first.
 //
-// The scanner of goccy/go-yaml decodes quoted text. The structure is found
-// here, because that scanner cuts wrapped text and block scalars wrongly and its
-// positions drift, and the library's parser is quadratic in sibling keys.
+// Of goccy/go-yaml it uses only the scanner, to decode quoted text. The structure
+// is found here, because that scanner cuts wrapped text and block scalars wrongly,
+// its positions drift, and the library's parser is quadratic in sibling keys.
 package yamldoc
 
 import (
-	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -37,14 +37,17 @@ type File struct {
 func Open(name string, data []byte) *File {
 	f := &File{name: name}
 	if len(data) > limit.FileSize {
-		return f.refuse(diag.Limit, fmt.Sprintf("the file is larger than the limit of %d MiB", limit.FileSize>>20), "split it")
+		message := fmt.Sprintf("the file is larger than the limit of %d MiB", limit.FileSize>>20)
+		return f.refuse(diag.Limit, message, "split it")
 	}
-	if start := data[:min(len(data), 2)]; string(start) == "\xff\xfe" || string(start) == "\xfe\xff" || bytes.Contains(start, []byte{0}) {
-		return f.refuse(diag.Syntax, notUTF8, "it looks like UTF-16; save it as UTF-8")
+	start := string(data[:min(len(data), 2)])
+	if start == "\xff\xfe" || start == "\xfe\xff" || strings.Contains(start, "\x00") {
+		return f.refuse(diag.Syntax, notUTF8.message, "it looks like UTF-16; save it as UTF-8")
 	}
 	f.text, f.separators = replaceSeparators(Normalize(data))
 	if len(f.text) > limit.Marks && marks(f.text) > limit.Marks {
-		return f.refuse(diag.Limit, "the file passes the limit of "+english.Number(limit.Marks)+" punctuation marks and line breaks", "split it")
+		message := "the file passes the limit of " + english.Number(limit.Marks) + " punctuation marks and line breaks"
+		return f.refuse(diag.Limit, message, "split it")
 	}
 	f.removeMarkers()
 	return f
@@ -61,7 +64,8 @@ func marks(text string) int {
 
 func (f *File) refuse(code diag.Code, message, hint string) *File {
 	f.report(diag.NewError(f.pos(1, 1), code, message, hint))
-	f.text, f.refused = "", true
+	f.text = ""
+	f.refused = true
 	return f
 }
 
@@ -90,26 +94,19 @@ func (f *File) Full() bool { return len(f.errs) > limit.Errors }
 
 func (f *File) report(errs ...diag.Diagnostic) {
 	for _, d := range errs {
-		if f.Full() || f.hasFileWide(d) {
+		if f.Full() || f.repeatsMistake(d) {
 			continue
 		}
 		if len(f.errs) == limit.Errors {
-			d = diag.NewError(d.Pos, diag.Limit, fmt.Sprintf("more than %d errors in this file", limit.Errors), "fix these and run again")
+			message := fmt.Sprintf("more than %d errors in this file", limit.Errors)
+			d = diag.NewError(d.Pos, diag.Limit, message, "fix these and run again")
 		}
 		f.errs = append(f.errs, d)
 	}
 }
 
-// hasFileWide reports whether d repeats a mistake that is made once for a
-// whole file, such as saving it in the wrong encoding.
-func (f *File) hasFileWide(d diag.Diagnostic) bool {
-	switch d.Message {
-	case notUTF8, conflictMarker, tabIndent, oddIndent, codeFence, aliasesTooLarge:
-		for _, old := range f.errs {
-			if old.Message == d.Message {
-				return true
-			}
-		}
-	}
-	return false
+// repeatsMistake reports whether d is about a [fileMistake] that has been reported.
+func (f *File) repeatsMistake(d diag.Diagnostic) bool {
+	mistake, ok := d.Cause.(*fileMistake)
+	return ok && errors.Is(f.errs, mistake)
 }

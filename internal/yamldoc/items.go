@@ -56,7 +56,8 @@ func itemIndent(text string) int {
 	least := -1
 	for l := range lines(text) {
 		if n := l.indent(); (least < 0 || n < least) && isItemStart(l.text[n:]) {
-			if least = n; n == 0 {
+			least = n
+			if n == 0 {
 				break
 			}
 		}
@@ -78,7 +79,9 @@ func (list *itemList) cut(first line, indent int) {
 				last.section.end = l.offset
 			}
 			last = &items.take(1)[0]
-			*last = Item{Pos: f.pos(l.number, n+1), list: list, section: section{l.offset, len(f.text), l.number}}
+			last.Pos = f.pos(l.number, n+1)
+			last.list = list
+			last.section = section{start: l.offset, end: len(f.text), line: l.number}
 			list.items = append(list.items, last)
 		}
 		last.Text = f.text[last.section.start:l.end()]
@@ -143,7 +146,8 @@ func (it *Item) parse() *parsed {
 		result.node = n.children[0]
 	default:
 		result.node = nil
-		result.add(diag.NewError(it.Pos, diag.Syntax, "expected an item of the list", `start each one with "- " at the same column`))
+		const hint = `start each one with "- " at the same column`
+		result.add(diag.NewError(it.Pos, diag.Syntax, "expected an item of the list", hint))
 	}
 	it.result = &result
 	return it.result
@@ -162,7 +166,8 @@ func (it *Item) findAnchor(name string) *node {
 		list.indexed++
 	}
 	definers := list.definers[name]
-	earlier, _ := slices.BinarySearchFunc(definers, it.Pos.Line, func(other *Item, line int) int { return other.Pos.Line - line })
+	compareLine := func(other *Item, line int) int { return other.Pos.Line - line }
+	earlier, _ := slices.BinarySearchFunc(definers, it.Pos.Line, compareLine)
 	if earlier == 0 {
 		return nil
 	}

@@ -34,16 +34,18 @@ func (f *File) resolveKeys(n *node, top bool, found *findings) {
 	own := make([]*node, 0, len(n.children))
 	var merges []*node // keys and values in turn
 	index := make(map[string]int, len(n.children)/2)
-	run := 0
+	run := 0 // how many keys in a row have been repeats
 	for pair := range slices.Chunk(n.children, 2) {
-		key, value := pair[0], pair[1]
+		key := pair[0]
+		value := pair[1]
 		var earlier []*node
 		if key.isMergeKey() {
 			earlier = merges
 		} else if i, ok := index[key.text]; ok && key.kind == scalar {
 			earlier = own[i:]
 		}
-		if run++; earlier == nil {
+		run++
+		if earlier == nil {
 			run = 0
 		}
 		switch {
@@ -56,11 +58,13 @@ func (f *File) resolveKeys(n *node, top bool, found *findings) {
 			own = append(own, key, value)
 		case f.foreign:
 			if !value.equals(earlier[1]) {
-				found.repeats = append(found.repeats, Repeat{key.text, f.posOf(key), f.posOf(earlier[0])})
+				repeat := Repeat{Key: key.text, Pos: f.posOf(key), First: f.posOf(earlier[0])}
+				found.repeats = append(found.repeats, repeat)
 			}
 			copy(earlier, pair)
 		case run > 1 && !top:
-			found.errs[len(found.errs)-1].Hint = fmt.Sprintf("%d keys in a row are repeated; the line that starts a new config or entry may be missing above", run)
+			const guess = "the line that starts a new config or entry may be missing above"
+			found.errs[len(found.errs)-1].Hint = fmt.Sprintf("%d keys in a row are repeated; %s", run, guess)
 		default:
 			message := fmt.Sprintf("%s is already defined at %s", english.Quote(key.text), f.posOf(earlier[0]))
 			found.add(diag.NewError(f.posOf(key), diag.DuplicateKey, message, "remove or rename one of the two"))
@@ -90,7 +94,8 @@ func (f *File) merge(n *node, merges []*node, found *findings) {
 		if source.kind != mapping {
 			n.partial = true
 			if !source.bad {
-				found.add(diag.NewError(f.posOf(source), diag.Syntax, `"<<" can merge only mappings`, "give it an alias of a mapping, or a list of them"))
+				const hint = "give it an alias of a mapping, or a list of them"
+				found.add(diag.NewError(f.posOf(source), diag.Syntax, `"<<" can merge only mappings`, hint))
 			}
 			continue
 		}

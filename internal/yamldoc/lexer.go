@@ -54,7 +54,7 @@ func (p *parser) next() {
 		p.failTab(p.offset)
 	}
 	if first && !p.file.foreign && startsWithOddSpace(p.src[p.offset:]) {
-		p.failAt(p.offset, oddIndent, "retype the indentation with plain spaces")
+		p.fail(oddIndent.at(p.posAt(p.offset)))
 	}
 	p.advance(p.read())
 	if p.file.onToken != nil {
@@ -74,8 +74,10 @@ func (p *parser) skipFiller() (first, tabbed bool) {
 			p.column++
 			tabbed = true
 		case '\n':
-			p.line, p.column = p.line+1, 1
-			first, tabbed = true, false
+			p.line = p.line + 1
+			p.column = 1
+			first = true
+			tabbed = false
 		case '#':
 			p.offset = p.lineEnd(p.offset) - 1
 		default:
@@ -100,15 +102,19 @@ func (p *parser) lineEnd(offset int) int {
 }
 
 func (p *parser) advance(to int) {
-	line, column := p.line, p.column
+	line := p.line
+	column := p.column
 	for _, c := range []byte(p.src[p.offset:to]) {
 		if c == '\n' {
-			line, column = line+1, 1
+			line = line + 1
+			column = 1
 		} else if utf8.RuneStart(c) {
 			column++
 		}
 	}
-	p.offset, p.line, p.column = to, line, column
+	p.offset = to
+	p.line = line
+	p.column = column
 }
 
 // read fills in p.tok and returns the offset of its end.
@@ -132,7 +138,7 @@ func (p *parser) read() (end int) {
 		return p.readBlock()
 	case '%', '@', '`':
 		if p.column == 1 && strings.HasPrefix(p.src[p.offset:], "```") {
-			p.failAt(p.offset, codeFence, "delete the lines with the backticks")
+			p.fail(codeFence.at(p.posAt(p.offset)))
 		}
 		p.failStart()
 	}
@@ -151,7 +157,9 @@ func (p *parser) isIndicator(c byte) bool {
 // leadingName returns the characters that an anchor's name may have, from the start of s.
 func leadingName(s string) string {
 	for i := range len(s) {
-		if c := s[i]; !isDigit(c) && (c|0x20 < 'a' || c|0x20 > 'z') && c != '-' && c != '_' {
+		c := s[i]
+		isLetter := c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
+		if !isLetter && !isDigit(c) && c != '-' && c != '_' {
 			return s[:i]
 		}
 	}
@@ -167,9 +175,11 @@ func (p *parser) readName() (end int) {
 	// PyYAML ends the name of &a:b at the colon, and YAML 1.2 does not.
 	unclear := p.src[p.offset] == '&' && p.at(end) == ':' && !p.file.foreign
 	if name == "" || unclear || strings.IndexByte(" \t\n?:,]}", p.at(end)) < 0 {
-		p.failAt(p.offset, p.src[p.offset:p.offset+1]+` starts an anchor or alias, whose name may have only letters, digits, "-" and "_"`, quoteIt)
+		const rule = ` starts an anchor or alias, whose name may have only letters, digits, "-" and "_"`
+		p.failAt(p.offset, p.src[p.offset:p.offset+1]+rule, quoteIt)
 	}
-	p.tok.kind, p.tok.text = p.src[p.offset], name
+	p.tok.kind = p.src[p.offset]
+	p.tok.text = name
 	return end
 }
 
@@ -178,6 +188,7 @@ func (p *parser) readTag() (end int) {
 	for end = p.offset; !p.endsWord(end) || verbatim && p.at(end) == ','; end++ {
 		verbatim = verbatim && p.src[end] != '>'
 	}
-	p.tok.kind, p.tok.text = '!', p.src[p.offset:end]
+	p.tok.kind = '!'
+	p.tok.text = p.src[p.offset:end]
 	return end
 }

@@ -14,12 +14,13 @@ type line struct {
 
 func lines(text string) iter.Seq[line] {
 	return func(yield func(line) bool) {
-		for number, offset := 1, 0; offset < len(text); number++ {
+		offset := 0
+		for number := 1; offset < len(text); number++ {
 			s := text[offset:]
 			if n := strings.IndexByte(s, '\n'); n >= 0 {
 				s = s[:n]
 			}
-			if !yield(line{s, number, offset}) {
+			if !yield(line{text: s, number: number, offset: offset}) {
 				return
 			}
 			offset += len(s) + 1

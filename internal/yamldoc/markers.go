@@ -8,7 +8,9 @@ import (
 
 // marker returns the "---" or "..." that l starts with, and the spaces after it.
 func (l line) marker() string {
-	if s := l.text; (strings.HasPrefix(s, "---") || strings.HasPrefix(s, "...")) && (len(s) == 3 || isSpace(s[3])) {
+	s := l.text
+	startsSo := strings.HasPrefix(s, "---") || strings.HasPrefix(s, "...")
+	if startsSo && (len(s) == 3 || isSpace(s[3])) {
 		return s[:len(s)-len(strings.TrimLeft(s[3:], " \t"))]
 	}
 	return ""
@@ -36,7 +38,8 @@ func (f *File) removeMarkers() {
 		ends := mark != "" && !starts && (line{text: l.text[len(mark):]}).isFiller()
 		if !second && !ends && (started || mark != "" && !starts) {
 			second = true
-			f.report(diag.NewError(f.pos(l.number, 1), diag.Syntax, "a second YAML document starts here", `a file holds one document; remove the "---" or "..." line`))
+			const hint = `a file holds one document; remove the "---" or "..." line`
+			f.report(diag.NewError(f.pos(l.number, 1), diag.Syntax, "a second YAML document starts here", hint))
 		}
 		if ends && end < 0 {
 			end = l.offset
@@ -65,7 +68,8 @@ func (f *File) directives(leading []line, marked bool) (directives []line) {
 		name := leadingName(l.text[1:])
 		if name == "TAG" && marked {
 			if words := strings.Fields(l.text); len(words) > 1 && words[1] == "!!" {
-				f.report(diag.NewError(f.pos(l.number, 1), diag.Syntax, `a %TAG directive that redefines "!!" is not supported`, "remove it, and the tags that use it"))
+				const message = `a %TAG directive that redefines "!!" is not supported`
+				f.report(diag.NewError(f.pos(l.number, 1), diag.Syntax, message, "remove it, and the tags that use it"))
 			}
 		}
 		if marked || name == "YAML" {

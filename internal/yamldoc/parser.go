@@ -56,8 +56,9 @@ func (f *File) parse(s section, outer func(name string) *node) (result parsed) {
 	p := &parser{file: f, section: s, outer: outer, offset: s.start, line: int32(s.line), column: 1}
 	defer func() {
 		if r := recover(); r != nil && r != (bailout{}) {
-			p.add(diag.NewError(p.pos(p.tok), diag.Bug, fmt.Sprintf("a bug of sweepplan stopped it from reading the YAML here: %v", r),
-				"the file may well be right; please report this, with the lines around this one"))
+			const hint = "the file may well be right; please report this, with the lines around this one"
+			message := fmt.Sprintf("a bug of sweepplan stopped it from reading the YAML here: %v", r)
+			p.add(diag.NewError(p.pos(p.tok), diag.Bug, message, hint))
 		}
 		result = p.parsed
 	}()
@@ -260,7 +261,8 @@ func (p *parser) flowEntry(in kind) {
 		p.failColon(start)
 	default:
 		value := p.tok
-		if p.push(p.flowValueAfter(start)); p.tok.kind == ':' {
+		p.push(p.flowValueAfter(start))
+		if p.tok.kind == ':' {
 			p.failColon(value)
 		}
 	}
@@ -287,8 +289,10 @@ func (p *parser) empty(at token) *node {
 
 // open starts a collection, whose children are those pushed from base on.
 func (p *parser) open(k kind, at token) (n *node, base int) {
-	if p.depth++; p.depth > limit.Nesting {
-		p.abort(p.pos(p.tok), diag.Limit, fmt.Sprintf("nesting passes the limit of %d levels", limit.Nesting), "flatten it, or close the brackets")
+	p.depth++
+	if p.depth > limit.Nesting {
+		message := fmt.Sprintf("nesting passes the limit of %d levels", limit.Nesting)
+		p.fail(diag.NewError(p.pos(p.tok), diag.Limit, message, "flatten it, or close the brackets"))
 	}
 	return p.newNode(k, &at, ""), len(p.stack)
 }

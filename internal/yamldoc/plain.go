@@ -10,14 +10,16 @@ func (p *parser) readPlain() (end int) {
 	for start := p.offset; ; {
 		next, nextEnd := p.continuation(end)
 		if next == nextEnd {
-			p.tok.kind, p.tok.text = plainText, p.src[start:end]
+			p.tok.kind = plainText
+			p.tok.text = p.src[start:end]
 			if wrapped != nil {
 				p.tok.text = string(wrapped) + p.tok.text
 			}
 			return end
 		}
 		wrapped = append(append(wrapped, p.src[start:end]...), fold(p.breaks(end, next))...)
-		start, end = next, nextEnd
+		start = next
+		end = nextEnd
 	}
 }
 
@@ -64,7 +66,8 @@ func (p *parser) plainLineEnd(start int) (end int) {
 				return end
 			}
 			if !p.file.foreign && startsWithOddSpace(p.src[i+1:]) && p.mayBeKey(start, oneWord) {
-				p.failAt(i+1, "an invisible character other than a space follows the colon", "retype it as a plain space, or quote the text")
+				const message = "an invisible character other than a space follows the colon"
+				p.failAt(i+1, message, "retype it as a plain space, or quote the text")
 			}
 		}
 		end = i + 1

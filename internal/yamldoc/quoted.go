@@ -22,23 +22,28 @@ func (p *parser) readQuoted() (end int) {
 	for i := start; i < len(p.src); {
 		switch c := p.src[i]; {
 		case c == quote && (c == '"' || p.at(i+1) != c):
-			p.tok.kind, p.tok.text = quotedText, string(wrapped)+unquote(quote, p.src[start:i])
+			p.tok.kind = quotedText
+			p.tok.text = string(wrapped) + unquote(quote, p.src[start:i])
 			return i + 1
 		case c == ' ' || c == '\t':
 			i++
 			continue
 		case c == '\n':
 			next := p.skipSpace(i)
-			wrapped = append(append(wrapped, unquote(quote, p.src[start:end])...), fold(p.breaks(i, next))...)
-			start, i = next, next
+			wrapped = append(wrapped, unquote(quote, p.src[start:end])...)
+			wrapped = append(wrapped, fold(p.breaks(i, next))...)
+			start = next
+			i = next
 		case c == quote:
 			i += len("''")
 		case c != '\\' || quote == '\'':
 			i++
 		case p.at(i+1) == '\n':
 			next := p.skipSpace(i + 1)
-			wrapped = append(append(wrapped, unquote(quote, p.src[start:i])...), p.breaks(i+2, next)...)
-			start, i = next, next
+			wrapped = append(wrapped, unquote(quote, p.src[start:i])...)
+			wrapped = append(wrapped, p.breaks(i+2, next)...)
+			start = next
+			i = next
 		default:
 			size := escapeSize(p.src[i:])
 			if size == 0 {

@@ -107,7 +107,8 @@ func resolveInt(sign, digits string, base int) canonjson.Value {
 func resolveFloat(sign, s string) canonjson.Value {
 	whole, fraction, _ := strings.Cut(s, ".")
 	if i := strings.IndexAny(fraction, "eE"); i >= 0 {
-		if sign, exponent := cutSign(fraction[i+1:]); sign == "" || exponent == "" || !consistsOf(exponent, "0123456789") {
+		exponentSign, exponent := cutSign(fraction[i+1:])
+		if exponentSign == "" || exponent == "" || !consistsOf(exponent, "0123456789") {
 			return nil
 		}
 		fraction = fraction[:i]

@@ -29,20 +29,22 @@ func (f *File) Root() Value {
 // parseWhole charges nothing for aliases if it fails.
 func (f *File) parseWhole() parsed {
 	spent := f.aliasSize
-	whole := f.parse(section{0, len(f.text), 1}, nil)
+	whole := f.parse(section{end: len(f.text), line: 1}, nil)
 	if whole.node == nil {
 		f.aliasSize = spent
 	}
 	return whole
 }
 
+// cutAtKeys returns a section for each top-level key, or nil if the text is no block mapping.
 func cutAtKeys(text string) []section {
 	first, ok := firstContent(text)
 	if !ok || first.opensFlow() || isItemStart(first.text[first.indent():]) {
 		return nil
 	}
 	var sections []section
-	start, indent := line{number: 1}, first.indent()
+	start := line{number: 1}
+	indent := first.indent()
 	for l := range lines(text) {
 		if l.number <= first.number || l.indent() > indent || l.isFiller() {
 			continue
@@ -50,12 +52,20 @@ func cutAtKeys(text string) []section {
 		if l.indent() < indent {
 			return nil
 		}
-		if s := l.text[indent:]; s[0] != '\t' && s[0] != ':' && !isItemStart(s) && !startsWithOddSpace(s) && (s[0] == '?' || strings.Contains(s, ":")) {
-			sections = append(sections, section{start.offset, l.offset, start.number})
+		if looksLikeKey(l.text[indent:]) {
+			sections = append(sections, section{start: start.offset, end: l.offset, line: start.number})
 			start = l
 		}
 	}
-	return append(sections, section{start.offset, len(text), start.number})
+	return append(sections, section{start: start.offset, end: len(text), line: start.number})
+}
+
+// looksLikeKey reports whether a line, less its indentation, seems to start a key.
+func looksLikeKey(text string) bool {
+	if text[0] == '\t' || text[0] == ':' || isItemStart(text) || startsWithOddSpace(text) {
+		return false
+	}
+	return text[0] == '?' || strings.Contains(text, ":")
 }
 
 func (f *File) parseSections(sections []section) *node {
@@ -106,7 +116,8 @@ func (f *File) addBroken(root *node, s section) {
 	first, _ := firstContent(f.text[s.start:s.end])
 	word, _, _ := strings.Cut(strings.ReplaceAll(first.text[first.indent():], "\t", " "), " ")
 	name, isKey := strings.CutSuffix(word, ":")
-	if name = strings.Trim(name, `"'`); isKey && name != "" {
+	name = strings.Trim(name, `"'`)
+	if isKey && name != "" {
 		key := &node{text: name, bad: true, line: int32(s.line + first.number - 1), column: int32(first.indent() + 1)}
 		root.children = append(root.children, key, &node{kind: broken, bad: true})
 	}

@@ -16,12 +16,8 @@ func (p *parser) fail(d diag.Diagnostic) {
 	panic(bailout{})
 }
 
-func (p *parser) abort(pos diag.Pos, code diag.Code, message, hint string) {
-	p.fail(diag.NewError(pos, code, message, hint))
-}
-
 func (p *parser) failAt(offset int, message, hint string) {
-	p.abort(p.posAt(offset), diag.Syntax, message, hint)
+	p.fail(diag.NewError(p.posAt(offset), diag.Syntax, message, hint))
 }
 
 func (p *parser) lineStart(offset int) int { return strings.LastIndexByte(p.src[:offset], '\n') + 1 }
@@ -50,16 +46,19 @@ func (p *parser) failNoValue() {
 
 func (p *parser) failInFlow(opener token, closer byte) {
 	hint := fmt.Sprintf("put a comma between items and %c after the last", closer)
-	if p.unclosed = p.tok.kind == endOfText; p.unclosed || p.tok.kind == '-' {
+	p.unclosed = p.tok.kind == endOfText
+	if p.unclosed || p.tok.kind == '-' {
 		p.failAt(opener.offset, fmt.Sprintf("this %c is never closed", opener.kind), hint)
 	}
-	p.failAt(p.tok.offset, fmt.Sprintf("expected a comma, or %c to close the %c of line %d", closer, opener.kind, opener.line), hint)
+	message := fmt.Sprintf("expected a comma, or %c to close the %c of line %d", closer, opener.kind, opener.line)
+	p.failAt(p.tok.offset, message, hint)
 }
 
 // failTab reports the tab that indents the line of offset.
 func (p *parser) failTab(offset int) {
 	start := p.lineStart(offset)
-	p.failAt(start+strings.IndexByte(p.src[start:], '\t'), tabIndent, "indent with spaces")
+	tab := start + strings.IndexByte(p.src[start:], '\t')
+	p.fail(tabIndent.at(p.posAt(tab)))
 }
 
 // failColon reports a colon that follows unquoted text. If that text began on
@@ -68,12 +67,14 @@ func (p *parser) failColon(text token) {
 	offset := p.tok.offset
 	switch laterLine := p.tok.line > text.line; {
 	case p.flow > 0 && laterLine:
-		p.failAt(offset, `unexpected ":" inside brackets`, "add the missing comma or closing bracket before it; a key cannot wrap over lines")
+		const hint = "add the missing comma or closing bracket before it; a key cannot wrap over lines"
+		p.failAt(offset, `unexpected ":" inside brackets`, hint)
 	case p.flow > 0:
 		p.failAt(offset, `unexpected ":" inside brackets`, "add the missing comma before the field, or quote the text")
 	case laterLine:
-		p.failAt(offset, fmt.Sprintf(`unexpected ":" in text that began on line %d`, text.line),
-			fmt.Sprintf("give this line and line %d the same indentation, end the key there with a colon, or quote the text", text.line))
+		const otherRemedies = "end the key there with a colon, or quote the text"
+		hint := fmt.Sprintf("give this line and line %d the same indentation, %s", text.line, otherRemedies)
+		p.failAt(offset, fmt.Sprintf(`unexpected ":" in text that began on line %d`, text.line), hint)
 	}
 	p.failAt(offset, `unquoted text cannot contain ": "`, "quote the whole text")
 }
@@ -85,9 +86,11 @@ func (p *parser) failUnexpected() {
 	case p.last.kind == blockText && p.last.text == "" && p.tok.kind == plainText && p.tok.column <= max(1, p.parent):
 		p.failAt(p.tok.offset, "the text of a block is not indented", "indent every line after the | or >")
 	case p.tok.first:
-		p.failAt(p.tok.offset, "this line does not line up with the lines above", "indent it like the other keys or items of its level")
+		const hint = "indent it like the other keys or items of its level"
+		p.failAt(p.tok.offset, "this line does not line up with the lines above", hint)
 	case p.last.kind == quotedText:
-		p.failAt(p.tok.offset, "unexpected text after the closing quote", `quote the whole text, and write a quote inside it as \" or ''`)
+		const hint = `quote the whole text, and write a quote inside it as \" or ''`
+		p.failAt(p.tok.offset, "unexpected text after the closing quote", hint)
 	}
 	p.failAt(p.tok.offset, "unexpected text after the value", "if the whole value is text, put it in quotes")
 }

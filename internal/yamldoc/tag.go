@@ -17,7 +17,8 @@ func (p *parser) applyTag(tag *token, n *node) {
 	fits := n.kind == scalar
 	switch name {
 	case "!": // PyYAML types the text as if it had no quotes
-		n.plain, fits = fits, true
+		n.plain = fits
+		fits = true
 	case "!!seq", "!!omap", "!!pairs":
 		fits = n.kind == list
 	case "!!map", "!!set":
@@ -25,14 +26,18 @@ func (p *parser) applyTag(tag *token, n *node) {
 	case "!!str", "!!timestamp":
 		n.plain = false
 	case "!!null":
-		n.plain, n.text = true, ""
+		n.plain = true
+		n.text = ""
 	case "!!merge":
-		n.plain, n.text = true, "<<"
+		n.plain = true
+		n.text = "<<"
 	case "!!bool":
-		n.plain, n.text = true, strings.ToLower(n.text)
+		n.plain = true
+		n.text = strings.ToLower(n.text)
 		_, fits = resolveBool(n.text)
 	case "!!int":
-		n.plain, n.text = true, strings.TrimSpace(n.text)
+		n.plain = true
+		n.text = strings.TrimSpace(n.text)
 		fits = resolveNumber(n.text) != nil && !strings.Contains(n.text, ".")
 	case "!!float":
 		n.plain = true

@@ -75,7 +75,8 @@ func ParseBool(s string) (value, ok bool) {
 
 // Bool returns true or false, quoted or not.
 func (v Value) Bool() bool {
-	const want, hint = "true or false", "write true or false"
+	const want = "true or false"
+	const hint = "write true or false"
 	if !v.is(scalar, want, hint) {
 		return false
 	}
@@ -110,7 +111,8 @@ func wholeNumber(s string) (x float64, ok bool) {
 // Int returns a whole decimal number from least to 2^31-1, quoted or not. As in
 // pydantic, 8.0 is 8.
 func (v Value) Int(least int) int {
-	const want, hint = "a whole number", "write it in decimal digits, with no leading zero or fraction"
+	const want = "a whole number"
+	const hint = "write it in decimal digits, with no leading zero or fraction"
 	if !v.is(scalar, want, hint) {
 		return 0
 	}
@@ -128,7 +130,8 @@ func (v Value) Int(least int) int {
 // isFraction reports whether s is a decimal number, with at most two digits of exponent.
 func isFraction(s string) bool {
 	if i := strings.IndexAny(s, "eE"); i >= 0 {
-		if _, exponent := cutSign(s[i+1:]); len(exponent) > 2 || !isDigits(exponent) || strings.Contains(exponent, "_") {
+		_, exponent := cutSign(s[i+1:])
+		if len(exponent) > 2 || !isDigits(exponent) || strings.Contains(exponent, "_") {
 			return false
 		}
 		s = s[:i]
@@ -140,7 +143,8 @@ func isFraction(s string) bool {
 
 // Decimal returns a number exactly as it is written, or nil.
 func (v Value) Decimal() *big.Rat {
-	const want, hint = "a number", "write it like 0.75"
+	const want = "a number"
+	const hint = "write it like 0.75"
 	if !v.is(scalar, want, hint) {
 		return nil
 	}
@@ -175,7 +179,8 @@ func (v Value) json(depth int) canonjson.Value {
 	case !v.node.plain:
 		return canonjson.String(v.node.text)
 	}
-	text, value := v.node.text, v.node.resolve()
+	text := v.node.text
+	value := v.node.resolve()
 	_, unsigned := cutSign(text)
 	_, isFloat := value.(canonjson.Float)
 	switch {

@@ -40,7 +40,11 @@ func (v Value) Bad() bool { return v.node != nil && v.node.bad }
 
 // HasErrors reports whether v, or a key or value directly inside it, is bad.
 func (v Value) HasErrors() bool {
-	return v.Bad() || v.node != nil && (v.node.partial || slices.ContainsFunc(v.node.children, func(n *node) bool { return n.bad }))
+	if v.node == nil {
+		return false
+	}
+	isBad := func(n *node) bool { return n.bad }
+	return v.node.bad || v.node.partial || slices.ContainsFunc(v.node.children, isBad)
 }
 
 // IsMapping reports whether v is a mapping.
@@ -51,7 +55,9 @@ func (v Value) IsList() bool { return v.node != nil && v.node.kind == list }
 
 // Named returns v with another name in messages.
 func (v Value) Named(name string) Value {
-	v.name, v.quoted, v.item = name, false, false
+	v.name = name
+	v.quoted = false
+	v.item = false
 	return v
 }
 
@@ -154,15 +160,18 @@ func (v Value) Pairs() []Pair {
 	}
 	pairs := make([]Pair, 0, len(v.node.children)/2)
 	for pair := range slices.Chunk(v.node.children, 2) {
-		pairs = append(pairs, Pair{pair[0].text, Value{file: v.file, name: pair[0].text, quoted: true, key: pair[0], node: pair[1], required: true}})
+		key := pair[0]
+		value := Value{file: v.file, name: key.text, quoted: true, key: key, node: pair[1], required: true}
+		pairs = append(pairs, Pair{Key: key.text, Value: value})
 	}
 	return pairs
 }
 
-// Lookup returns the value of a key if v is a sound mapping. It reports nothing.
+// Lookup returns the value of a key if v is a mapping with no error. It reports nothing.
 func (v Value) Lookup(key string) Value {
 	if v.IsMapping() && !v.Bad() {
-		for i, children := 0, v.node.children; i < len(children); i += 2 {
+		children := v.node.children
+		for i := 0; i < len(children); i += 2 {
 			if children[i].text == key {
 				return Value{file: v.file, name: key, key: children[i], node: children[i+1]}
 			}
