@@ -135,7 +135,7 @@ var patternFields = func() schema.Fields {
 		fields = append(fields, schema.Field{
 			Name:        string(field),
 			Type:        schema.Either(schema.Text(), schema.NonEmptyList(schema.Text())),
-			Description: "A pattern for the row's " + string(field) + ", or a list of which one must fit. * is a wildcard.",
+			Description: "A pattern for the row's " + string(field) + ", or a list of them. * is a wildcard.",
 		})
 	}
 	return fields

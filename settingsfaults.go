@@ -154,7 +154,8 @@ func checkPatterns(at settingsPlace, patterns rule.Patterns) {
 		name := string(field)
 		switch {
 		case !slices.Contains(known, name):
-			at.in(name).report(diag.UnknownField, "a rule cannot ask about "+english.Quote(name), spell.Hint(name, known))
+			message := "a rule cannot ask about " + english.Quote(name)
+			at.in(name).report(diag.UnknownField, message, spell.Hint(name, known))
 		case len(patterns[field]) == 0:
 			at.in(name).invalid(name+" has no pattern", "add one, or remove the field")
 		}

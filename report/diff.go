@@ -122,7 +122,8 @@ func evalsSentence(d *sweepplan.Diff) string {
 	for _, c := range d.Evals.Counts {
 		base += c.Base
 		head += c.Head
-		byScenario = append(byScenario, fmt.Sprintf("%s %s → %s", c.Scenario, english.Number(c.Base), english.Number(c.Head)))
+		change := english.Number(c.Base) + " → " + english.Number(c.Head)
+		byScenario = append(byScenario, string(c.Scenario)+" "+change)
 	}
 	var gained, lost int
 	for _, c := range d.Evals.Configs {

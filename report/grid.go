@@ -30,7 +30,8 @@ type gridLine struct {
 // drawGrids draws a grid for each workload of a config, and then their legend.
 func drawGrids(out *page, x *sweepplan.Explanation) {
 	g := grid{page: out, explanation: x, legend: map[string]string{}}
-	for _, items := range inorder.Groups(x.Items, func(item sweepplan.ExplainedItem) string { return workload(item.Row) }) {
+	workloadOf := func(item sweepplan.ExplainedItem) string { return workload(item.Row) }
+	for _, items := range inorder.Groups(x.Items, workloadOf) {
 		g.draw(workload(items[0].Row), items)
 	}
 	g.drawLegend()
