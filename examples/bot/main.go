@@ -1,5 +1,6 @@
-// Bot prints a pull-request comment: the findings and the plan of the change
-// between two refs. It needs no checkout. Run it inside a project's repository:
+// Bot prints a pull-request comment: the findings of the change between two refs,
+// then what its plan runs and costs in GPU-hours, then the points that differ.
+// It needs no checkout. Run it inside a project's repository:
 //
 //	bot origin/main topic
 package main
@@ -49,5 +50,12 @@ func comment(ctx context.Context, base, head string) error {
 	if err != nil {
 		return err
 	}
-	return markdown.Plan(os.Stdout, plan)
+	if err := markdown.Plan(os.Stdout, plan); err != nil {
+		return err
+	}
+	diff, err := change.Diff()
+	if err != nil {
+		return err
+	}
+	return markdown.Diff(os.Stdout, diff)
 }
