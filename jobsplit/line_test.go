@@ -57,14 +57,14 @@ func TestTheLineOfAJob(t *testing.T) {
 	}{{
 		name: "a benchmark names its bucket, config, runner, length, parallelism and concurrency",
 		edit: func(*jobsplit.Job) {},
-		want: "single-node-config heron-fp8 b200 8k1k tp4 conc=64 setup=@0",
+		want: "single-node-config heron-fp8 b200 8k1k tp4 conc=64 setup=8dbe17d8421b",
 	}, {
 		name: "sizes above 1 and speculation are shown",
 		edit: func(job *jobsplit.Job) {
 			job.Row.Parallelism = matrix.Parallelism{TP: 4, PP: 2, DCPSize: 2, PCPSize: 3, EP: 4, DPAttn: true}
 			job.Row.SpecDecoding = "mtp"
 		},
-		want: "single-node-config heron-fp8 b200 8k1k tp4+pp2+dcp2+pcp3+ep4+dpa spec=mtp conc=64 setup=@1",
+		want: "single-node-config heron-fp8 b200 8k1k tp4+pp2+dcp2+pcp3+ep4+dpa spec=mtp conc=64 setup=4b5227ce8944",
 	}, {
 		name: "defaults that are spelt out change nothing",
 		edit: func(job *jobsplit.Job) {
@@ -72,11 +72,11 @@ func TestTheLineOfAJob(t *testing.T) {
 			job.Row.SpecDecoding = "none"
 			job.Row.Binding.Fingerprint = job.Row.Fingerprint()
 		},
-		want: "single-node-config heron-fp8 b200 8k1k tp4 conc=64 setup=@2",
+		want: "single-node-config heron-fp8 b200 8k1k tp4 conc=64 setup=8dbe17d8421b",
 	}, {
 		name: "an eval names its suite",
 		edit: func(job *jobsplit.Job) { job.Bucket = jobsplit.SingleEvals },
-		want: "eval-config heron-fp8 b200 8k1k tp4 conc=64 suite=standard setup=@3",
+		want: "eval-config heron-fp8 b200 8k1k tp4 conc=64 suite=standard setup=8dbe17d8421b",
 	}, {
 		name: "an agentic eval shows its offloading, and what runs its suite",
 		edit: func(job *jobsplit.Job) {
@@ -85,11 +85,11 @@ func TestTheLineOfAJob(t *testing.T) {
 			job.Row.KVOffloadBackend.Name = "native"
 			job.Suite = evalselect.Suite{Framework: "vendor", Name: "tools"}
 		},
-		want: "agentic-eval-config heron-fp8 b200 agentic tp4 offload=native conc=64 suite=tools by=vendor setup=@4",
+		want: "agentic-eval-config heron-fp8 b200 agentic tp4 offload=native conc=64 suite=tools by=vendor setup=83c33579e4d8",
 	}, {
 		name: "a multi-node row shows both workers and every concurrency",
 		edit: makeMultiNode,
-		want: "multi-node-config heron-fp8 b200 8k1k prefill=2xtp1+dwdp4 decode=1xtp8+ep8+dpa conc=4,16 setup=@5",
+		want: "multi-node-config heron-fp8 b200 8k1k prefill=2xtp1+dwdp4 decode=1xtp8+ep8+dpa conc=4,16 setup=2608827f11b7",
 	}, {
 		name: "a multi-node eval shows the one concurrency that it runs at",
 		edit: func(job *jobsplit.Job) {
@@ -98,15 +98,15 @@ func TestTheLineOfAJob(t *testing.T) {
 			job.EvalConc = 16
 		},
 		want: "multi-node-eval-config heron-fp8 b200 8k1k prefill=2xtp1+dwdp4 decode=1xtp8+ep8+dpa " +
-			"conc=4,16 eval-conc=16 suite=standard setup=@6",
+			"conc=4,16 eval-conc=16 suite=standard setup=2608827f11b7",
 	}, {
 		name: "an unknown config is a dash",
 		edit: func(job *jobsplit.Job) { job.Row.Config = "" },
-		want: "single-node-config - b200 8k1k tp4 conc=64 setup=@7",
+		want: "single-node-config - b200 8k1k tp4 conc=64 setup=8dbe17d8421b",
 	}, {
 		name: "a key can hold no line break or workflow command",
 		edit: func(job *jobsplit.Job) { job.Row.Config = "a b\n##[error]é" },
-		want: `single-node-config "a b\n\x23\x23[error]\u00e9" b200 8k1k tp4 conc=64 setup=@8`,
+		want: `single-node-config "a b\n\x23\x23[error]\u00e9" b200 8k1k tp4 conc=64 setup=8dbe17d8421b`,
 	}, {
 		name: "what the launcher adds is part of the hash",
 		edit: func(job *jobsplit.Job) {
@@ -116,7 +116,7 @@ func TestTheLineOfAJob(t *testing.T) {
 				Fields:      map[string]json.RawMessage{"pool": []byte(`"east"`)},
 			}
 		},
-		want: "single-node-config heron-fp8 b200 8k1k tp4 conc=64 setup=@9",
+		want: "single-node-config heron-fp8 b200 8k1k tp4 conc=64 setup=a8b8ba3a9a01",
 	}}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -54,7 +54,7 @@ func standardOutcome(x *sweepplan.Explanation, point sweepplan.ExplainedPoint, q
 		return outcome{mark: ".l", meaning: "no eval: not " + strings.Join(quoteEach(x.EvalSeqLens, quote), " or ")}
 	case sweepplan.NotRequested:
 		return outcome{mark: ".n", meaning: "no eval: the entry asks for none here"}
-	case sweepplan.LowPrefillEP:
+	case jobsplit.LowPrefillEP:
 		return outcome{mark: ".p", meaning: "no eval: prefill ep is below the entry's eval-min-prefill-ep"}
 	}
 	if point.TakenBy != "" {

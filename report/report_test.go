@@ -96,7 +96,7 @@ func TestTheReviewOfAChange(t *testing.T) {
 	}, {
 		name: "agentic-jobs-by-their-duration",
 		base: sample,
-		head: sample.Adding(testutil.Entry(`"*-agentic"`, "Tune the router"), testutil.Entry("wren-fp4-*", "Tune")),
+		head: sample.Adding(testutil.Entry("heron-*-agentic", "Tune the router"), testutil.Entry("wren-fp4-*", "Tune")),
 	}, {
 		name: "appended-points-and-an-edited-script",
 		base: scripted,

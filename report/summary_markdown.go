@@ -49,7 +49,7 @@ func (c *summaryComment) writeCost() {
 	var sentences []string
 	for _, budget := range c.budgets {
 		if budget.isExceeded() {
-			sentences = slices.Insert(sentences, 0, "**Over budget:** "+budget.sentence(c.quote))
+			sentences = slices.Insert(sentences, 0, "**"+budget.sentence(c.quote)+"**")
 		} else {
 			sentences = append(sentences, budget.sentence(c.quote))
 		}
