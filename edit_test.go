@@ -50,7 +50,7 @@ func TestAddEntry(t *testing.T) {
 	for want, e := range map[string]changelog.Entry{
 		"unknown config":          {ConfigKeys: []string{"owl"}, Description: []string{"x"}},
 		"and a description":       {},
-		"cannot stand":            {Description: []string{"x"}, NoEvals: true, EvalsOnly: true},
+		"cannot be combined":      {Description: []string{"x"}, NoEvals: true, EvalsOnly: true},
 		"lost or changed a point": {Description: []string{"x"}, AppendOnly: true},
 	} {
 		_, err := between(base, bumped).AddEntry(e, 0)

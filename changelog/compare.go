@@ -23,15 +23,23 @@ type Versions struct {
 	Fork []byte
 
 	// Ancestor is the changelog that the two sides of an unfinished merge grew
-	// from, or nil. Only [Fix] reads it, to settle conflict markers in Head.
+	// from, or nil. Only [Fix] reads it, to resolve conflict markers in Head.
 	Ancestor []byte
 
 	// AllowRemoved makes removing or editing an old entry a warning instead of
 	// an error. An edited entry is then new.
 	AllowRemoved bool
 
-	// SkipScenarios may stand in scenario-type too; see [matrix.Schema].
+	// SkipScenarios are those that the project skips, which an entry may name too.
 	SkipScenarios []matrix.Scenario
+}
+
+// fork returns the text that the head grew from.
+func (v Versions) fork() []byte {
+	if v.Fork == nil {
+		return v.Base
+	}
+	return v.Fork
 }
 
 // A Delta is what a change does to a changelog. Positions are in the head.
@@ -39,8 +47,9 @@ type Delta struct {
 	Added    []Entry // in file order
 	Relinked []Link  // of old entries in which nothing else changed
 
-	// Warnings name the edits and removals that were allowed, and the entries
-	// that are not new because the base gained them too.
+	// Warnings name the edits and removals that were allowed, the entries that are
+	// not new because the base gained them too, and the new entries that repeat
+	// one of the base under another link.
 	Warnings diag.List
 }
 
@@ -58,143 +67,191 @@ type Link struct {
 // was removed or edited. The delta that comes with an error is incomplete, and
 // serves only to find further problems.
 func Compare(v Versions) (Delta, error) {
-	v.Fork = v.forked()
-	file := yamldoc.Open(v.Name, v.Head)
-	head := file.Items()
-	if file.Refused() {
-		return Delta{}, file.Errors().Err()
-	}
-	fork, err := history(v.Name, v.Fork)
+	c, err := newComparison(v)
 	if err != nil {
 		return Delta{}, err
 	}
-	c := comparison{fork: fork, head: head, matching: match(fork, head, unmatched-1), inBase: map[*yamldoc.Item]bool{}}
-	if !bytes.Equal(v.Fork, v.Base) {
-		base, err := history(v.Name, v.Base)
-		if err != nil {
-			return Delta{}, err
-		}
-		c.discount(base)
-	}
 
 	var delta Delta
+	var added []*yamldoc.Item
 	readable := true
-	for j, item := range head {
-		switch l := c.likeness[j]; {
-		case l <= sameValue:
-		case c.inBase[item]:
+	for j, item := range c.head {
+		likeness := c.likeness[j]
+		switch {
+		case likeness <= sameValue:
+		case c.doneInBase[item]:
 			delta.Warnings = append(delta.Warnings, diag.NewNote(item.Pos, diag.AlreadyInBase,
-				"the base has gained this same entry, so it is not planned again", "to run it once more, give it its own link or description"))
-		case l == relinked:
+				"the base has gained this same entry, so it is not planned again",
+				"to run it once more, give it its own link or description"))
+		case likeness == relinked:
 			delta.Relinked = append(delta.Relinked, linkOf(item))
-		case l == unmatched || v.AllowRemoved || c.inBase[fork[c.newer[j]]]:
-			delta.Added = append(delta.Added, decode(item, v.SkipScenarios...))
+		case likeness == unmatched || v.AllowRemoved || c.doneInBase[c.fork[c.newer[j]]]:
+			delta.Added = append(delta.Added, decode(item, v.SkipScenarios))
+			added = append(added, item)
 			_, ok := item.Peek()
 			readable = readable && ok
 		}
 	}
-	errs := file.Errors()
+	errs := c.file.Errors()
 	if !readable {
-		return delta, errs.Err() // the old entry that seems lost may be the broken one
+		return delta, errs.Err() // An old entry that seems lost may be the broken one.
 	}
-	for _, d := range c.removals(v.Name) {
+	delta.Warnings = append(delta.Warnings, repeatedEntries(c.base, added)...)
+	for _, removal := range c.removals(v.Name) {
 		if v.AllowRemoved {
-			d.Severity, d.Hint = diag.Warning, "restore it unless this change is a revert"
-			delta.Warnings = append(delta.Warnings, d)
+			removal.Severity = diag.Warning
+			removal.Hint = "restore it unless this change is a revert"
+			delta.Warnings = append(delta.Warnings, removal)
 		} else {
-			errs = append(errs, d)
+			errs = append(errs, removal)
 		}
 	}
 	return delta, errs.Err()
 }
 
-// linkOf reports nothing, as the rest of an old entry need not be valid.
-func linkOf(item *yamldoc.Item) Link {
-	link := Link{Pos: item.Pos}
-	if v, ok := item.Peek(); ok {
-		v.AllowUnderscores("pr-link")
-		if field := v.Lookup("pr-link"); field.IsSet() && !field.IsList() && !field.IsMapping() {
-			link = Link{field.Pos(), field.Text()}
-		}
-	} else if m := linkLine.FindStringSubmatch(item.Text); m != nil {
-		link.URL = strings.Trim(m[1], `"'`)
-	}
-	return link
+// A comparison holds the entries of each version.
+type comparison struct {
+	file             *yamldoc.File // of the head
+	base, fork, head []*yamldoc.Item
+	matching         // of the fork with the head
+
+	// doneInBase holds the entries of the head that the base added too, and the
+	// entries of the fork that the base removed.
+	doneInBase map[*yamldoc.Item]bool
 }
 
-// history cuts an earlier version. If that cannot be done at all, every entry
-// of the head would look new.
-func history(name string, data []byte) ([]*yamldoc.Item, error) {
-	f := yamldoc.Open(name, data)
-	items := f.Items()
-	if f.Refused() {
-		cause := f.Errors()[0]
-		return nil, diag.List{diag.NewError(diag.Pos{File: name}, cause.Code, "the changelog of the base revision cannot be read: "+cause.Message, "choose a base at which it can")}
+func newComparison(v Versions) (*comparison, error) {
+	c := &comparison{file: yamldoc.Open(v.Name, v.Head), doneInBase: map[*yamldoc.Item]bool{}}
+	c.head = c.file.Items()
+	if c.file.Refused() {
+		return nil, c.file.Errors().Err()
+	}
+	var err error
+	c.fork, err = earlierItems(v.Name, v.fork())
+	if err != nil {
+		return nil, err
+	}
+	c.matching = match(c.fork, c.head, loosestMatch)
+	if bytes.Equal(v.fork(), v.Base) {
+		c.base = c.fork
+		return c, nil
+	}
+	c.base, err = earlierItems(v.Name, v.Base)
+	if err != nil {
+		return nil, err
+	}
+	c.findWhatTheBaseDid()
+	return c, nil
+}
+
+// earlierItems cuts an earlier version into entries. It fails if that cannot be
+// done at all, as every entry of the head would then look new.
+func earlierItems(name string, data []byte) ([]*yamldoc.Item, error) {
+	file := yamldoc.Open(name, data)
+	items := file.Items()
+	if file.Refused() {
+		cause := file.Errors()[0]
+		message := "the changelog of the base revision cannot be read: " + cause.Message
+		return nil, diag.List{diag.NewError(diag.Pos{File: name}, cause.Code, message, "choose a base at which it can")}
 	}
 	return items, nil
 }
 
-type comparison struct {
-	fork, head []*yamldoc.Item
-	matching
-	inBase map[*yamldoc.Item]bool // the base made the same change: added a head entry, or lost a fork entry
-}
-
-func (c *comparison) discount(base []*yamldoc.Item) {
-	moved := match(c.fork, base, relinked)
-	var added []*yamldoc.Item
+func (c *comparison) findWhatTheBaseDid() {
+	sinceFork := match(c.fork, c.base, relinked)
 	for i, item := range c.fork {
-		c.inBase[item] = moved.older[i] < 0
+		c.doneInBase[item] = sinceFork.older[i] == none
+	}
+	var gained, added []*yamldoc.Item
+	for j, item := range c.base {
+		if sinceFork.newer[j] == none {
+			gained = append(gained, item)
+		}
 	}
 	for j, item := range c.head {
 		if c.likeness[j] > relinked {
 			added = append(added, item)
 		}
 	}
-	// Links count here: two pull requests may say the same thing.
-	for j, i := range match(unpaired(base, moved.newer), added, sameValue).newer {
-		c.inBase[added[j]] = i >= 0
+	// The links must agree too, because two pull requests may say the same thing.
+	for j, i := range match(gained, added, sameValue).newer {
+		c.doneInBase[added[j]] = i != none
 	}
 }
 
-func (c *comparison) removals(name string) (errs diag.List) {
+// removals returns an error for each old entry that was edited, and for each run
+// of old entries that was removed.
+func (c *comparison) removals(name string) diag.List {
 	const hint = "restore it and add a new entry instead; for a revert, set AllowRemoved"
-	next := 0 // the head entry that stands where a removed one did
+	isRemoved := func(i int) bool { return c.older[i] == none && !c.doneInBase[c.fork[i]] }
+
+	var errs diag.List
+	next := 0 // the entry of the head that stands where a removed one did
 	for i := 0; i < len(c.fork); i++ {
-		item, j := c.fork[i], c.older[i]
-		if j >= 0 {
+		item := c.fork[i]
+		if j := c.older[i]; j != none {
 			next = j + 1
+			if c.likeness[j] > relinked && !c.doneInBase[item] {
+				message := "this old entry was edited; it was " + describeOld(item)
+				errs = append(errs, diag.NewError(c.head[j].Pos, diag.RemovedEntry, message, hint))
+			}
 		}
-		if c.inBase[item] || j >= 0 && c.likeness[j] <= relinked {
+		if !isRemoved(i) {
 			continue
 		}
-		if j >= 0 {
-			errs = append(errs, diag.NewError(c.head[j].Pos, diag.RemovedEntry, "this old entry was edited; it was "+describe(item), hint))
-			continue
-		}
-		first := i
-		for i+1 < len(c.fork) && c.older[i+1] < 0 && !c.inBase[c.fork[i+1]] {
+		count := 1
+		for i+1 < len(c.fork) && isRemoved(i+1) {
 			i++
+			count++
 		}
-		message := "an old entry was removed from here: " + describe(item)
-		if i > first {
-			message = fmt.Sprintf("%d old entries were removed from here, starting with %s", i-first+1, describe(item))
+		message := "an old entry was removed from here: " + describeOld(item)
+		if count > 1 {
+			message = fmt.Sprintf("%d old entries were removed from here, starting with %s", count, describeOld(item))
 		}
-		pos := diag.Pos{File: name, Line: 1, Column: 1}
-		if next < len(c.head) {
-			pos = c.head[next].Pos
-		} else if next > 0 {
-			pos = c.head[next-1].End()
-		}
-		errs = append(errs, diag.NewError(pos, diag.RemovedEntry, message, hint))
+		errs = append(errs, diag.NewError(c.startOf(next, name), diag.RemovedEntry, message, hint))
 	}
 	return errs
 }
 
-func describe(old *yamldoc.Item) string {
-	where := fmt.Sprintf("line %d of the base", old.Pos.Line)
-	if d := decode(old).Description; len(d) > 0 {
-		return english.Quote(d[0]) + " at " + where
+// startOf returns where an entry of the head starts. For the index after the last
+// entry, it returns that entry's last line.
+func (c *comparison) startOf(index int, name string) diag.Pos {
+	switch {
+	case index < len(c.head):
+		return c.head[index].Pos
+	case index > 0:
+		return c.head[index-1].End()
+	}
+	return diag.Pos{File: name, Line: 1, Column: 1}
+}
+
+// describeOld names an entry of an earlier version, for a message.
+func describeOld(item *yamldoc.Item) string {
+	where := fmt.Sprintf("line %d of the base", item.Pos.Line)
+	if description := decode(item, nil).Description; len(description) > 0 {
+		return english.Quote(description[0]) + " at " + where
 	}
 	return "the one at " + where
+}
+
+// linkOf returns an entry's link. The rest of the entry need not be valid.
+func linkOf(item *yamldoc.Item) Link {
+	value, ok := item.Peek()
+	if !ok {
+		link := Link{Pos: item.Pos}
+		if found := linkLine.FindStringSubmatch(item.Text); found != nil {
+			link.URL = strings.Trim(found[1], `"'`)
+		}
+		return link
+	}
+	field := linkField(value)
+	if !field.IsSet() || field.IsList() || field.IsMapping() {
+		return Link{Pos: item.Pos}
+	}
+	return Link{Pos: field.Pos(), URL: field.Text()}
+}
+
+func linkField(entry yamldoc.Value) yamldoc.Value {
+	entry.AllowUnderscores("pr-link")
+	return entry.Lookup("pr-link")
 }

@@ -1,30 +1,14 @@
-// Package changelog reads a performance changelog, finds the entries that a
-// change adds to it, merges two of its histories, and writes it in a strict style.
-//
-// A changelog is a YAML list. Each entry asks for the configs that it names to
-// be measured:
-//
-//	# perf-changelog.yaml
-//	- config-keys: [heron-fp8-*]
-//	  description: [Rerun evals after the tokenizer fix]
-//	  pr-link: https://github.com/example/bench/pull/12
-//	  evals-only: true
-//
-// Entries that a change leaves alone are history, and are not parsed: they may
-// name retired configs, or be broken YAML.
 package changelog
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/english"
-	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/internal/entryschema"
 	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/spell"
-	"github.com/sweepplan/sweepplan/internal/yamldoc"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -47,7 +31,7 @@ type Entry struct {
 	// EvalMinPrefillEP drops multi-node evals whose prefill ep is lower.
 	EvalMinPrefillEP int `json:"eval-min-prefill-ep,omitempty"`
 
-	// Scenarios limits the entry to these. Empty means both.
+	// Scenarios limits the entry to these. Empty means all.
 	Scenarios []matrix.Scenario `json:"scenario-type,omitempty"`
 
 	// Where the entry, each of its ConfigKeys and its PRLink stand in the file.
@@ -56,109 +40,43 @@ type Entry struct {
 	LinkPos diag.Pos   `json:"-"`
 }
 
+// A flag is a boolean field of an entry.
+type flag struct {
+	name  string
+	field func(*Entry) *bool
+}
+
+// flags is in the order in which they are written.
+var flags = []flag{
+	{name: "evals-only", field: func(e *Entry) *bool { return &e.EvalsOnly }},
+	{name: "all-evals", field: func(e *Entry) *bool { return &e.AllEvals }},
+	{name: "append-only", field: func(e *Entry) *bool { return &e.AppendOnly }},
+	{name: "no-evals", field: func(e *Entry) *bool { return &e.NoEvals }},
+	{name: "retired", field: func(e *Entry) *bool { return &e.Retired }},
+}
+
+func isFlag(name string) bool {
+	return slices.ContainsFunc(flags, func(f flag) bool { return f.name == name })
+}
+
 // Flags returns the names of the entry's boolean fields that are true, as a
 // changelog spells them and in the order in which [Append] writes them.
 func (e Entry) Flags() []string {
 	var names []string
-	for i, on := range []bool{e.EvalsOnly, e.AllEvals, e.AppendOnly, e.NoEvals, e.Retired} {
-		if on {
-			names = append(names, flagNames()[i])
+	for _, f := range flags {
+		if *f.field(&e) {
+			names = append(names, f.name)
 		}
 	}
 	return names
 }
 
-// Parse reads every entry of a changelog, history too. Its error lists every
-// problem. The entries that come with an error are incomplete, and serve only
-// to find further problems.
-func Parse(name string, data []byte) ([]Entry, error) {
-	f := yamldoc.Open(name, data)
-	var entries []Entry
-	for _, item := range f.Items() {
-		entries = append(entries, decode(item))
-	}
-	return entries, f.Errors().Err()
-}
-
-func fieldNames() []string {
-	return []string{"config-keys", "description", "pr-link", "evals-only", "all-evals", "append-only", "no-evals", "retired", "eval-min-prefill-ep", "scenario-type"}
-}
-
-func decode(item *yamldoc.Item, skipped ...matrix.Scenario) Entry {
-	v := item.Value("the entry")
-	v.AllowUnderscores(fieldNames()...)
-	f := v.Fields(fieldNames()...)
-	f.Require("config-keys", "description", "pr-link")
-	keys := f.Get("config-keys").NonEmptyList()
-	e := Entry{
-		ConfigKeys:       yamldoc.Each(keys, yamldoc.Value.Name),
-		Description:      yamldoc.Each(f.Get("description").NonEmptyList(), yamldoc.Value.Text),
-		PRLink:           f.Get("pr-link").Text(),
-		EvalsOnly:        f.Get("evals-only").Bool(),
-		AllEvals:         f.Get("all-evals").Bool(),
-		AppendOnly:       f.Get("append-only").Bool(),
-		NoEvals:          f.Get("no-evals").Bool(),
-		Retired:          f.Get("retired").Bool(),
-		EvalMinPrefillEP: f.Get("eval-min-prefill-ep").Int(1),
-		Scenarios: yamldoc.Each(f.Get("scenario-type").NonEmptyList(), func(v yamldoc.Value) matrix.Scenario {
-			return decodeScenario(v, list.Strings(append(matrix.Scenarios(), skipped...)))
-		}),
-		Pos:     item.Pos,
-		KeyPos:  yamldoc.Each(keys, yamldoc.Value.Pos),
-		LinkPos: f.Get("pr-link").Pos(),
-	}
-	if field, message := e.contradiction(); field != "" {
-		f.Get(field).Report(f.Get(field).KeyPos(), diag.InvalidValue, message, contradictionHint)
-	}
-	return e
-}
-
-func decodeScenario(v yamldoc.Value, known []string) matrix.Scenario {
-	if _, typo := spell.Nearest(v.Name(), known); !typo && !slices.ContainsFunc(known, func(s string) bool { return strings.Contains(s, v.Name()) }) {
-		v.Invalid("unknown scenario "+english.Quote(v.Name()), spell.Hint(v.Name(), known)+"; to admit it, list it under skip-scenarios in "+project.Settings)
-	}
-	return matrix.Scenario(v.OneOf(known...))
-}
-
-const contradictionHint = "remove one of the two"
-
-// contradiction finds a field that rules evals out beside one that is about them.
-func (e Entry) contradiction() (field, message string) {
-	if e.Retired {
-		others := slices.DeleteFunc(e.Flags(), func(name string) bool { return name == "retired" })
-		if e.EvalMinPrefillEP != 0 {
-			others = append(others, "eval-min-prefill-ep")
-		}
-		if len(e.Scenarios) > 0 {
-			others = append(others, "scenario-type")
-		}
-		if len(others) > 0 {
-			return "retired", "retired starts nothing, so it cannot be combined with " + others[0]
-		}
-	}
-	var other string
-	switch {
-	case e.EvalsOnly:
-		other = "evals-only"
-	case e.AllEvals:
-		other = "all-evals"
-	case e.EvalMinPrefillEP != 0:
-		other = "eval-min-prefill-ep"
-	default:
-		return "", ""
-	}
-	switch {
-	case e.AppendOnly:
-		field = "append-only"
-	case e.NoEvals:
-		field = "no-evals"
-	}
-	return field, field + " starts no evals, so it cannot stand with " + other
-}
-
 // Validate reports whether an entry built by hand can be planned. It needs no
-// description or link for that. An entry that was parsed without error is valid.
-func (e Entry) Validate() error {
+// description or link for that.
+//
+// Skipped are the scenarios that the project skips, which an entry may name too.
+// An entry that [Parse] or [Compare] accepts with the same ones is valid.
+func (e Entry) Validate(skipped ...matrix.Scenario) error {
 	var errs diag.List
 	invalid := func(message, hint string) {
 		errs = append(errs, diag.NewError(e.Pos, diag.InvalidValue, message, hint))
@@ -172,10 +90,73 @@ func (e Entry) Validate() error {
 	if e.EvalMinPrefillEP < 0 {
 		invalid("eval-min-prefill-ep is negative", "use 1 or more")
 	}
-	for _, s := range e.Scenarios {
-		if !slices.Contains(matrix.Scenarios(), s) {
-			invalid(fmt.Sprintf("unknown scenario %q", s), "use "+strings.Join(list.Strings(matrix.Scenarios()), " or "))
+	for _, scenario := range e.Scenarios {
+		if message, hint := scenarioFault(string(scenario), skipped); message != "" {
+			invalid(message, hint)
 		}
 	}
 	return errs.Err()
+}
+
+// scenarioFault says what is wrong with a name in scenario-type. The message is
+// empty if nothing is.
+func scenarioFault(name string, skipped []matrix.Scenario) (message, hint string) {
+	known := entryschema.Scenarios(skipped)
+	if slices.Contains(known, name) {
+		return "", ""
+	}
+	hint = spell.Hint(name, known)
+	_, isTypo := spell.Nearest(name, known)
+	isShortened := slices.ContainsFunc(known, func(full string) bool { return strings.Contains(full, name) })
+	if !isTypo && !isShortened {
+		hint += "; to admit it, list it under skip-scenarios in " + project.Settings
+	}
+	return "unknown scenario " + english.Quote(name), hint
+}
+
+const contradictionHint = "remove one of the two"
+
+// exclusions lists the optional fields that rule out others.
+var exclusions = []struct {
+	field    string
+	because  string
+	excludes []string
+}{
+	{
+		field:   "retired",
+		because: "starts nothing",
+		excludes: []string{
+			"evals-only", "all-evals", "append-only", "no-evals", "eval-min-prefill-ep", "scenario-type",
+		},
+	},
+	{
+		field:    "append-only",
+		because:  "starts no evals",
+		excludes: []string{"evals-only", "all-evals", "eval-min-prefill-ep"},
+	},
+	{
+		field:    "no-evals",
+		because:  "starts no evals",
+		excludes: []string{"evals-only", "all-evals", "eval-min-prefill-ep"},
+	},
+}
+
+// contradiction finds a field that rules out another of the entry. The field is
+// empty if there is none.
+func (e Entry) contradiction() (field, message string) {
+	set := e.Flags()
+	if e.EvalMinPrefillEP != 0 {
+		set = append(set, "eval-min-prefill-ep")
+	}
+	if len(e.Scenarios) > 0 {
+		set = append(set, "scenario-type")
+	}
+	for _, rule := range exclusions {
+		for _, other := range rule.excludes {
+			if slices.Contains(set, rule.field) && slices.Contains(set, other) {
+				return rule.field, rule.field + " " + rule.because + ", so it cannot be combined with " + other
+			}
+		}
+	}
+	return "", ""
 }

@@ -11,140 +11,224 @@ import (
 
 // Fix returns the head in the style of [CheckStyle]: the bytes of the fork, or
 // else of the base, with any corrected links, and then the new entries with their
-// comments. Given the Ancestor, it first settles git's conflict markers as [Merge]
-// would. Relink, if not nil, gives each new entry's link another.
+// comments. Given the Ancestor, it first resolves git's conflict markers as [Merge]
+// would. Relink, if it is not nil, gives each new entry's link another. It gets ""
+// for a pr-link that has no value.
 //
-// It warns of a corrected link beside new entries, which the style does not
-// allow, and of relinking an entry that repeats an old one. It fails if a new entry
-// is not valid, or if anything else would be lost, such as an edit of an old entry or a comment in the history.
+// It warns of a corrected link beside new entries, which the style does not allow,
+// and of a new entry that repeats one of the base. It fails if a new entry is not
+// valid, or if anything would be lost or moved away from its entry, such as an edit
+// of an old entry or a new comment on one.
 func Fix(v Versions, relink func(link string) string) (fixed []byte, warnings diag.List, err error) {
-	v = Versions{Name: v.Name, Base: v.forked(), Head: v.Head, Ancestor: v.Ancestor, SkipScenarios: v.SkipScenarios}
-	if bytes.Equal(v.Base, v.Head) {
+	if bytes.Equal(v.fork(), v.Head) {
 		return bytes.Clone(v.Head), nil, nil
 	}
-	v.Head = v.settle()
-	delta, err := Compare(v)
+	v.Head = v.resolveConflict()
+	if relink != nil {
+		v.Head = v.relinkNewEntries(relink)
+	}
+	v.Head, err = v.inStrictStyle()
 	if err != nil {
 		return nil, nil, err
-	}
-	f := fixer{Versions: v, base: cut(v.Base), head: cut(v.Head)}
-	if !f.base.whole || !f.head.whole {
-		return nil, nil, styleError(v.line(1), "a list in brackets cannot be cut into entries", `start each entry with "- " on a line of its own`)
-	}
-	f.matching = match(f.base.items, f.head.items, relinked)
-	added, err := f.additions()
-	if err == nil {
-		fixed, err = f.history()
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	var entries []string
-	for i, a := range added {
-		body, e := f.head.bodies[a.index], &delta.Added[i]
-		if relink != nil && relink(e.PRLink) != e.PRLink {
-			body = replaceLink(body, e.LinkPos.Line-e.Pos.Line, e.PRLink, relink(e.PRLink))
-			e.PRLink = relink(e.PRLink)
-			warnings = append(warnings, f.repeats(a.index)...)
-		}
-		entries = append(entries, shift(a.above+restyle(body, *e, f.head.indent())+a.below, f.head.indent(), f.base.indent()))
-	}
-	if len(entries) > 0 {
-		fixed = join(fixed, strings.Join(entries, "\n"))
 	}
 
-	v.Head = fixed
-	sameURL := func(a, b Link) bool { return a.URL == b.URL }
-	byURL := func(links []Link) []Link {
-		return slices.SortedFunc(slices.Values(links), func(a, b Link) int { return strings.Compare(a.URL, b.URL) })
+	// Only the warnings are wanted, now with the entries that the base has gained.
+	delta, _ := Compare(v)
+	for _, repeat := range delta.Warnings {
+		repeat.Severity = diag.Warning
+		warnings = append(warnings, repeat)
 	}
-	if again, err := Compare(v); err != nil || !sameEntries(again.Added, delta.Added) || !slices.EqualFunc(byURL(again.Relinked), byURL(delta.Relinked), sameURL) {
-		return nil, nil, styleError(v.line(firstDifference(v.Base, f.Head)), "the entries would read differently in the strict style", "put the new entries at the end by hand")
-	} else if len(added) > 0 && len(again.Relinked) > 0 {
-		warnings = append(warnings, diag.NewWarning(again.Relinked[0].Pos, diag.ChangelogStyle, "this corrected link is kept, but a strict gate refuses it beside new entries",
-			"correct links in a pull request of their own"))
+	if len(delta.Added) > 0 && len(delta.Relinked) > 0 {
+		const message = "this corrected link is kept, but the strict style does not allow it beside new entries"
+		pos := delta.Relinked[0].Pos
+		warnings = append(warnings, diag.NewWarning(pos, diag.ChangelogStyle, message, separateLinksHint))
 	}
-	return fixed, warnings, nil
+	return v.Head, warnings, nil
 }
 
+// relinkNewEntries returns the head with the links that relink gives its new
+// entries. It passes over those that cannot be read, which [Compare] reports.
+func (v Versions) relinkNewEntries(relink func(link string) string) []byte {
+	head := cut(v.Head)
+	if !head.isCut {
+		return v.Head
+	}
+	newline := newlineOf(v.Head)
+	partners := match(cut(v.fork()).items, head.items, loosestMatch).newer
+	for j, index := range head.entryParts() {
+		if partners[j] != none {
+			continue
+		}
+		entry := &head.parts[index]
+		value, ok := entry.item.Peek()
+		field := linkField(value)
+		if !ok || !field.IsSet() && !field.IsNull() || field.IsList() || field.IsMapping() {
+			continue
+		}
+		if link := relink(field.Text()); link != field.Text() {
+			r := newRewrite(entry.item)
+			r.setLink(link)
+			r.applyTo(entry, newline)
+		}
+	}
+	return head.bytes()
+}
+
+// sinceFork returns the versions that the strict style is about: the head, and
+// the text that it grew from.
+func (v Versions) sinceFork() Versions {
+	return Versions{Name: v.Name, Base: v.fork(), Head: v.Head, SkipScenarios: v.SkipScenarios}
+}
+
+// inStrictStyle returns the fork with any corrected links, and then the new entries.
+func (v Versions) inStrictStyle() ([]byte, error) {
+	v = v.sinceFork()
+	delta, err := Compare(v)
+	if err != nil {
+		return nil, err
+	}
+	if onlyLinksDiffer(v.Base, v.Head) {
+		return bytes.Clone(v.Head), nil
+	}
+	f := fixer{Versions: v, base: cut(v.Base), head: cut(v.Head)}
+	if !f.base.isCut || !f.head.isCut {
+		return nil, styleError(v.line(1), "a list in brackets cannot be cut into entries",
+			`start each entry with "- " on a line of its own`)
+	}
+	if err := f.separateNewEntries(); err != nil {
+		return nil, err
+	}
+
+	// The value of a block after | or > may depend on the line breaks that follow
+	// it, which the style dictates. An entry that changes is tried again in quotes.
+	needsQuotes := make([]bool, len(f.added))
+	for range 2 {
+		result := v
+		result.Head = f.assemble(needsQuotes)
+		after, err := Compare(result)
+		if err != nil || len(after.Added) != len(delta.Added) || !sameLinks(after.Relinked, delta.Relinked) {
+			break
+		}
+		if slices.EqualFunc(after.Added, delta.Added, sameEntry) {
+			return result.Head, nil
+		}
+		for i := range needsQuotes {
+			needsQuotes[i] = !sameEntry(after.Added[i], delta.Added[i])
+		}
+	}
+	return nil, styleError(v.line(firstDifference(v.Base, v.Head)),
+		"the entries would read differently in the strict style", "put the new entries at the end by hand")
+}
+
+// sameLinks reports whether two lists hold the same URLs, in any order.
+func sameLinks(a, b []Link) bool {
+	sortedURLs := func(links []Link) []string {
+		var urls []string
+		for _, link := range links {
+			urls = append(urls, link.URL)
+		}
+		slices.Sort(urls)
+		return urls
+	}
+	return slices.Equal(sortedURLs(a), sortedURLs(b))
+}
+
+// A fixer rebuilds a head from the text of its base and its own new entries.
 type fixer struct {
 	Versions
 	base, head document
-	matching
+	added      []*block
 }
 
-// repeats warns of a new entry that is an old one but for its link, as happens on a
-// branch of a branch that was squashed.
-func (f *fixer) repeats(j int) diag.List {
-	i := match(f.base.items, f.head.items[j:j+1], relinked).newer[0]
-	if i < 0 {
-		return nil
-	}
-	return diag.List{diag.NewWarning(diag.Pos{File: f.Name}, diag.AlreadyInBase, "a new entry differs only in its link from "+describe(f.base.items[i])+", and runs its jobs again",
-		"remove it if it came from a branch that has since been merged")}
-}
-
-// history returns the base with the links that the head corrects.
-func (f *fixer) history() ([]byte, error) {
-	lines := yamldoc.RawLines(f.Base)
-	for i, j := range f.older {
-		old, item, body := f.base.items[i], f.head.items[j], f.head.bodies[j]
-		if body == f.base.bodies[i] {
+// separateNewEntries collects the new entries, and carries corrected links over
+// to the base. It fails on a new comment that belongs to no new entry.
+func (f *fixer) separateNewEntries() error {
+	blocks, loose := blocksOf(f.head, f.base)
+	stray := commentsOf(loose)
+	for _, b := range blocks {
+		if b.old == none {
+			f.added = append(f.added, b)
 			continue
 		}
-		kept := f.base.bodies[i]
-		if f.likeness[j] == relinked {
-			from, to := linkAt(kept, old), linkAt(body, item)
-			if from < 0 || to < 0 {
-				return nil, styleError(item.Pos, "this entry's link is not on a line of its own, so its correction cannot be carried over", "correct it by hand")
+		stray = append(stray, commentsOf(b.above)...)
+		if old := &f.base.parts[b.old]; b.item != nil && b.item.Text != old.item.Text {
+			kept, err := f.carryLink(b, old)
+			if err != nil {
+				return err
 			}
-			line, corrected := lines[old.Pos.Line-1+from], yamldoc.RawLines([]byte(body))[to]
-			key, _, _ := strings.Cut(line, ":")
-			_, value, _ := strings.Cut(yamldoc.TrimBreak(corrected), ":")
-			lines[old.Pos.Line-1+from] = key + ":" + value + line[len(yamldoc.TrimBreak(line)):]
-			kept += corrected
+			stray = append(stray, missingComments(b.comments(), kept)...)
 		}
-		if n := commentNotIn(kept, body); n >= 0 {
-			return nil, f.lostComment(item.Pos.Line + n)
-		}
+		stray = append(stray, commentsOf(b.below)...)
 	}
-	marks := f.Base[:len(f.Base)-len(bytes.TrimLeft(f.Base, byteOrderMark))]
-	return append(bytes.Clone(marks), strings.Join(lines, "")...), nil
+	if len(stray) > 0 {
+		return styleError(f.line(stray[0].Line),
+			"this new comment belongs to no new entry, and history must keep its bytes",
+			"put it directly above a new entry, or remove it")
+	}
+	return nil
 }
 
-// linkAt returns the index of the line that holds an entry's link alone, or -1.
-func linkAt(body string, item *yamldoc.Item) int {
-	lines, link := yamldoc.RawLines([]byte(body)), linkOf(item)
-	return slices.IndexFunc(lines, func(line string) bool {
-		key, value, _ := strings.Cut(strings.TrimLeft(line, " -"), ":")
-		return (key == "pr-link" || key == "pr_link") && strings.Contains(value, link.URL)
+// carryLink gives an entry of the base the link that the head has for it, if that
+// was corrected. It returns the comments that the base's entry has afterwards.
+func (f *fixer) carryLink(b *block, old *part) ([]yamldoc.Comment, error) {
+	if b.likeness != relinked {
+		return old.comments(), nil
+	}
+	oldLines, oldIndex := findLinkLine(*old)
+	newLines, newIndex := findLinkLine(b.part)
+	if oldIndex == none || newIndex == none {
+		const message = "this entry's link is not on a line of its own, so its correction cannot be carried over"
+		return nil, styleError(f.line(b.line), message, "correct it by hand")
+	}
+	key, _, _ := strings.Cut(oldLines[oldIndex], ":")
+	_, value, _ := strings.Cut(yamldoc.TrimBreak(newLines[newIndex]), ":")
+	oldLines[oldIndex] = key + ":" + value + lineEnd(oldLines[oldIndex])
+	old.text = strings.Join(oldLines, "")
+
+	kept := slices.DeleteFunc(old.comments(), func(c yamldoc.Comment) bool { return c.Line == old.line+oldIndex })
+	carried := slices.DeleteFunc(b.comments(), func(c yamldoc.Comment) bool { return c.Line != b.line+newIndex })
+	return append(kept, carried...), nil
+}
+
+// findLinkLine returns an entry's lines, and the index of the one that holds its
+// link alone, or none.
+func findLinkLine(entry part) (lines []string, index int) {
+	lines = yamldoc.RawLines([]byte(entry.text))
+	url := linkOf(entry.item).URL
+	return lines, slices.IndexFunc(lines, func(line string) bool {
+		key, value, _ := strings.Cut(line, ":")
+		return isLinkKey(key) && strings.Contains(value, url)
 	})
 }
 
-// replaceLink replaces the first such text after the link's key, which is on that line.
-func replaceLink(text string, line int, old, replacement string) string {
-	lines := yamldoc.RawLines([]byte(text))
-	if line < 0 || line >= len(lines) {
-		return text
+// assemble returns the base followed by the new entries. Those that need quotes
+// get them in place of each block.
+func (f *fixer) assemble(needsQuotes []bool) []byte {
+	if len(f.added) == 0 {
+		return f.base.bytes()
 	}
-	at := len(strings.Join(lines[:line], "")) + max(0, strings.Index(lines[line], "link"))
-	return text[:at] + strings.Replace(text[at:], old, replacement, 1)
+	indent := f.head.indent()
+	commentLines := func(parts []part) string {
+		var lines strings.Builder
+		for _, comment := range commentsOf(parts) {
+			lines.WriteString(indent + comment.Text + "\n")
+		}
+		return lines.String()
+	}
+	var entries []string
+	for i, b := range f.added {
+		r := newRewrite(b.item)
+		r.quoteScalars(hasTab)
+		if needsQuotes[i] {
+			r.quoteScalars(isBlock)
+		}
+		entries = append(entries, commentLines(b.above)+r.result()+"\n"+commentLines(b.below))
+	}
+	text := strings.ReplaceAll(strings.Join(entries, "\n"), "\t", " ")
+	return appendAfterEmptyLine(f.base.bytes(), reindent(text, indent, f.base.indent()))
 }
 
-// restyle gives a new entry LF line ends and no tabs. A tab that is part of its
-// text needs quotes, and then the entry is written anew, with its comments above.
-func restyle(body string, e Entry, indent string) string {
-	body = yamldoc.TrimBreak(yamldoc.Normalize([]byte(body))) + "\n"
-	if !slices.ContainsFunc(slices.Concat(e.ConfigKeys, e.Description), func(s string) bool { return strings.Contains(s, "\t") }) || !strings.Contains(body, "\t") {
-		return strings.ReplaceAll(body, "\t", " ")
-	}
-	var above string
-	text := strings.Join(e.Description, " ")
-	for _, line := range strings.SplitAfter(body, "\n") {
-		if commentNotIn(text, line) >= 0 {
-			line = " " + words(line)
-			above += indent + line[strings.LastIndex(line, " #")+1:] + "\n"
-		}
-	}
-	return above + shift(e.format(), "", indent)
+// hasTab reports whether a scalar is written with a tab that is part of its value.
+func hasTab(written, value string) bool {
+	return strings.Contains(written, "\t") && strings.Contains(value, "\t")
 }

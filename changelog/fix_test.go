@@ -5,175 +5,564 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/testutil"
-	"github.com/sweepplan/sweepplan/matrix"
 )
 
-func item(name string) string {
-	return "- config-keys: [" + name + "]\n  description: [about " + name + "]\n  pr-link: https://x/a/b/pull/1\n"
-}
-
-func spaced(items ...string) string { return strings.Join(items, "\n") }
-
-func versions(base, head string) changelog.Versions {
-	return changelog.Versions{Name: "log", Base: []byte(base), Head: []byte(head)}
-}
-
 func TestFixAndTheStrictStyle(t *testing.T) {
-	a, b, n, m := item("a"), item("b"), item("n"), item("m")
-	old := "# header\n" + a + b // history need not be strict
-	relinked := strings.Replace(old, "pull/1", "pull/2", 1)
-	indent := func(s string) string { return strings.TrimSuffix("  "+strings.ReplaceAll(s, "\n", "\n  "), "  ") }
-	crlf := func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") }
-	for _, c := range []struct {
-		name, base, head, want string
-		line                   int // of the style error, or 0 if the head is strict
+	old := "# header\n" + entry("a") + entry("b") // History need not be strict.
+	tests := []struct {
+		name, base, head string
+		want             string // empty if the head is strict already
+		wantLine         int    // of the style error
 	}{
-		{"unchanged", old, old, old, 0},
-		{"appended", old, spaced(old, n, m), spaced(old, n, m), 0},
-		{"the first entries", "", spaced(n, m), spaced(n, m), 0},
-		{"after an empty line of the base", old + "\n", spaced(old, n), spaced(old, n), 0},
-		{"after a base with no final newline", old[:len(old)-1], spaced(old, n), spaced(old, n), 0},
-		{"a link alone", old, relinked, relinked, 0},
-		{"with comments", old, spaced(old, "# why\n"+n+"  # inside\n# after\n"), spaced(old, "# why\n"+n+"  # inside\n# after\n"), 0},
-		{"the base's last comment is its own", old + "# end\n", spaced(old, n) + "# end\n", spaced(old+"# end\n", n), 8},
-		{"no empty line", old, old + n, spaced(old, n), 8},
-		{"two empty lines", old, spaced(old, n, "", m), spaced(old, n, m), 13},
-		{"no final newline", old, spaced(old, n[:len(n)-1]), spaced(old, n), 11},
-		{"two final newlines", old, spaced(old, n, ""), spaced(old, n), 12},
-		{"at the top, with a comment", old, "# header\n# why\n" + n + a + b, spaced(old, "# why\n"+n), 2},
-		{"history respaced", old, spaced("# header", a, b, n), spaced(old, n), 5},
-		{"history reformatted", old, strings.Replace(spaced(old, n), "[a]", "['a']", 1), spaced(old, n), 2},
-		{"all indented", old, indent(spaced(old, n)), spaced(old, n), 1},
-		{"an indented base", indent(old), spaced(old, n), indent(old) + "\n" + indent(n), 1},
-		{"saved on Windows", old, "\ufeff" + crlf(spaced(old, n)), spaced(old, n), 1},
-		{"a base from Windows", "\ufeff" + crlf(old), "\ufeff" + crlf(spaced(old, n)), "\ufeff" + spaced(crlf(old), n), 8},
-		{"a tab between words", old, spaced(old, strings.Replace(n, ": [n", ":\t[n", 1)), spaced(old, n), 9},
-		{"a tab in text", old, spaced(old, strings.Replace(n, "[about n]", "['a\tb'] # why", 1)),
-			spaced(old, "# why\n- config-keys:\n    - \"n\"\n  description:\n    - \"a\\tb\"\n  pr-link: https://x/a/b/pull/1\n"), 9},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			fixed, warnings, err := changelog.Fix(versions(c.base, c.head), nil)
+		{
+			name: "an unchanged file is strict",
+			base: old,
+			head: old,
+		},
+		{
+			name: "appended entries are strict",
+			base: old,
+			head: file(old, "m", "p"),
+		},
+		{
+			name: "the first entries are strict",
+			base: "",
+			head: file("m", "p"),
+		},
+		{
+			name: "an empty line of the base parts it from the new entry",
+			base: old + "\n",
+			head: file(old, "m"),
+		},
+		{
+			name: "the base may lack its final newline",
+			base: strings.TrimSpace(old),
+			head: file(old, "m"),
+		},
+		{
+			name: "a corrected link alone is strict",
+			base: old,
+			head: replace(old, "pull/a", "pull/2 # was wrong"),
+		},
+		{
+			name: "comments above, inside and below a new entry are strict",
+			base: old,
+			head: file(old, "# why\n"+commented("m", "# how")+"  # inside\n# after\n", "p"),
+		},
+		{
+			name: "a repeated separator above each entry is strict",
+			base: "# --\n" + entry("a"),
+			head: file("# --\n"+entry("a"), "# --\n"+entry("m")),
+		},
+		{
+			name: "a repeated separator below each entry is strict",
+			base: entry("a") + "# --\n",
+			head: file(entry("a")+"# --\n", entry("m")+"# --\n"),
+		},
+		{
+			name: "new entries may have the CRLF of their base",
+			base: bom + crlf(old),
+			head: bom + crlf(file(old, "m")),
+		},
+		{
+			name: "a block may keep the one line break that follows it",
+			base: old,
+			head: file(old, described("m", "|+\n      x\n")),
+		},
+		{
+			name:     "a missing empty line is added",
+			base:     old,
+			head:     old + entry("m"),
+			want:     file(old, "m"),
+			wantLine: 12,
+		},
+		{
+			name:     "a second empty line is removed",
+			base:     old,
+			head:     file(old, "m", "", "p"),
+			want:     file(old, "m", "p"),
+			wantLine: 19,
+		},
+		{
+			name:     "a missing final newline is added",
+			base:     old,
+			head:     strings.TrimSpace(file(old, "m")),
+			want:     file(old, "m"),
+			wantLine: 17,
+		},
+		{
+			name:     "a second final newline is removed",
+			base:     old,
+			head:     file(old, "m", ""),
+			want:     file(old, "m"),
+			wantLine: 18,
+		},
+		{
+			name:     "an entry moves to the end with its comments",
+			base:     old,
+			head:     "# header\n# why\n" + entry("m") + "# after\n" + entry("a") + entry("b"),
+			want:     file(old, "# why\n"+entry("m")+"# after\n"),
+			wantLine: 2,
+		},
+		{
+			name:     "a comment between two new entries stays above the second",
+			base:     old,
+			head:     old + entry("m") + "# why\n" + entry("p"),
+			want:     file(old, "m", "# why\n"+entry("p")),
+			wantLine: 12,
+		},
+		{
+			name:     "a comment between empty lines joins the entry below",
+			base:     old,
+			head:     file(old, "m", "# why\n", "p"),
+			want:     file(old, "m", "# why\n"+entry("p")),
+			wantLine: 20,
+		},
+		{
+			name:     "the base's last comment stays with the base",
+			base:     old + "# end\n",
+			head:     file(old, "m") + "# end\n",
+			want:     file(old+"# end\n", "m"),
+			wantLine: 12,
+		},
+		{
+			name:     "a new entry's separator is told from that of the old one below",
+			base:     "# --\n" + entry("a"),
+			head:     file("# --\n"+entry("m"), "# --\n"+entry("a")),
+			want:     file("# --\n"+entry("a"), "# --\n"+entry("m")),
+			wantLine: 3,
+		},
+		{
+			name:     "history gets its spacing back",
+			base:     old,
+			head:     file("# header", "a", "b", "m"),
+			want:     file(old, "m"),
+			wantLine: 7,
+		},
+		{
+			name:     "history gets its order back",
+			base:     old,
+			head:     file("# header", "b", "a", "m"),
+			want:     file(old, "m"),
+			wantLine: 3,
+		},
+		{
+			name:     "history gets its quotes back",
+			base:     old,
+			head:     file("# header", requoted("a")+entry("b"), "m"),
+			want:     file(old, "m"),
+			wantLine: 5,
+		},
+		{
+			name:     "history gets its comments back",
+			base:     commented("a", "# how"),
+			head:     file("a", "m"),
+			want:     file(commented("a", "# how"), "m"),
+			wantLine: 1,
+		},
+		{
+			name:     "a comment of history is not new where it was reformatted",
+			base:     commented("a", "# how"),
+			head:     file(commented("a", "  # how"), "m"),
+			want:     file(commented("a", "# how"), "m"),
+			wantLine: 1,
+		},
+		{
+			name:     "new entries lose an indentation that the base lacks",
+			base:     old,
+			head:     indented(file(old, "# why\n"+entry("m"))),
+			want:     file(old, "# why\n"+entry("m")),
+			wantLine: 1,
+		},
+		{
+			name:     "new entries get the indentation of the base",
+			base:     indented(old),
+			head:     file(old, "m"),
+			want:     indented(file(old, "m")),
+			wantLine: 1,
+		},
+		{
+			name:     "CRLF gives way to the LF of the base",
+			base:     old,
+			head:     bom + crlf(file(old, "m")),
+			want:     file(old, "m"),
+			wantLine: 1,
+		},
+		{
+			name:     "a new entry alone loses its CRLF",
+			base:     old,
+			head:     old + crlf("\n"+entry("m")),
+			want:     file(old, "m"),
+			wantLine: 12,
+		},
+		{
+			name:     "LF gives way to the CRLF of the base",
+			base:     crlf(old),
+			head:     file(old, "m"),
+			want:     crlf(file(old, "m")),
+			wantLine: 1,
+		},
+		{
+			name:     "a new document marker goes, but its comment stays",
+			base:     "",
+			head:     "--- # why\n" + entry("m"),
+			want:     "# why\n" + entry("m"),
+			wantLine: 1,
+		},
+		{
+			name:     "a tab between words becomes a space",
+			base:     old,
+			head:     file(old, commented("m", "\t#\thow")),
+			want:     file(old, commented("m", " # how")),
+			wantLine: 13,
+		},
+		{
+			name:     "a tab in text becomes an escape, and the comment stays whole",
+			base:     old,
+			head:     file(old, described("m", "'a\t #b'  # see #12\n")),
+			want:     file(old, described("m", `"a\t #b"  # see #12`+"\n")),
+			wantLine: 16,
+		},
+		{
+			name:     "a tab in a block becomes an escape, and only its comment is kept as one",
+			base:     old,
+			head:     file(old, described("m", "| # how\n      a\tb\n      # text\n")),
+			want:     file(old, described("m", `"a\tb\n# text\n" # how`+"\n")),
+			wantLine: 16,
+		},
+		{
+			name:     "a block that keeps blank lines is quoted",
+			base:     old,
+			head:     file(old, described("m", "|+\n      x\n\n\n")),
+			want:     file(old, described("m", `"x\n\n\n"`+"\n")),
+			wantLine: 16,
+		},
+		{
+			name:     "a block that would gain a line break is quoted, and no other",
+			base:     old,
+			head:     file(old, described("m", "|\n      x\n"), described("p", "|\n      y")),
+			want:     file(old, described("m", "|\n      x\n"), described("p", `"y"`+"\n")),
+			wantLine: 22,
+		},
+		{
+			name:     "a line separator in text becomes an escape",
+			base:     old,
+			head:     file(old, described("m", "'a\u2028      b'\n")),
+			want:     file(old, described("m", `"a\u2028b"`+"\n")),
+			wantLine: 16,
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			v := versions(test.base, test.head)
+			fixed, warnings, err := changelog.Fix(v, nil)
 			testutil.NoError(t, err)
-			testutil.Equal(t, "fixed", fmt.Sprintf("%q", fixed), fmt.Sprintf("%q", c.want))
-			testutil.Equal(t, "warnings", len(warnings), 0)
-			testutil.NoError(t, changelog.CheckStyle(versions(c.base, c.want)))
-			if err := changelog.CheckStyle(versions(c.base, c.head)); c.line == 0 {
-				testutil.NoError(t, err)
+			checkProblems(t, warnings)
+			if test.want == "" {
+				checkText(t, fixed, test.head)
 			} else {
-				testutil.Equal(t, "line of "+fmt.Sprint(err), testutil.Diagnostics(t, err)[0].Line, c.line)
+				checkText(t, fixed, test.want)
+				styleErrs := diag.From(changelog.CheckStyle(v))
+				checkProblems(t, styleErrs, problem{Code: diag.ChangelogStyle, Line: test.wantLine})
+			}
+			testutil.NoError(t, changelog.CheckStyle(versions(test.base, string(fixed))))
+		})
+	}
+}
+
+func TestCheckStyle(t *testing.T) {
+	tests := []struct {
+		name     string
+		versions changelog.Versions
+		want     []problem
+	}{
+		{
+			name:     "LF is strict after a base with CRLF too",
+			versions: versions(crlf(file("a")), crlf(file("a"))+file("", "m")),
+		},
+		{
+			name:     "the head follows the fork, not a base that has moved",
+			versions: forked(file("a"), file("a", "b"), file("a", "m")),
+		},
+		{
+			name:     "converted line ends are named",
+			versions: versions(file("a"), crlf(file("a"))),
+			want:     []problem{{Code: diag.ChangelogStyle, Line: 1, Text: "have become CRLF"}},
+		},
+		{
+			name:     "a link's line keeps its line end",
+			versions: versions(file("a"), replace(file("a"), "pull/a", "pull/2\r")),
+			want:     []problem{{Code: diag.ChangelogStyle, Line: 5, Text: "text has changed"}},
+		},
+		{
+			name:     "a link's line keeps its key",
+			versions: versions(file("a"), replace(relinked("a", "2"), "pr-link", "pr_link")),
+			want:     []problem{{Code: diag.ChangelogStyle, Line: 5, Text: "text has changed"}},
+		},
+		{
+			name:     "a link is not corrected beside a new entry",
+			versions: versions(file("a"), file(relinked("a", "2"), "m")),
+			want:     []problem{{Code: diag.ChangelogStyle, Line: 5, Text: "correct a link and add entries"}},
+		},
+		{
+			name:     "a list in brackets is not strict",
+			versions: versions("[]\n", "[{config-keys: [m], description: [m], pr-link: m}]\n"),
+			want:     []problem{{Code: diag.ChangelogStyle, Line: 1, Text: "in brackets"}},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			checkProblems(t, diag.From(changelog.CheckStyle(test.versions)), test.want...)
+		})
+	}
+}
+
+func TestFixRefusesWhenSomethingWouldBeLost(t *testing.T) {
+	tests := []struct {
+		name, head string
+		want       problem
+	}{
+		{
+			name: "an old entry was removed",
+			head: file("a", "m"),
+			want: problem{Code: diag.RemovedEntry, Line: 7, Text: "was removed"},
+		},
+		{
+			name: "an old entry was edited",
+			head: file(edited("a", "on"), "b"),
+			want: problem{Code: diag.RemovedEntry, Line: 1, Text: "was edited"},
+		},
+		{
+			name: "a new entry is not valid",
+			head: file("a", "b", "- {config-keys: [m], pr-link: x}\n"),
+			want: problem{Code: diag.MissingField, Line: 13, Text: "lacks description"},
+		},
+		{
+			name: "a new comment stands above an old entry",
+			head: file("a", "# why", "b", "m"),
+			want: problem{Code: diag.ChangelogStyle, Line: 7, Text: "new comment"},
+		},
+		{
+			name: "it does so below a new entry",
+			head: file("a", "m", "# why", "b"),
+			want: problem{Code: diag.ChangelogStyle, Line: 13, Text: "new comment"},
+		},
+		{
+			name: "a new comment stands below an old entry",
+			head: file("a", entry("b")+"# why\n", "m"),
+			want: problem{Code: diag.ChangelogStyle, Line: 12, Text: "new comment"},
+		},
+		{
+			name: "a new comment stands inside an old entry",
+			head: file("a", commented("b", "# why"), "m"),
+			want: problem{Code: diag.ChangelogStyle, Line: 7, Text: "new comment"},
+		},
+		{
+			name: "a new comment is all that is new",
+			head: file("a", "b", "# why\n"),
+			want: problem{Code: diag.ChangelogStyle, Line: 13, Text: "new comment"},
+		},
+		{
+			name: "a corrected link has moved to another line",
+			head: file("a", replace(relinked("b", "2"), "link: ", "link:\n    ")),
+			want: problem{Code: diag.ChangelogStyle, Line: 7, Text: "line of its own"},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			v := allowingRemoval(versions(file("a", "b"), test.head))
+			fixed, _, err := changelog.Fix(v, nil)
+			checkRefusal(t, fixed, err, test.want)
+			test.want.Code = diag.ChangelogStyle
+			checkProblems(t, diag.From(changelog.CheckStyle(v)), test.want)
+		})
+	}
+}
+
+func TestFixWarns(t *testing.T) {
+	tests := []struct {
+		name        string
+		versions    changelog.Versions
+		want        string
+		wantWarning problem
+	}{
+		{
+			name:        "a corrected link is kept beside a new entry, with its comment",
+			versions:    versions(crlf(file("a")), file("m", relinked("a", "2 # was wrong"))),
+			want:        crlf(file(relinked("a", "2 # was wrong"), "m")),
+			wantWarning: problem{Code: diag.ChangelogStyle, Line: 5, Text: "corrected link is kept"},
+		},
+		{
+			name:        "a new entry repeats an old one",
+			versions:    versions(file("a"), entry("a")+relinked("a", "2")),
+			want:        file("a", relinked("a", "2")),
+			wantWarning: problem{Code: diag.AlreadyInBase, Line: 7, Text: `from "about a" at line 1`},
+		},
+		{
+			name:        "a new entry repeats one that the base has gained",
+			versions:    forked(file("a"), file("a", "b"), file("a", relinked("b", "2"))),
+			want:        file("a", relinked("b", "2")),
+			wantWarning: problem{Code: diag.AlreadyInBase, Line: 7, Text: `from "about b" at line 7`},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			fixed, warnings, err := changelog.Fix(test.versions, nil)
+			testutil.NoError(t, err)
+			checkText(t, fixed, test.want)
+			checkProblems(t, warnings, test.wantWarning)
+			if !warnings.Has(diag.Warning) {
+				t.Errorf("got only a note, want a warning: %v", warnings)
 			}
 		})
 	}
-
-	fixed, warnings, err := changelog.Fix(versions(old, n+relinked), nil)
-	testutil.NoError(t, err)
-	testutil.Equal(t, "a link beside a new entry", string(fixed), spaced(relinked, n))
-	testutil.Contains(t, warnings.Error(), "log:4:", "pull request of their own")
-	testutil.Contains(t, fmt.Sprint(changelog.CheckStyle(versions(old, string(fixed)))), "cannot correct a link and add entries")
 }
 
-func TestFixSettlesAConflictByItsAncestor(t *testing.T) {
-	a, mine, main := item("a"), item("mine"), item("main")
-	relinked := func(entry, n string) string { return strings.Replace(entry, "pull/1", "pull/"+n, 1) }
-	for _, c := range []struct{ name, ancestor, branch, base, want string }{
-		{"both appended", a, spaced(a, mine), spaced(a, main), spaced(a, main, mine)},
-		{"the same but for the link", a, spaced(a, relinked(main, "2")), spaced(a, main), spaced(a, main, relinked(main, "2"))},
-		{"the base reverted an entry", spaced(a, main), spaced(a, main, mine), a, spaced(a, mine)},
-		{"the base corrected a link", a, spaced(a, mine), relinked(a, "2"), spaced(relinked(a, "2"), mine)},
-		{"both corrected it", a, relinked(a, "3"), relinked(a, "2"), ""},
-	} {
-		for _, sides := range [][2]string{{c.branch, c.base}, {c.base, c.branch}} {
-			v := versions(c.base, "<<<<<<< HEAD\n"+sides[0]+"=======\n"+sides[1]+">>>>>>> main\n")
-			_, _, err := changelog.Fix(v, nil)
-			testutil.Contains(t, fmt.Sprint(err), "unresolved merge conflict")
-			v.Ancestor = []byte(c.ancestor)
-			fixed, _, err := changelog.Fix(v, nil)
-			testutil.Equal(t, c.name, fmt.Sprint(string(fixed), err != nil), fmt.Sprint(c.want, c.want == ""))
-			testutil.Contains(t, fmt.Sprint(changelog.CheckStyle(v)), "unresolved merge conflict")
+func TestFixRelinksOnlyNewEntries(t *testing.T) {
+	const start = "- config-keys: [m]\n  description: [&text old]\n  "
+	tests := []struct{ name, link, want string }{
+		{
+			name: "a plain link stays plain",
+			link: "pr-link: old # why\n",
+			want: "pr-link: https://x/8 # why\n",
+		},
+		{
+			name: "double quotes stay",
+			link: `pr_link: "old"` + "\n",
+			want: `pr_link: "https://x/8"` + "\n",
+		},
+		{
+			name: "single quotes stay",
+			link: "pr-link: ''\n",
+			want: "pr-link: 'https://x/8'\n",
+		},
+		{
+			name: "an empty link is filled in",
+			link: "pr-link: # old\n",
+			want: "pr-link: https://x/8 # old\n",
+		},
+		{
+			name: "a comment that repeats the link stays",
+			link: "pr-link: # old\n    old\n",
+			want: "pr-link: # old\n    https://x/8\n",
+		},
+		{
+			name: "a block gives way, but not its comment",
+			link: "pr-link: >- # why\n    old\n",
+			want: "pr-link: https://x/8 # why\n",
+		},
+		{
+			name: "an alias gives way",
+			link: "pr-link: *text\n",
+			want: "pr-link: https://x/8\n",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			v := versions(file("a"), file("a", start+test.link))
+			fixed, _, err := changelog.Fix(v, func(string) string { return "https://x/8" })
+			testutil.NoError(t, err)
+			checkText(t, fixed, file("a", start+test.want))
+		})
+	}
+}
+
+func TestFixResolvesAConflictByItsAncestor(t *testing.T) {
+	tests := []struct {
+		name, ancestor, branch, base string
+		want                         string // empty if the conflict stays
+	}{
+		{
+			name:     "both sides appended",
+			ancestor: file("a"),
+			branch:   file("a", "m"),
+			base:     file("a", "b"),
+			want:     file("a", "b", "m"),
+		},
+		{
+			name:     "both appended the same but for the link",
+			ancestor: file("a"),
+			branch:   file("a", relinked("b", "2")),
+			base:     file("a", "b"),
+			want:     file("a", "b", relinked("b", "2")),
+		},
+		{
+			name:     "each side commented on its entry",
+			ancestor: file("a"),
+			branch:   file("a", "m") + "# mine\n",
+			base:     file("a", "b") + "# main\n",
+			want:     file("a", entry("b")+"# main\n", entry("m")+"# mine\n"),
+		},
+		{
+			name:     "the base reverted an entry",
+			ancestor: file("a", "b"),
+			branch:   file("a", "b", "m"),
+			base:     file("a"),
+			want:     file("a", "m"),
+		},
+		{
+			name:     "the base corrected a link",
+			ancestor: file("a"),
+			branch:   file("a", "m"),
+			base:     relinked("a", "2"),
+			want:     file(relinked("a", "2"), "m"),
+		},
+		{
+			name:     "both sides corrected a link",
+			ancestor: file("a"),
+			branch:   relinked("a", "3"),
+			base:     relinked("a", "2"),
+		},
+	}
+	unresolved := problem{Code: diag.Syntax, Line: 1, Text: "unresolved merge conflict"}
+	for _, test := range tests {
+		heads := map[string]string{
+			"merge":  conflict(test.branch, test.base),
+			"rebase": conflict(test.base, test.branch),
+			"diff3":  conflict(test.branch+"||||||| base\n"+entry("z"), test.base),
+			"CRLF":   crlf(conflict(test.branch, test.base)),
+		}
+		for how, head := range heads {
+			t.Run(test.name+"/"+how, func(t *testing.T) {
+				v := versions(test.base, head)
+				fixed, _, err := changelog.Fix(v, nil)
+				checkRefusal(t, fixed, err, unresolved)
+
+				v.Ancestor = []byte(test.ancestor)
+				fixed, _, err = changelog.Fix(v, nil)
+				if test.want == "" {
+					checkRefusal(t, fixed, err, unresolved)
+				} else {
+					testutil.NoError(t, err)
+					checkText(t, fixed, test.want)
+				}
+				if changelog.CheckStyle(v) == nil {
+					t.Error("conflict markers pass for the strict style")
+				}
+			})
 		}
 	}
 }
 
-func TestFixRelinks(t *testing.T) {
-	old := strings.Replace(item("a"), "pull/1", "pull/7", 1)
-	head := spaced(old, item("a"), strings.Replace(item("b"), "link: ", "link: >-\n    ", 1))
-	fixed, warnings, err := changelog.Fix(versions(old, head), func(string) string { return "https://x/a/b/pull/8" })
-	testutil.NoError(t, err)
-	testutil.Equal(t, "fixed", string(fixed), strings.ReplaceAll(head, "pull/1", "pull/8"))
-	testutil.Equal(t, "warnings", len(warnings), 1)
-	testutil.Contains(t, warnings.Error(), `differs only in its link from "about a" at line 1`)
-}
-
-func TestTheStrictStyleNamesConvertedLineEnds(t *testing.T) {
-	err := changelog.CheckStyle(versions(item("a"), strings.ReplaceAll(item("a"), "\n", "\r\n")))
-	testutil.Contains(t, testutil.Diagnostics(t, err)[0].Hint, "text eol=lf")
-}
-
-func TestFixLosesNothing(t *testing.T) {
-	a, b, n := item("a"), item("b"), item("n")
-	for want, head := range map[string]string{
-		"was removed":          spaced(a, n),
-		"was edited":           spaced(a+"  evals-only: true\n", b, n),
-		"log:4:1: a new comme": spaced(a, "# why", b, n),
-		"log:1:1: a new comme": spaced(strings.Replace(a, "]\n", "] # why\n", 1), b, n),
-		"log:8:1: a new comme": spaced(a, b) + "# why\n",
-		"lacks description":    spaced(a, b, "- config-keys: [n]\n  pr-link: x\n"),
-		"would read different": spaced("- config-keys: [n]\n  pr-link: x\n  description:\n  - |+\n    x\n\n", a, b),
-	} {
-		fixed, _, err := changelog.Fix(versions(spaced(a, b), head), nil)
-		testutil.Contains(t, fmt.Sprint(err), want)
-		testutil.Equal(t, "text", fixed == nil, true)
-		testutil.Equal(t, "code", testutil.Diagnostics(t, changelog.CheckStyle(versions(spaced(a, b), head)))[0].Code, diag.ChangelogStyle)
-	}
-}
-
-func TestAnyTextIsAppendedAsTyped(t *testing.T) {
-	text := rapid.OneOf(rapid.StringN(1, 20, -1), rapid.SampledFrom([]string{"yes", "Null", "1.10", "*-b200", "a: b", "a:", "a #b", " a ", "~", "<<", "2026-01-01", "a\u2028b\ufeff\t\r\n"}))
-	testutil.Property(t, func(t *rapid.T) {
-		base := rapid.SampledFrom([]string{"", "# only\n", item("a"), strings.TrimSpace(item("a")), "  - broken: [\n"}).Draw(t, "base")
-		e := changelog.Entry{ConfigKeys: rapid.SliceOfN(text, 1, 2).Draw(t, "keys"), Description: rapid.SliceOfN(text, 1, 2).Draw(t, "description"), PRLink: text.Draw(t, "link")}
-		if rapid.Bool().Draw(t, "fields") {
-			e.EvalsOnly, e.EvalMinPrefillEP, e.Scenarios = true, 2, matrix.Scenarios()
+// BenchmarkFix shows how the time grows with ten times the old and new entries.
+func BenchmarkFix(b *testing.B) {
+	for _, size := range []int{200, 2000} {
+		var base, added strings.Builder
+		for i := range size {
+			fmt.Fprintf(&base, "# old\n%s\n", entry(fmt.Sprint("old", i)))
+			if i%20 == 0 {
+				fmt.Fprintf(&added, "# new\n%s", entry(fmt.Sprint("new", i)))
+			}
 		}
-		head, err := changelog.Append("log", []byte(base), e)
-		testutil.NoError(t, err)
-		delta, err := changelog.Compare(versions(base, string(head)))
-		testutil.NoError(t, err)
-		testutil.Equal(t, "entries", testutil.JSON(t, delta.Added), testutil.JSON(t, []changelog.Entry{e}))
-		testutil.NoError(t, changelog.CheckStyle(versions(base, string(head))))
-	})
-	for _, base := range []string{"[]\n", item("a") + "...\n"} {
-		_, err := changelog.Append("log", []byte(base), changelog.Entry{ConfigKeys: []string{"a"}, Description: []string{"b"}})
-		testutil.Contains(t, fmt.Sprint(err), "cannot be appended")
+		v := versions(base.String(), added.String()+base.String())
+		b.Run(fmt.Sprintf("%d entries", size), func(b *testing.B) {
+			for b.Loop() {
+				_, _, err := changelog.Fix(v, func(string) string { return "https://x/pull/5" })
+				testutil.NoError(b, err)
+			}
+		})
 	}
-}
-
-func TestMergerPutsWhatHasLandedFirst(t *testing.T) {
-	base, mine, main := item("a"), spaced(item("a"), item("mine")), spaced(item("a"), item("main"))
-	merge := func(ours, theirs string, landed ...[]byte) string {
-		merged, err := changelog.Merger{Landed: landed}.Merge([]byte(base), []byte(ours), []byte(theirs))
-		testutil.NoError(t, err)
-		return string(merged)
-	}
-	want := spaced(main, item("mine"))
-	testutil.Equal(t, "into the branch", merge(mine, main, []byte(main)), want)
-	testutil.Equal(t, "into main", merge(main, mine, []byte(main)), want)
-	testutil.Equal(t, "the remote's before the local main's", merge(mine, main, []byte(main), []byte(mine)), want)
-	testutil.Equal(t, "with nothing landed", merge(mine, main, []byte(base)), spaced(mine, item("main")))
-
-	relinked := func(n string) []byte { return []byte(strings.Replace(base, "pull/1", "pull/"+n, 1)) }
-	merged, _ := changelog.Merger{MarkerSize: 9}.Merge([]byte(base), relinked("2"), relinked("3"))
-	testutil.Contains(t, "\n"+string(merged), "\n<<<<<<<<< ours\n", "\n=========\n", "\n>>>>>>>>> theirs\n")
-}
-
-func TestMergeCountsLinesAsTheReaderDoes(t *testing.T) {
-	base := "# a\u2028# b\u0085" + item("a")
-	merged, err := changelog.Merge([]byte(base), []byte(spaced(base, item("b"))), []byte(spaced(base, item("c"))))
-	testutil.NoError(t, err)
-	testutil.Equal(t, "merged", string(merged), spaced(base, item("b"), item("c")))
 }

@@ -14,18 +14,25 @@ type likeness int
 
 const (
 	sameText  likeness = iota
-	sameValue          // reformatted
+	sameValue          // the entry was reformatted
 	relinked           // only pr-link differs
-	// An edit leaves two of keys, description and link as they were.
+
+	// An entry counts as edited if two of its keys, description and link are as they were.
 	sameKeysAndDescription
 	sameKeysAndLink
 	sameDescriptionAndLink
+
 	unmatched
 )
 
+const loosestMatch = unmatched - 1
+
+// none is the index of something that does not exist, such as a new entry's partner.
+const none = -1
+
 // A matching pairs the entries of an older version with those of a newer one.
 type matching struct {
-	older, newer []int      // for each entry, the index of its partner, or -1
+	older, newer []int      // for each entry, the index of its partner, or none
 	likeness     []likeness // for each newer entry
 }
 
@@ -33,93 +40,90 @@ type matching struct {
 // loosest. It parses only the entries that text alone leaves unpaired.
 func match(older, newer []*yamldoc.Item, loosest likeness) matching {
 	m := matching{
-		older:    slices.Repeat([]int{-1}, len(older)),
-		newer:    slices.Repeat([]int{-1}, len(newer)),
+		older:    slices.Repeat([]int{none}, len(older)),
+		newer:    slices.Repeat([]int{none}, len(newer)),
 		likeness: slices.Repeat([]likeness{unmatched}, len(newer)),
 	}
-	for l := sameText; l <= loosest && slices.Contains(m.older, -1) && slices.Contains(m.newer, -1); l++ {
+	for l := sameText; l <= loosest; l++ {
+		if !slices.Contains(m.older, none) || !slices.Contains(m.newer, none) {
+			break
+		}
 		waiting := map[string][]int{}
 		for i, item := range older {
-			if m.older[i] < 0 {
+			if m.older[i] == none {
 				key := identity(item, l)
 				waiting[key] = append(waiting[key], i)
 			}
 		}
 		delete(waiting, "")
 		for j, item := range newer {
-			if m.newer[j] >= 0 {
+			if m.newer[j] != none {
 				continue
 			}
-			if key := identity(item, l); len(waiting[key]) > 0 {
-				i := waiting[key][0]
-				waiting[key] = waiting[key][1:]
-				m.older[i], m.newer[j], m.likeness[j] = j, i, l
+			key := identity(item, l)
+			if candidates := waiting[key]; len(candidates) > 0 {
+				m.older[candidates[0]] = j
+				m.newer[j] = candidates[0]
+				m.likeness[j] = l
+				waiting[key] = candidates[1:]
 			}
 		}
 	}
 	return m
 }
 
+// linkLine finds the link of an entry that cannot be parsed.
 var linkLine = regexp.MustCompile(`(?m)^ *pr[-_]link: *(\S*)$`)
 
 // identity returns a text that is equal for entries of that likeness, or ""
-// if the entry cannot be compared so.
+// if the entry cannot be compared in that way.
 func identity(item *yamldoc.Item, l likeness) string {
 	if l == sameText {
 		return item.Text
 	}
-	v, ok := item.Peek()
-	if !ok || !v.IsMapping() {
-		if l == relinked && item.Text != "" { // a link can be corrected in broken history too
+	value, ok := item.Peek()
+	if !ok || !value.IsMapping() {
+		if l == relinked && item.Text != "" { // A link can be corrected in broken history too.
 			return "broken:" + linkLine.ReplaceAllString(item.Text, "pr-link:")
 		}
 		return ""
 	}
 	var fields []string
-	for _, p := range v.Pairs() {
-		name := strings.ReplaceAll(p.Key, "_", "-")
-		if !l.compares(name) || !p.IsSet() {
+	for _, pair := range value.Pairs() {
+		name := fieldName(pair.Key)
+		if !l.compares(name) || !pair.IsSet() {
 			continue
 		}
-		if value := p.Digest(); !isFlag(name) || p.IsList() || p.IsMapping() {
-			fields = append(fields, fmt.Sprintf("%q:%s", name, value))
-		} else if on, ok := yamldoc.ParseBool(p.Text()); !ok {
-			fields = append(fields, name+":"+value)
-		} else if on {
-			fields = append(fields, name)
+		digest := pair.Digest()
+		if isFlag(name) && !pair.IsList() && !pair.IsMapping() {
+			on, isBool := yamldoc.ParseBool(pair.Text())
+			if isBool && !on {
+				continue // A false flag is the same as an absent one.
+			}
+			if isBool {
+				digest = "true"
+			}
 		}
+		fields = append(fields, fmt.Sprintf("%q:%s", name, digest))
 	}
 	slices.Sort(fields)
 	return strings.Join(fields, ",")
 }
 
+// fieldName returns the usual spelling of a key, which may have "_" for "-".
+func fieldName(key string) string { return strings.ReplaceAll(key, "_", "-") }
+
+// compares reports whether entries of that likeness must agree in a field.
 func (l likeness) compares(field string) bool {
-	keys, description, link := field == "config-keys", field == "description", field == "pr-link"
 	switch l {
 	case relinked:
-		return !link
+		return field != "pr-link"
 	case sameKeysAndDescription:
-		return keys || description
+		return field == "config-keys" || field == "description"
 	case sameKeysAndLink:
-		return keys || link
+		return field == "config-keys" || field == "pr-link"
 	case sameDescriptionAndLink:
-		return description || link
+		return field == "description" || field == "pr-link"
 	}
 	return true
-}
-
-func flagNames() []string {
-	return []string{"evals-only", "all-evals", "append-only", "no-evals", "retired"}
-}
-
-func isFlag(field string) bool { return slices.Contains(flagNames(), field) }
-
-// unpaired returns the items that have no partner.
-func unpaired(items []*yamldoc.Item, partners []int) (alone []*yamldoc.Item) {
-	for i, item := range items {
-		if partners[i] < 0 {
-			alone = append(alone, item)
-		}
-	}
-	return alone
 }

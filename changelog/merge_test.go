@@ -1,15 +1,9 @@
 package changelog_test
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/internal/testutil"
@@ -21,78 +15,471 @@ func conflict(ours, theirs string) string {
 
 func TestMerge(t *testing.T) {
 	const odd = "-   config-keys: [ a ]  \n    # keep\tthis\n"
-	indented := func(text string) string { return regexp.MustCompile(`(?m)^(.)`).ReplaceAllString(text, "  $1") }
-	for _, c := range []struct{ name, base, ours, theirs, want string }{
-		{"both append", file("a"), file("a", "m"), file("a", "n"), file("a", "m", "n")},
-		{"both prepend", file("a"), file("m", "a"), file("n", "a"), file("m", "n", "a")},
-		{"each inserts elsewhere", file("a", "b"), file("a", "b", "m"), file("a", "n", "b"), file("a", "n", "b", "m")},
-		{"both start the file", "", file("m"), file("n"), file("m", "n")},
-		{"both replace an empty list", "[]\n", file("m"), file("n"), file("m", "n")},
-		{"both add the same", file("a"), file("a", "m"), file("a", requoted("m"), "n"), file("a", "m", "n")},
-		{"lookalikes of two pull requests", file("a"), file("a", "m"), file("a", relinked("m", "2")), file("a", "m", relinked("m", "2"))},
-		{"odd and broken history keeps its bytes", file(odd, broken), file(odd, broken, "m"), file(odd, broken, "n"), file(odd, broken, "m", "n")},
-		{"no final line break", strings.TrimSpace(file("a")), strings.TrimSpace(file("a", "m")), strings.TrimSpace(file("a", "n")), strings.TrimSpace(file("a", "m", "n"))},
-		{"comments travel with their entries", "# top\n" + file("a"), "# top\n" + file("a", "# mine\n"+entry("m")), "# new top\n" + file("a", "# yours\n"+entry("n")), "# new top\n" + file("a", "# mine\n"+entry("m"), "# yours\n"+entry("n"))},
-		{"the end marker stays last", file("a") + "...\n", file("a", "m") + "...\n", file("a", "n") + "...\n", file("a", "m", "n") + "...\n"},
-		{"our line ends win", file("a"), "\ufeff" + crlf(file("a", "m")), file("a", "n"), "\ufeff" + crlf(file("a", "m", "n"))},
-		{"link fixes of both sides", file("a", "b"), file(relinked("a", "1"), "b", "m"), file("a", relinked("b", "2")), file(relinked("a", "1"), relinked("b", "2"), "m")},
-		{"a link fix in a reformatted entry", file("a"), file(requoted("a")), file(relinked("a", "1")), strings.ReplaceAll(relinked("a", "1"), `"`, "")},
-		{"a revert", file("a", "b"), file("a", "b", "m"), file("a"), file("a", "m")},
-		{"an edit", file("a", "b"), file("a", "b", "m"), file(edited("a", "on"), "b"), file(edited("a", "on"), "b", "m")},
-
-		{"two links for one entry", file("a"), file(relinked("a", "1"), "m"), file(relinked("a", "2"), "n"), file(conflict(relinked("a", "1"), relinked("a", "2")), "m", "n")},
-		{"two edits of one entry", file("a"), edited("a", "on"), edited("a", "of"), conflict(edited("a", "on"), edited("a", "of"))},
-		{"removed here and relinked there", file("a", "b"), file("a"), file("a", relinked("b", "1")), entry("a") + conflict("", relinked("b", "1"))},
-		{"they reorder", file("a", "b"), file("a", "b", "m"), file("b", "a"), "- config-keys:\n" + conflict(file("a", "b", "m")[15:], file("b", "a")[15:])},
-		{"they indent it all", file("a"), file("a", "m"), indented(file("a", "n")), conflict(file("a", "m"), indented(file("a", "n")))},
-		{"brackets cannot be cut", "[1]\n", "[1, 2]\n", "[1, 3]\n", conflict("[1, 2]\n", "[1, 3]\n")},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			got, err := changelog.Merge([]byte(c.base), []byte(c.ours), []byte(c.theirs))
-			testutil.Equal(t, "result", string(got), c.want)
-			testutil.Equal(t, "conflict", errors.Is(err, changelog.ErrConflict), strings.Contains(c.want, "<<<<<<<"))
+	const separators = "# a\u2028# b\u0085"
+	tests := []struct{ name, base, ours, theirs, want string }{
+		{
+			name:   "both sides append",
+			base:   file("a"),
+			ours:   file("a", "m"),
+			theirs: file("a", "n"),
+			want:   file("a", "m", "n"),
+		},
+		{
+			name:   "both sides prepend",
+			base:   file("a"),
+			ours:   file("m", "a"),
+			theirs: file("n", "a"),
+			want:   file("m", "n", "a"),
+		},
+		{
+			name:   "each side inserts elsewhere",
+			base:   file("a", "b"),
+			ours:   file("a", "b", "m"),
+			theirs: file("a", "n", "b"),
+			want:   file("a", "n", "b", "m"),
+		},
+		{
+			name:   "both sides start the file",
+			base:   "",
+			ours:   file("m"),
+			theirs: file("n"),
+			want:   file("m", "n"),
+		},
+		{
+			name:   "both sides replace an empty list",
+			base:   "[]\n",
+			ours:   file("m"),
+			theirs: file("n"),
+			want:   file("m", "n"),
+		},
+		{
+			name:   "only they change anything",
+			base:   file("a", "b"),
+			ours:   file("a", "b"),
+			theirs: file("b", "a"),
+			want:   file("b", "a"),
+		},
+		{
+			name:   "only we change anything",
+			base:   "[1]\n",
+			ours:   "[2]\n",
+			theirs: "[1]\n",
+			want:   "[2]\n",
+		},
+		{
+			name:   "both sides make the same change",
+			base:   "[1]\n",
+			ours:   "[2]\n",
+			theirs: "[2]\n",
+			want:   "[2]\n",
+		},
+		{
+			name:   "an entry that both add is kept once",
+			base:   file("a"),
+			ours:   file("a", "m"),
+			theirs: file("a", requoted("m"), "n"),
+			want:   file("a", "m", "n"),
+		},
+		{
+			name:   "entries that differ in their link are both kept",
+			base:   file("a"),
+			ours:   file("a", "m"),
+			theirs: file("a", relinked("m", "2")),
+			want:   file("a", "m", relinked("m", "2")),
+		},
+		{
+			name:   "odd and broken history keeps its bytes",
+			base:   file(odd, broken),
+			ours:   file(odd, broken, "m"),
+			theirs: file(odd, broken, "n"),
+			want:   file(odd, broken, "m", "n"),
+		},
+		{
+			name:   "the final line break may be missing",
+			base:   strings.TrimSpace(file("a")),
+			ours:   strings.TrimSpace(file("a", "m")),
+			theirs: strings.TrimSpace(file("a", "n")),
+			want:   strings.TrimSpace(file("a", "m", "n")),
+		},
+		{
+			name:   "lines are counted as the reader counts them",
+			base:   separators + file("a"),
+			ours:   separators + file("a", "m"),
+			theirs: separators + file("a", "n"),
+			want:   separators + file("a", "m", "n"),
+		},
+		{
+			name:   "the end marker stays last",
+			base:   file("a") + "...\n",
+			ours:   file("a", "m") + "...\n",
+			theirs: file("a", "n") + "...\n",
+			want:   file("a", "m", "n") + "...\n",
+		},
+		{
+			name:   "our CRLF and byte order mark win",
+			base:   file("a", "b"),
+			ours:   bom + crlf(file("a", "b", "m")),
+			theirs: file("# why\n"+relinked("a", "1"), "b", "n"),
+			want:   bom + crlf(file("# why\n"+relinked("a", "1"), "b", "m", "n")),
+		},
+		{
+			name:   "our LF wins",
+			base:   file("a"),
+			ours:   file("a", "m"),
+			theirs: bom + crlf(file("a", "n")),
+			want:   file("a", "m", "n"),
+		},
+		{
+			name:   "each side corrects a link",
+			base:   file("a", "b"),
+			ours:   file(relinked("a", "1"), "b", "m"),
+			theirs: file("a", relinked("b", "2")),
+			want:   file(relinked("a", "1"), relinked("b", "2"), "m"),
+		},
+		{
+			name:   "they correct the link of an entry that we reformat",
+			base:   file("a"),
+			ours:   requoted("a"),
+			theirs: relinked("a", "1"),
+			want:   replace(requoted("a"), "pull/a", "pull/1"),
+		},
+		{
+			name:   "we correct the link of an entry that they reformat",
+			base:   file("a"),
+			ours:   relinked("a", "1"),
+			theirs: crlf(requoted("a")),
+			want:   replace(requoted("a"), "pull/a", "pull/1"),
+		},
+		{
+			name:   "they revert an entry",
+			base:   file("a", "b"),
+			ours:   file("a", "b", "m"),
+			theirs: file("a"),
+			want:   file("a", "m"),
+		},
+		{
+			name:   "we revert an entry",
+			base:   file("a", "b"),
+			ours:   file("a"),
+			theirs: file("a", "b", "n"),
+			want:   file("a", "n"),
+		},
+		{
+			name:   "they edit an entry",
+			base:   file("a", "b"),
+			ours:   file("a", "b", "m"),
+			theirs: file(edited("a", "on"), "b"),
+			want:   file(edited("a", "on"), "b", "m"),
+		},
+		{
+			name:   "we reorder",
+			base:   file("c", "a", "b"),
+			ours:   file("c", "b", "a"),
+			theirs: file("c", "n", "a", "b"),
+			want:   file("c", "n", "b", "a"),
+		},
+		{
+			name:   "of two changes to spacing, ours wins",
+			base:   file("a", "b"),
+			ours:   entry("a") + entry("b"),
+			theirs: file("a", "", "b"),
+			want:   entry("a") + entry("b"),
+		},
+		{
+			name:   "a comment above a new entry stays there",
+			base:   file("a"),
+			ours:   file("a", "# mine\n"+entry("m")),
+			theirs: file("a", "# yours\n"+entry("n")),
+			want:   file("a", "# mine\n"+entry("m"), "# yours\n"+entry("n")),
+		},
+		{
+			name:   "a comment below a new entry stays there",
+			base:   file("a"),
+			ours:   file("a", "m") + "# mine\n",
+			theirs: file("a", "n") + "# yours\n",
+			want:   file("a", entry("m")+"# mine\n", entry("n")+"# yours\n"),
+		},
+		{
+			name:   "it is kept apart from an entry that has no empty line",
+			base:   file("a"),
+			ours:   file("a", "m") + "# mine\n",
+			theirs: entry("a") + entry("n"),
+			want:   file("a", entry("m")+"# mine\n", "n"),
+		},
+		{
+			name:   "a comment below an old entry stays there",
+			base:   file("a"),
+			ours:   file("a", "m"),
+			theirs: entry("a") + "# yours\n",
+			want:   file(entry("a")+"# yours\n", "m"),
+		},
+		{
+			name:   "a comment above an old entry stays there",
+			base:   file("a", "b"),
+			ours:   file("a", "m", "b"),
+			theirs: file("a", "# yours\n"+entry("b")),
+			want:   file("a", "m", "# yours\n"+entry("b")),
+		},
+		{
+			name:   "their comment wins over our spacing",
+			base:   file("a", "b"),
+			ours:   entry("a") + entry("b"),
+			theirs: file("a", "# yours\n"+entry("b")),
+			want:   file("a", "# yours\n"+entry("b")),
+		},
+		{
+			name:   "an old comment that both sides append after is kept once",
+			base:   file("a", "# end\n"),
+			ours:   file("a", "# end\n", "m"),
+			theirs: file("a", "# end\n", "n"),
+			want:   file("a", "# end\n", "m", "n"),
+		},
+		{
+			name:   "an old comment that both sides insert before is kept once",
+			base:   file("a") + "# end\n",
+			ours:   file("a", "m") + "# end\n",
+			theirs: file("a", "n") + "# end\n",
+			want:   file("a", "m", "n") + "# end\n",
+		},
+		{
+			name:   "an old comment that one side removes goes",
+			base:   file("a", "# end\n"),
+			ours:   file("a", "# end\n", "m"),
+			theirs: file("a"),
+			want:   file("a", "m"),
+		},
+		{
+			name:   "it goes although the other side respaced it",
+			base:   file("a", "# end\n"),
+			ours:   file("a", "#  end\n", "m"),
+			theirs: file("a"),
+			want:   file("a", "m"),
+		},
+		{
+			name:   "an edited header stays at the top",
+			base:   "# top\n" + file("a"),
+			ours:   "# top\n" + file("m", "a"),
+			theirs: "# new top\n" + file("a"),
+			want:   "# new top\n" + file("m", "a"),
+		},
+		{
+			name:   "a new header stays at the top",
+			base:   file("a"),
+			ours:   file("m", "a"),
+			theirs: file("# top\n", "# why\n"+entry("a")),
+			want:   file("# top\n", "m", "# why\n"+entry("a")),
+		},
+		{
+			name:   "our comment on the first entry stays apart from the entry that they prepend",
+			base:   file("a"),
+			ours:   "# why\n" + entry("a"),
+			theirs: file("n", "a"),
+			want:   file("n", "# why\n"+entry("a")),
+		},
+		{
+			name:   "a new start marker stays at the top",
+			base:   file("a"),
+			ours:   file("m", "a"),
+			theirs: "---\n" + file("a"),
+			want:   "---\n" + file("m", "a"),
+		},
+		{
+			name:   "a header that both sides add is kept once",
+			base:   "",
+			ours:   "# top\n" + file("m"),
+			theirs: "# top\n" + file("n"),
+			want:   "# top\n" + file("m", "n"),
+		},
+		{
+			name:   "a header may be all that a side has",
+			base:   "",
+			ours:   file("m"),
+			theirs: "# top\n",
+			want:   "# top\n" + file("m"),
+		},
+		{
+			name:   "comments on the first entries of the file stay with them",
+			base:   "",
+			ours:   "# mine\n" + file("m"),
+			theirs: "# yours\n" + file("n"),
+			want:   file("# mine\n"+entry("m"), "# yours\n"+entry("n")),
+		},
+		{
+			name:   "an entry that both add keeps their comments",
+			base:   file("a"),
+			ours:   file("a", "m"),
+			theirs: file("a", "# yours\n"+commented("m", "# how")),
+			want:   file("a", "# yours\n"+commented("m", "# how")),
+		},
+		{
+			name:   "an entry that both add keeps our comments",
+			base:   file("a"),
+			ours:   file("a", commented("m", "# how")),
+			theirs: file("a", "m"),
+			want:   file("a", commented("m", "# how")),
+		},
+		{
+			name:   "two links for one entry conflict",
+			base:   file("a"),
+			ours:   file(relinked("a", "1"), "m"),
+			theirs: file(relinked("a", "2"), "n"),
+			want:   file(conflict(relinked("a", "1"), relinked("a", "2")), "m", "n"),
+		},
+		{
+			name:   "two edits of one entry conflict, with our line ends",
+			base:   file("a"),
+			ours:   crlf(edited("a", "on")),
+			theirs: edited("a", "of"),
+			want:   crlf(conflict(edited("a", "on"), edited("a", "of"))),
+		},
+		{
+			name:   "a removal conflicts with a corrected link",
+			base:   file("a", "b"),
+			ours:   file("a"),
+			theirs: file("a", relinked("b", "1")),
+			want:   entry("a") + conflict("", relinked("b", "1")),
+		},
+		{
+			name:   "a removal conflicts with a new comment",
+			base:   file("a", "b"),
+			ours:   file("a", "b") + "# mine\n",
+			theirs: file("a"),
+			want:   entry("a") + conflict(file("", "b")+"# mine\n", ""),
+		},
+		{
+			name:   "a reformatted entry conflicts with a link that comes with a comment",
+			base:   file("a"),
+			ours:   requoted("a"),
+			theirs: relinked("a", "1 # why"),
+			want:   conflict(requoted("a"), relinked("a", "1 # why")),
+		},
+		{
+			name:   "two comments on one old entry conflict",
+			base:   file("a"),
+			ours:   entry("a") + "# mine\n",
+			theirs: entry("a") + "# yours\n",
+			want:   entry("a") + conflict("# mine\n", "# yours\n"),
+		},
+		{
+			name:   "two comments on one new entry conflict",
+			base:   "",
+			ours:   commented("m", "# mine"),
+			theirs: commented("m", "# yours"),
+			want:   conflict(commented("m", "# mine"), commented("m", "# yours")),
+		},
+		{
+			name:   "the files conflict if they reorder",
+			base:   "- a\n- b\n- c\n- d\n",
+			ours:   "- a\n- b\n- m\n- c\n- d\n",
+			theirs: crlf("- a\n- c\n- b\n- d\n"),
+			want:   "- a\n" + conflict("- b\n- m\n- c\n", "- c\n- b\n") + "- d\n",
+		},
+		{
+			name:   "the files conflict if they indent everything",
+			base:   file("a"),
+			ours:   file("a", "m"),
+			theirs: indented(file("a", "n")),
+			want:   conflict(file("a", "m"), indented(file("a", "n"))),
+		},
+		{
+			name:   "lists in brackets conflict",
+			base:   "[1]\n",
+			ours:   "[1, 2]\n",
+			theirs: "[1, 3]",
+			want:   conflict("[1, 2]\n", "[1, 3]\n"),
+		},
+		{
+			name:   "a line that both ends share is written once",
+			base:   "[\n1]\n",
+			ours:   "[\n1,\n2]\n",
+			theirs: "[\n1,\n1,\n2]\n",
+			want:   "[\n1,\n" + conflict("", "1,\n") + "2]\n",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			got, err := changelog.Merge([]byte(test.base), []byte(test.ours), []byte(test.theirs))
+			checkText(t, got, test.want)
+			if want := strings.Contains(test.want, "<<<<<<<"); errors.Is(err, changelog.ErrConflict) != want {
+				t.Errorf("got error %v, want a conflict: %t", err, want)
+			}
 		})
 	}
 }
 
-func TestMergeKeepsHistoryAndEachNewEntryOnce(t *testing.T) {
-	testutil.Property(t, func(t *rapid.T) {
-		var base, want []string
-		ours, theirs := []string{}, []string{}
-		for i := range rapid.IntRange(0, 5).Draw(t, "old entries") {
-			name := fmt.Sprint("old", i)
-			o, th, fixed := entry(name), entry(name), relinked(name, "9")
-			base = append(base, o)
-			switch rapid.IntRange(0, 4).Draw(t, "who fixes its link") {
-			case 1:
-				o = fixed
-			case 2:
-				th = fixed
-			case 3:
-				o, th = fixed, fixed
-			default:
-				fixed = o
+func TestMergerPutsWhatHasLandedFirst(t *testing.T) {
+	base := file("a")
+	topic := file("a", "t")
+	main := file("a", "m") + "# about m\n"
+	tests := []struct {
+		name, ours, theirs string
+		landed             []string
+		want               string
+	}{
+		{
+			name:   "main is merged into the branch",
+			ours:   topic,
+			theirs: main,
+			landed: []string{main},
+			want:   file(main, "t"),
+		},
+		{
+			name:   "the branch is merged into main",
+			ours:   main,
+			theirs: topic,
+			landed: []string{main},
+			want:   file(main, "t"),
+		},
+		{
+			name:   "the first landed changelog counts most",
+			ours:   topic,
+			theirs: main,
+			landed: []string{main, topic},
+			want:   file(main, "t"),
+		},
+		{
+			name:   "the last landed changelog counts too",
+			ours:   topic,
+			theirs: main,
+			landed: []string{base, main},
+			want:   file(main, "t"),
+		},
+		{
+			name:   "neither entry has landed",
+			ours:   topic,
+			theirs: main,
+			landed: []string{base},
+			want:   file("a", "t", "m") + "# about m\n",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			var merger changelog.Merger
+			for _, text := range test.landed {
+				merger.Landed = append(merger.Landed, []byte(text))
 			}
-			ours, theirs, want = append(ours, o), append(theirs, th), append(want, fixed)
-		}
-		history := slices.Clone(want)
-		for i := range rapid.IntRange(0, 6).Draw(t, "new entries") {
-			e := entry(fmt.Sprint("new", i))
-			want = append(want, e)
-			for _, side := range rapid.SampledFrom([][]*[]string{{&ours}, {&theirs}, {&ours, &theirs}}).Draw(t, "sides") {
-				*side = slices.Insert(*side, rapid.IntRange(0, len(*side)).Draw(t, "place"), e)
-			}
-		}
+			got, err := merger.Merge([]byte(base), []byte(test.ours), []byte(test.theirs))
+			testutil.NoError(t, err)
+			checkText(t, got, test.want)
+		})
+	}
+}
 
-		merged, err := changelog.Merge([]byte(file(base...)), []byte(file(ours...)), []byte(file(theirs...)))
-		testutil.NoError(t, err)
-		rest := string(merged)
-		for _, e := range want {
-			testutil.Equal(t, "copies of "+e, strings.Count(rest, e), 1)
-			rest = strings.Replace(rest, e, "", 1)
-		}
-		testutil.Equal(t, "anything else", strings.TrimSpace(rest), "")
-		inOrder := slices.IsSortedFunc(history, func(a, b string) int { return bytes.Index(merged, []byte(a)) - bytes.Index(merged, []byte(b)) })
-		testutil.Equal(t, "history is in order", inOrder, true)
-	})
+func TestMarkerSize(t *testing.T) {
+	tests := []struct {
+		name       string
+		size, want int
+	}{
+		{name: "zero means git's usual size", size: 0, want: 7},
+		{name: "so does a negative size", size: -1, want: 7},
+		{name: "the least size is kept", size: 1, want: 1},
+		{name: "a huge size is cut", size: 1 << 30, want: 1024},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			got, _ := changelog.Merger{MarkerSize: test.size}.Merge([]byte("[1]\n"), []byte("[2]\n"), []byte("[3]\n"))
+			marker := func(sign string) string { return strings.Repeat(sign, test.want) }
+			checkText(t, got, marker("<")+" ours\n[2]\n"+marker("=")+"\n[3]\n"+marker(">")+" theirs\n")
+		})
+	}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
+const separateLinksHint = "correct links in a pull request of their own"
+
 // CheckStyle reports whether the head is in the strict style. That is so if it is
 // unchanged from the fork, or else from the base, or if it is
 //
@@ -16,37 +18,41 @@ import (
 //     after exactly one empty line, with LF line ends, no tabs and one final newline; or
 //   - those bytes with only pr-link lines changed.
 //
+// After a base with other line ends, the new entries may have those instead of LF.
+//
 // The error holds a [diag.List], and points at the first line that breaks the rule.
 func CheckStyle(v Versions) error {
-	base := v.forked()
-	if bytes.Equal(base, v.Head) || onlyLinksDiffer(base, v.Head) {
+	v = v.sinceFork()
+	if onlyLinksDiffer(v.Base, v.Head) {
 		return nil
 	}
-	v.Ancestor = nil // markers are not strict, even if they could be settled
-	want, warnings, err := Fix(v, nil)
-	const fixIt = "run sweepplan fix"
-	switch line := firstDifference(base, v.Head); {
-	case err != nil:
-		d := diag.From(err)[0]
-		return styleError(d.Pos, "the changelog is not the base's and then new entries: "+d.Message, d.Hint)
-	case len(warnings) > 0:
-		return styleError(warnings[0].Pos, "a strict changelog cannot correct a link and add entries at once", warnings[0].Hint)
-	case bytes.Equal(want, v.Head):
-		return nil
-	case !bytes.HasPrefix(v.Head, base) && bytes.HasPrefix(bytes.ReplaceAll(v.Head, []byte("\r\n"), []byte("\n")), base):
-		return styleError(v.line(line), "the base's LF line ends have become CRLF", fixIt+`; if git converts them, give the file "text eol=lf" in .gitattributes`)
-	case !bytes.HasPrefix(v.Head, base):
-		return styleError(v.line(line), "the base's text has changed from here on; new entries go at the end, and history keeps its bytes", fixIt)
+	want, err := v.inStrictStyle()
+	if err != nil {
+		cause := diag.From(err)[0]
+		return styleError(cause.Pos, "the changelog is not the base's and then new entries: "+cause.Message, cause.Hint)
 	}
-	return styleError(v.line(firstDifference(want, v.Head)), "a new entry comes after exactly one empty line, and has LF line ends, no tabs and one final newline", fixIt)
-}
+	if !bytes.HasPrefix(want, v.Base) {
+		if delta, _ := Compare(v); len(delta.Added) > 0 && len(delta.Relinked) > 0 {
+			const message = "a strict changelog cannot correct a link and add entries at once"
+			return styleError(delta.Relinked[0].Pos, message, separateLinksHint)
+		}
+	}
 
-// forked returns the text that the head grew from.
-func (v Versions) forked() []byte {
-	if v.Fork == nil {
-		return v.Base
+	const hint = "run sweepplan fix"
+	added, keepsHistory := bytes.CutPrefix(v.Head, v.Base)
+	if !keepsHistory {
+		message := "the base's text has changed from here on; new entries go at the end, and history keeps its bytes"
+		if bytes.HasPrefix(bytes.ReplaceAll(v.Head, []byte("\r\n"), []byte("\n")), v.Base) {
+			message = "the base's LF line ends have become CRLF"
+		}
+		return styleError(v.line(firstDifference(v.Base, v.Head)), message, hint)
 	}
-	return v.Fork
+	wantWithLF := withNewline(string(bytes.TrimPrefix(want, v.Base)), "\n")
+	if bytes.Equal(v.Head, want) || string(added) == wantWithLF {
+		return nil
+	}
+	return styleError(v.line(firstDifference(want, v.Head)),
+		"a new entry comes after exactly one empty line, and has LF line ends, no tabs and one final newline", hint)
 }
 
 func (v Versions) line(number int) diag.Pos { return diag.Pos{File: v.Name, Line: number, Column: 1} }
@@ -55,26 +61,32 @@ func styleError(pos diag.Pos, message, hint string) error {
 	return diag.List{diag.NewError(pos, diag.ChangelogStyle, message, hint)}
 }
 
-// firstDifference returns the number of a line of head.
+// firstDifference returns the number of the first line of head that other does not
+// share, or of its last line.
 func firstDifference(other, head []byte) int {
-	a, b := yamldoc.RawLines(other), yamldoc.RawLines(head)
+	otherLines := yamldoc.RawLines(other)
+	headLines := yamldoc.RawLines(head)
 	n := 0
-	for n < len(a) && n < len(b)-1 && a[n] == b[n] {
+	for n < len(otherLines) && n < len(headLines)-1 && otherLines[n] == headLines[n] {
 		n++
 	}
 	return n + 1
 }
 
-// onlyLinksDiffer allows each link's line nothing but another text after its key.
+// onlyLinksDiffer reports whether two texts are the same, but for what follows
+// the key on pr-link lines.
 func onlyLinksDiffer(base, head []byte) bool {
-	frame := func(line string) (key, end string, ok bool) {
-		key, _, ok = strings.Cut(line, ":")
-		name := strings.TrimLeft(key, " -")
-		return key, line[len(yamldoc.TrimBreak(line)):], ok && (name == "pr-link" || name == "pr_link")
-	}
-	return slices.EqualFunc(strings.SplitAfter(string(base), "\n"), strings.SplitAfter(string(head), "\n"), func(old, now string) bool {
-		oldKey, oldEnd, isLink := frame(old)
-		key, end, _ := frame(now)
-		return old == now || isLink && key == oldKey && end == oldEnd
+	baseLines := strings.SplitAfter(string(base), "\n")
+	headLines := strings.SplitAfter(string(head), "\n")
+	return slices.EqualFunc(baseLines, headLines, func(before, after string) bool {
+		if before == after {
+			return true
+		}
+		key, _, _ := strings.Cut(before, ":")
+		isOneLine := len(yamldoc.RawLines([]byte(after))) == 1
+		return isLinkKey(key) && strings.HasPrefix(after, key+":") && isOneLine && lineEnd(before) == lineEnd(after)
 	})
 }
+
+// isLinkKey reports whether the text before a line's first colon is the key pr-link.
+func isLinkKey(text string) bool { return fieldName(strings.TrimLeft(text, " -")) == "pr-link" }

@@ -2,31 +2,33 @@ package changelog
 
 import (
 	"bytes"
-	"cmp"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
-const byteOrderMark = "\ufeff"
+// The length of conflict markers.
+const (
+	defaultMarkerSize = 7
+	maxMarkerSize     = 1024
+)
 
-// A writer puts a merged file together from runs of lines, in our side's style.
+// A writer puts a merged file together from runs of lines, with our side's line ends.
 type writer struct {
 	out        []byte
 	newline    string
+	markerSize int
 	midLine    bool // the last run had no final line break
 	conflicted bool
-	markerSize int
 }
 
 func newWriter(ours []byte, markerSize int) writer {
-	const longest = 1 << 10
-	w := writer{newline: "\n", markerSize: min(cmp.Or(max(0, markerSize), defaultMarkerSize), longest)}
+	w := writer{newline: newlineOf(ours), markerSize: defaultMarkerSize}
+	if markerSize > 0 {
+		w.markerSize = min(markerSize, maxMarkerSize)
+	}
 	if bytes.HasPrefix(ours, []byte(byteOrderMark)) {
 		w.out = []byte(byteOrderMark)
-	}
-	if first, _, _ := bytes.Cut(ours, []byte("\n")); bytes.HasSuffix(first, []byte("\r")) {
-		w.newline = "\r\n"
 	}
 	return w
 }
@@ -39,66 +41,70 @@ func (w *writer) write(lines string) {
 		w.out = append(w.out, w.newline...)
 	}
 	w.out = append(w.out, lines...)
-	w.midLine = yamldoc.TrimBreak(lines) == lines
+	w.midLine = lineEnd(lines) == ""
 }
 
-// adopt gives their lines our line breaks.
-func (w *writer) adopt(lines string) string {
-	return strings.ReplaceAll(yamldoc.Normalize([]byte(lines)), "\n", w.newline)
+// adopt gives lines of their side our line ends.
+func (w *writer) adopt(lines string) string { return withNewline(lines, w.newline) }
+
+// sameLines reports whether two runs of lines differ at most in their line ends.
+func sameLines(a, b string) bool {
+	if a == "" || b == "" {
+		return a == b
+	}
+	bare := func(lines string) string { return strings.TrimSuffix(withNewline(lines, "\n"), "\n") }
+	return a == b || bare(a) == bare(b)
 }
 
-// same reports whether two runs differ at most in their line breaks.
-func same(a, b string) bool {
-	bare := func(s string) string { return strings.TrimSuffix(yamldoc.Normalize([]byte(s)), "\n") }
-	return (a == "") == (b == "") && bare(a) == bare(b)
-}
-
-// pick returns the run of the side that changed it, and false if both did.
+// pick returns the lines of the side that changed them, and false if both did.
 func (w *writer) pick(base, ours, theirs string) (string, bool) {
-	if same(base, theirs) || same(ours, theirs) {
+	if sameLines(base, theirs) || sameLines(ours, theirs) {
 		return ours, true
 	}
-	return w.adopt(theirs), same(base, ours)
+	return w.adopt(theirs), sameLines(base, ours)
 }
 
-// filler merges the blank lines and comments between entries. A change to blank
-// lines alone gives way to any other.
-func (w *writer) filler(base, ours, theirs string) {
+// writeBetween merges blank lines and comments. A side that changed only the
+// spacing gives way to the other.
+func (w *writer) writeBetween(base, ours, theirs string) {
 	lines, ok := w.pick(base, ours, theirs)
-	switch b, o, t := words(base), words(ours), words(theirs); {
+	switch {
 	case ok:
 		w.write(lines)
-	case t == b || t == o:
+	case collapseSpace(theirs) == collapseSpace(base) || collapseSpace(theirs) == collapseSpace(ours):
 		w.write(ours)
-	case o == b:
+	case collapseSpace(ours) == collapseSpace(base):
 		w.write(w.adopt(theirs))
 	default:
-		w.conflict(ours, theirs)
+		w.writeConflict(ours, theirs)
 	}
 }
 
-func words(s string) string { return strings.Join(strings.Fields(s), " ") }
-
-func (w *writer) conflict(ours, theirs string) {
+func (w *writer) writeConflict(ours, theirs string) {
 	w.conflicted = true
 	w.write(strings.Repeat("<", w.markerSize) + " ours" + w.newline)
 	w.write(ours)
 	w.write(strings.Repeat("=", w.markerSize) + w.newline)
-	w.write(theirs)
+	w.write(w.adopt(theirs))
 	w.write(strings.Repeat(">", w.markerSize) + " theirs" + w.newline)
 }
 
-// conflictInFile marks everything from the first line that differs to the last.
-func (w *writer) conflictInFile(ours, theirs []byte) {
-	o, t := yamldoc.RawLines(ours), yamldoc.RawLines(theirs)
-	for len(o) > 0 && len(t) > 0 && o[0] == t[0] {
-		w.write(o[0])
-		o, t = o[1:], t[1:]
+// writeFileConflict marks everything from the first line that differs to the last.
+func (w *writer) writeFileConflict(ours, theirs []byte) {
+	ourLines := yamldoc.RawLines(ours)
+	theirLines := yamldoc.RawLines(theirs)
+	shorter := min(len(ourLines), len(theirLines))
+	start := 0
+	for start < shorter && sameLines(ourLines[start], theirLines[start]) {
+		start++
 	}
-	tail := 0
-	for tail < min(len(o), len(t)) && o[len(o)-1-tail] == t[len(t)-1-tail] {
-		tail++
+	ourEnd := len(ourLines)
+	theirEnd := len(theirLines)
+	for ourEnd > start && theirEnd > start && sameLines(ourLines[ourEnd-1], theirLines[theirEnd-1]) {
+		ourEnd--
+		theirEnd--
 	}
-	w.conflict(strings.Join(o[:len(o)-tail], ""), strings.Join(t[:len(t)-tail], ""))
-	w.write(strings.Join(o[len(o)-tail:], ""))
+	w.write(strings.Join(ourLines[:start], ""))
+	w.writeConflict(strings.Join(ourLines[start:ourEnd], ""), strings.Join(theirLines[start:theirEnd], ""))
+	w.write(strings.Join(ourLines[ourEnd:], ""))
 }
