@@ -86,9 +86,9 @@ type changeState struct {
 	Change
 
 	head   *Project
-	at     projectDir // of the head
-	base   *Project   // nil until readBase is called
-	baseAt projectDir
+	at     project.Dir // of the head
+	base   *Project    // nil until readBase is called
+	baseAt project.Dir
 
 	versions        changelog.Versions
 	delta           changelog.Delta
@@ -101,12 +101,12 @@ func (c Change) open() (*changeState, error) {
 	if c.Base == nil || c.Head == nil {
 		return nil, errors.New("sweepplan: a Change needs both Base and Head")
 	}
-	at := locate(c.Head, c.Settings, "")
-	settings, err := at.settings(c.Settings)
+	at := project.Find(c.Head, c.Settings.Masters, "")
+	settings, err := settingsOf(at, c.Settings)
 	if err != nil {
 		return nil, err
 	}
-	return &changeState{Change: c, at: at, head: at.read(settings, nil)}, nil
+	return &changeState{Change: c, at: at, head: readProject(at, settings, nil)}, nil
 }
 
 // load is open that also finds the new changelog entries.
@@ -116,7 +116,7 @@ func (c Change) load() (*changeState, error) {
 		return nil, err
 	}
 	s.versions = changelog.Versions{
-		Name:          s.at.name(s.head.settings.Changelog),
+		Name:          s.at.Name(s.head.settings.Changelog),
 		AllowRemoved:  c.AllowRemoved,
 		SkipScenarios: s.head.settings.Schema.SkipScenarios,
 	}
@@ -155,10 +155,10 @@ func (s *changeState) readEarlierChangelogs() error {
 // readEarlierChangelog looks where the head has it and then, in case the change
 // moves it, where that revision's own settings say. Its text is never nil.
 func (s *changeState) readEarlierChangelog(fsys fs.FS) ([]byte, error) {
-	at := locate(fsys, s.Settings, s.at.dir)
+	at := project.Find(fsys, s.Settings.Masters, s.at.Path)
 	data, err := project.ReadFile(at, s.head.settings.Changelog)
 	if errors.Is(err, fs.ErrNotExist) {
-		own, settingsErr := at.settings(s.Settings)
+		own, settingsErr := settingsOf(at, s.Settings)
 		if settingsErr != nil {
 			reason := diag.From(settingsErr)[0].Message
 			return nil, errors.New("it is elsewhere or absent, and the settings cannot be read: " + reason)
@@ -203,12 +203,12 @@ func (s *changeState) readBase() *Project {
 	if configs == nil {
 		configs = s.Base
 	}
-	s.baseAt = locate(configs, s.Settings, s.at.dir)
-	if own, err := s.baseAt.settings(s.Settings); err == nil {
-		s.base = s.baseAt.read(own, s.head)
+	s.baseAt = project.Find(configs, s.Settings.Masters, s.at.Path)
+	if own, err := settingsOf(s.baseAt, s.Settings); err == nil {
+		s.base = readProject(s.baseAt, own, s.head)
 	}
 	if s.base == nil || len(s.base.errs) > 0 || len(s.base.catalog.Keys()) == 0 {
-		s.base = s.baseAt.read(s.head.settings, s.head)
+		s.base = readProject(s.baseAt, s.head.settings, s.head)
 	}
 	return s.base
 }
@@ -284,7 +284,13 @@ func (s *changeState) planAsFarAsPossible(opts Options, further []string) (*Plan
 	for _, e := range entries {
 		covered = append(covered, e.Configs...)
 	}
-	pl := s.plannerAroundErrors(entries, s.withBase(s.delta.Added, opts))
+	opts = s.withBase(s.delta.Added, opts)
+	pl := &planner{project: head, opts: opts, entries: entries}
+	if len(errs) == 0 || s.entriesAreReliable(opts) {
+		pl.addEntries()
+	} else {
+		pl.giveUp(nil)
+	}
 	errs = append(errs, pl.errs...)
 	if opts.Binder != nil {
 		refused, err := bind(opts.Binder, append(head.expandableRows(covered), pl.rows()...))
@@ -305,17 +311,13 @@ func (s *changeState) planAsFarAsPossible(opts Options, further []string) (*Plan
 	return plan, limit.CapErrors(append(errs, diag.From(err)...))
 }
 
-// plannerAroundErrors returns a planner for the entries less their configs that
-// have errors. If the entries themselves are in doubt, it plans none of them.
-func (s *changeState) plannerAroundErrors(entries []PlannedEntry, opts Options) *planner {
-	head := s.head.withoutBrokenConfigs()
-	_, entryErrs := s.head.resolve(s.delta.Added, opts)
+// entriesAreReliable reports whether the new entries can be planned for some of their
+// configs, though the change has errors.
+func (s *changeState) entriesAreReliable(opts Options) bool {
 	// An append-only plan rests on every config, and not only on those that it names.
-	cannotAppend := len(s.head.errs) > 0 && slices.ContainsFunc(s.delta.Added, isAppendOnly)
-	if len(s.changelogErrs) > 0 || len(entryErrs) > 0 || cannotAppend {
-		pl := &planner{project: head, opts: opts, entries: entries}
-		pl.giveUp(nil)
-		return pl
+	if len(s.changelogErrs) > 0 || slices.ContainsFunc(s.delta.Added, isAppendOnly) {
+		return false
 	}
-	return head.newPlanner(entries, opts)
+	_, errs := s.head.resolve(s.delta.Added, opts)
+	return len(errs) == 0
 }

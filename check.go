@@ -35,8 +35,8 @@ func (c Change) Check(opts CheckOptions) diag.List {
 	}
 	in := lint.Input{
 		Catalog:     l.head.sound().catalog,
-		Files:       launcher.Open(l.at.whole, l.at.dir),
-		Recipes:     l.head.recipes,
+		Files:       launcher.Open(l.at.Whole, l.at.Path),
+		Recipes:     l.head.configs.Recipes(),
 		Repository:  l.head.settings.Repository,
 		PRNumber:    opts.PRNumber,
 		MinEvalConc: l.head.policy.MinConc,

@@ -12,7 +12,7 @@ type comparison struct {
 }
 
 func compare(head, base *Project) *comparison {
-	return &comparison{head, base, memo(func(ref string) bool { return head.recipes.Differs(ref, base.recipes) })}
+	return &comparison{head, base, memo(func(ref string) bool { return head.configs.Recipes().Differs(ref, base.configs.Recipes()) })}
 }
 
 // editedRecipe returns the name of the row's recipe file if what the row takes
@@ -22,13 +22,13 @@ func (c *comparison) editedRecipe(row *matrix.Row) string {
 		return ""
 	}
 	file, _ := recipe.Split(row.SRTRecipe)
-	return c.head.recipes.File(file).Name
+	return c.head.configs.Recipes().File(file).Name
 }
 
 // retyped reports whether the bytes of a recipe's file have changed at all.
 func (c *comparison) retyped(ref string) bool {
 	name, _ := recipe.Split(ref)
-	now, old := c.head.recipes.File(name), c.base.recipes.File(name)
+	now, old := c.head.configs.Recipes().File(name), c.base.configs.Recipes().File(name)
 	return now != old && (now == nil || old == nil || !now.SameText(old))
 }
 

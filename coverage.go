@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	cfgs "github.com/sweepplan/sweepplan/internal/config"
+
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/inorder"
@@ -16,11 +18,7 @@ import (
 
 // sound returns the project less its configs that have errors.
 func (p *Project) sound() *Project {
-	sound := *p
-	if len(p.errs) > 0 {
-		sound.catalog, sound.errs = p.catalog.Sound(), nil
-	}
-	return &sound
+	return p.withoutBrokenConfigs()
 }
 
 // alterations are what a change does to the configs that can be read on both sides.
@@ -50,7 +48,7 @@ func (l *changeState) alterations(files *launcher.Files) alterations {
 	for _, d := range diffs {
 		a.diffs[d.Config], a.altered[d.Config] = d, true
 	}
-	edits := launcher.Compare(files, launcher.Open(l.baseAt.whole, l.baseAt.dir))
+	edits := launcher.Compare(files, launcher.Open(l.baseAt.Whole, l.baseAt.Path))
 	for _, key := range keys {
 		config, _ := c.head.catalog.Config(key)
 		old, _ := c.base.catalog.Config(key)
@@ -97,7 +95,9 @@ func (l *changeState) coverConfigs(in *lint.Input, a alterations, all bool) (fin
 				maps.Copy(measured, list.Set(in.Files.Used(&config.Items[i])))
 			}
 		} else {
-			findings = append(findings, list.Map(config.Skipped(), func(b matrix.Block) diag.Diagnostic { return skippedScenario(key, b) })...)
+			findings = append(findings, list.Map(config.Skipped(), func(b matrix.Block) diag.Diagnostic {
+				return skippedScenario(key, cfgs.Block{Scenario: string(b.Scenario), Pos: b.Pos})
+			})...)
 		}
 		in.Configs = append(in.Configs, config)
 	}

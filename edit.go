@@ -129,7 +129,7 @@ func (c Change) loadForEdit(prNumber int) (*changeState, error) {
 }
 
 func (l *changeState) unnamedAlterations() ([]string, error) {
-	a := l.alterations(launcher.Open(l.at.whole, l.at.dir))
+	a := l.alterations(launcher.Open(l.at.Whole, l.at.Path))
 	if len(l.base.errs) > 0 {
 		d := inBase(l.base.errs)
 		d.Hint = "name the keys of the configs to run, as the altered ones cannot be found"

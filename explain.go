@@ -119,7 +119,7 @@ func (p *Project) explain(patterns []string, entries []PlannedEntry, opts Option
 		if err != nil {
 			return nil, err
 		}
-		config, _ := p.catalog.Config(key)
+		config, _ := p.configs.Config(key)
 		explanations[i] = Explanation{
 			Config:      key,
 			Pos:         config.Pos,
@@ -128,7 +128,7 @@ func (p *Project) explain(patterns []string, entries []PlannedEntry, opts Option
 			EvalSeqLens: slices.Clone(p.policy.SeqLens),
 			Items:       explainItems(rows, results[key]),
 		}
-		for _, block := range config.Skipped() {
+		for _, block := range config.Skipped {
 			explanations[i].Skipped = append(explanations[i].Skipped, matrix.Scenario(block.Scenario))
 		}
 	}

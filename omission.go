@@ -5,6 +5,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/config"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/jobsplit"
@@ -130,9 +131,9 @@ func unselectedConfigs(points []jobsplit.PointResult, onlyEvals bool) []Omission
 func (p *Project) skippedScenarios(key string, wanted []matrix.Scenario, mode jobsplit.Mode) ([]Omission, diag.List) {
 	var omitted []Omission
 	var warnings diag.List
-	config, _ := p.catalog.Config(key)
-	for _, block := range config.Skipped() {
-		scenario := block.Scenario
+	cfg, _ := p.configs.Config(key)
+	for _, block := range cfg.Skipped {
+		scenario := matrix.Scenario(block.Scenario)
 		if len(wanted) == 0 || slices.Contains(wanted, scenario) {
 			omitted = append(omitted, Omission{Config: key, Cause: Skipped, Scenario: scenario, Evals: !mode.Benchmarks()})
 			warnings = append(warnings, skippedScenario(key, block))
@@ -141,8 +142,8 @@ func (p *Project) skippedScenarios(key string, wanted []matrix.Scenario, mode jo
 	return omitted, warnings
 }
 
-func skippedScenario(key string, block matrix.Block) diag.Diagnostic {
-	scenario := english.Quote(string(block.Scenario))
+func skippedScenario(key string, block config.Block) diag.Diagnostic {
+	scenario := english.Quote(block.Scenario)
 	message := "no job is planned for " + scenario + " of " + english.Quote(key) + ", as skip-scenarios lists it"
 	return diag.NewWarning(block.Pos, diag.SkippedScenario, message, "start its jobs by other means")
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/limit"
+	"github.com/sweepplan/sweepplan/internal/pointdiff"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -39,8 +40,8 @@ type planner struct {
 	opts    Options
 	entries []PlannedEntry
 
-	takenBy         map[claim]int // the index of the entry
-	appendOnly      *comparison   // nil unless the entries are append-only
+	takenBy         map[claim]int         // the index of the entry
+	appendOnly      *pointdiff.Comparison // nil unless the entries are append-only
 	batches         []batch
 	benchmarkPoints int
 
@@ -67,28 +68,56 @@ type batch struct {
 	newConcs [][]int
 }
 
-// newPlanner expands the configs of the entries, which it goes on to fill in. It
-// leaves out what has errors, and keeps those in errs.
+// newPlanner returns a planner that has expanded the entries. It goes on to fill them in.
 func (p *Project) newPlanner(entries []PlannedEntry, opts Options) *planner {
-	pl := &planner{project: p, opts: opts, entries: entries, takenBy: map[claim]int{}}
-	for i := range entries {
-		entries[i].Modes = modesOf(entries[i].Entry, opts)
+	pl := &planner{project: p, opts: opts, entries: entries}
+	pl.addEntries()
+	return pl
+}
+
+// addEntries makes the batches of all entries. It leaves out the configs that have
+// errors, and keeps those errors.
+func (pl *planner) addEntries() {
+	pl.takenBy = map[claim]int{}
+	for i := range pl.entries {
+		pl.entries[i].Modes = modesOf(pl.entries[i].Entry, pl.opts)
 	}
-	if len(entries) > 0 && entries[0].Entry.AppendOnly {
-		pl.appendOnly = compare(p, opts.Base)
-		if errs := pl.appendOnly.checkAppendScope(entries); len(errs) > 0 {
+	if len(pl.entries) > 0 && pl.entries[0].Entry.AppendOnly {
+		if errs := pl.compareWithBase(); len(errs) > 0 {
 			pl.giveUp(errs)
-			return pl
+			return
 		}
 	}
-	for _, i := range planningOrder(entries) {
+	for _, i := range planningOrder(pl.entries) {
 		pl.addEntry(i)
 		if pl.benchmarkPoints > limit.Points {
-			pl.giveUp(diag.From(limit.SweepTooLarge(entries[i].Entry.Pos)))
-			break
+			pl.giveUp(diag.From(limit.SweepTooLarge(pl.entries[i].Entry.Pos)))
+			return
 		}
 	}
-	return pl
+}
+
+// compareWithBase prepares for append-only entries. It refuses every change to a
+// config that they do not cover.
+func (pl *planner) compareWithBase() diag.List {
+	base := pl.opts.Base
+	pos := pl.entries[0].Entry.Pos
+	if base == nil {
+		const message = "an append-only entry needs the base revision"
+		return diag.List{diag.NewError(pos, diag.NotAppendOnly, message, "set Options.Base")}
+	}
+	if len(base.errs) > 0 {
+		return diag.List{inBase(base.errs)}
+	}
+	scope := pointdiff.Scope{}
+	for _, e := range pl.entries {
+		covered := slices.DeleteFunc(matrix.Scenarios(), func(s matrix.Scenario) bool { return !covers(e.Entry, s) })
+		for _, key := range e.Configs {
+			scope[key] = append(scope[key], covered...)
+		}
+	}
+	pl.appendOnly = pointdiff.Compare(pl.project.configs, base.configs)
+	return pl.appendOnly.CheckScope(pos, scope)
 }
 
 // planningOrder returns the indexes of the entries, those with all-evals first.
@@ -170,7 +199,7 @@ func (pl *planner) take(index int, evals bool) []matrix.Selection {
 // earlier entry took. It lists the config's other scenarios as omitted.
 func (pl *planner) takeScenarios(index int, key string, evals bool) []matrix.Scenario {
 	e := &pl.entries[index]
-	config, ok := pl.project.catalog.Config(key)
+	config, ok := pl.project.configs.Config(key)
 	if !ok {
 		return nil
 	}
@@ -191,7 +220,7 @@ func (pl *planner) takeScenarios(index int, key string, evals bool) []matrix.Sce
 			scenarios = append(scenarios, scenario)
 			continue
 		}
-		if config.Has(scenario) {
+		if config.Has(string(scenario)) {
 			e.Omitted = append(e.Omitted, omission)
 		}
 	}
@@ -227,10 +256,33 @@ func (pl *planner) expand(b *batch) {
 // keepNewRows leaves an append-only batch the rows that have a point which the
 // base lacks. They stay whole until they have been bound.
 func (pl *planner) keepNewRows(b *batch) {
-	added, errs := pl.appendOnly.appended(b.entry, b.selection, b.rows)
-	pl.errs = append(pl.errs, errs...)
-	b.entry.incomplete = b.entry.incomplete || len(errs) > 0
-	b.rows = added
+	e := b.entry
+	rows := b.rows
+	b.rows = nil
+	additions, errs := pl.additions(e.Entry.Pos, b.selection, rows)
+	if len(errs) > 0 {
+		pl.errs = append(pl.errs, errs...)
+		e.incomplete = true
+		return
+	}
+	for i, addition := range additions {
+		if addition.InBase > 0 {
+			e.Omitted = omit(e.Omitted, Omission{Config: rows[i].Config, Cause: InBase, Points: addition.InBase})
+		}
+		if len(addition.New) > 0 {
+			b.rows = append(b.rows, rows[i])
+			b.newConcs = append(b.newConcs, addition.New)
+		}
+	}
+}
+
+// additions compares the rows of a selection with those that it has in the base.
+func (pl *planner) additions(pos diag.Pos, sel matrix.Selection, rows []matrix.Row) ([]pointdiff.Addition, diag.List) {
+	oldRows, err := pl.opts.Base.catalog.Expand(sel)
+	if err != nil {
+		return nil, diag.List{inBase(diag.From(err))}
+	}
+	return pl.appendOnly.Appended(pos, sel.Keys[0], oldRows, rows)
 }
 
 func (pl *planner) addBatch(b batch) {

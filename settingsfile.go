@@ -1,8 +1,6 @@
 package sweepplan
 
 import (
-	"cmp"
-	"errors"
 	"io/fs"
 	"strconv"
 
@@ -14,39 +12,6 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 	"github.com/sweepplan/sweepplan/rule"
 )
-
-// ReadSettings returns what the .sweepplan.yaml of the project in fsys says, or
-// the zero Settings if there is no such file. It finds the project as [Open] does.
-func ReadSettings(fsys fs.FS) (Settings, error) {
-	if fsys == nil {
-		return Settings{}, errNoFS
-	}
-	return locate(fsys, Settings{}, "").readSettings()
-}
-
-var errNoFS = errors.New("sweepplan: the fs.FS is nil")
-
-func (at projectDir) readSettings() (Settings, error) {
-	name := at.name(project.Settings)
-	data, err := project.ReadFile(at.FS, project.Settings)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Settings{}, nil
-	}
-	if err != nil {
-		return Settings{}, project.Unreadable(name, err)
-	}
-	return parseSettings(name, data)
-}
-
-func (at projectDir) settings(overrides Settings) (Settings, error) {
-	file, err := at.readSettings()
-	if err != nil {
-		return Settings{}, err
-	}
-	s := overrides.over(file)
-	s.Changelog = cmp.Or(s.Changelog, project.Changelog)
-	return s, s.validate()
-}
 
 // parseSettings decodes a settings file, and reports each of its faults at its line.
 func parseSettings(name string, data []byte) (Settings, error) {

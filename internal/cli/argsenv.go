@@ -17,7 +17,7 @@ func runCommand() command {
 
 func (o *options) runFlags() []flag {
 	variable := valueFlag("--args-env", "NAME", &o.argsEnv, nonEmpty, "the variable; no shell reads it (required)")
-	return slices.Concat([]flag{variable}, o.outputFlags())
+	return slices.Concat([]flag{variable, o.bindFlag()}, o.outputFlags())
 }
 
 // runFromEnv runs a command line that someone typed into a workflow's form. It can

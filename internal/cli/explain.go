@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"io/fs"
 
 	"github.com/sweepplan/sweepplan"
@@ -20,7 +19,11 @@ sweepplan explain 'wren-*' --format json`,
 }
 
 func (o *options) explainFlags() []flag {
-	return append(o.planFlags(), o.formatFlag("text (default), json", "text", "json"), o.chdirFlag())
+	return append(o.planFlags(),
+		o.bindFlag(),
+		o.formatFlag("text (default), json, markdown", "text", "json", "markdown"),
+		o.chdirFlag(),
+	)
 }
 
 func (inv *invocation) runExplain() ([]byte, error) {
@@ -38,7 +41,11 @@ func (inv *invocation) runExplain() ([]byte, error) {
 	if inv.format == "json" {
 		return marshal(explanations)
 	}
-	return printed(inv.printer().Explanations, explanations)
+	p := inv.printer()
+	if inv.format == "markdown" {
+		p.Path = w.inRepository
+	}
+	return printed(p.Explanations, explanations)
 }
 
 // explain needs no history, but takes the new entries into account if it can.
@@ -47,19 +54,33 @@ func (inv *invocation) explain(w *workspace) ([]sweepplan.Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	named := inv.baseRef != "" || inv.headRef != "" || w.overrides.Changelog != ""
-	if _, err := fs.Stat(w.files, changelog); named || err == nil && !inv.hasNoChange(w) {
-		change, err := inv.change(w)
-		if err == nil {
-			return change.Explain(inv.operands, inv.plan)
-		}
-		if named {
-			return nil, err
-		}
-		fmt.Fprintf(inv.Stderr, "sweepplan: new changelog entries are not taken into account: %v\n", err)
+	_, err = fs.Stat(w.files, changelog)
+	mayHaveChange := err == nil && !inv.hasNoChange(w)
+	asksForChange := inv.baseRef != "" || inv.headRef != "" || w.overrides.Changelog != ""
+	if !asksForChange && !mayHaveChange {
+		return inv.explainProject(w)
 	}
+	change, err := inv.change(w)
+	if err != nil && asksForChange {
+		return nil, err
+	}
+	if err != nil {
+		inv.say("new changelog entries are not taken into account: %v", err)
+		return inv.explainProject(w)
+	}
+	if err := inv.attachLauncher(w, change.FromWorkTree); err != nil {
+		return nil, err
+	}
+	return change.Explain(inv.operands, inv.plan)
+}
+
+// explainProject explains the configs as a plain entry would run them.
+func (inv *invocation) explainProject(w *workspace) ([]sweepplan.Explanation, error) {
 	project, err := sweepplan.OpenWith(w.files, w.overrides)
 	if err != nil {
+		return nil, err
+	}
+	if err := inv.attachLauncher(w, true); err != nil {
 		return nil, err
 	}
 	return project.Explain(inv.operands, inv.plan)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/project"
@@ -30,6 +31,26 @@ var flagHints = []flagHint{
 	{
 		code: diag.Unbound,
 		hint: "pass --bind-command to ask the launcher",
+	},
+	{
+		code:  diag.Bind,
+		cause: sweepplan.ErrLauncher,
+		hint:  "--bind-command must print a JSON array with one answer for each row; see docs/launcher.md",
+	},
+	{
+		code:  diag.InvalidValue,
+		cause: sweepplan.ErrLauncher,
+		hint:  "--fingerprint-command must print a JSON array with 64 hex digits for each benchmark",
+	},
+	{
+		code:  diag.InvalidValue,
+		cause: sweepplan.ErrEvalsOnly,
+		hint:  "drop that field, or --evals-only",
+	},
+	{
+		code:  diag.InvalidValue,
+		cause: sweepplan.ErrAllEvals,
+		hint:  "drop that field, or --all-evals",
 	},
 	{
 		code: diag.AssumedBase,

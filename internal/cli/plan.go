@@ -7,7 +7,8 @@ import (
 )
 
 type planOptions struct {
-	plan               sweepplan.Options // its switches serve sweeps too
+	plan               sweepplan.Options // Its switches and its Binder serve sweeps too.
+	bindCommand        []string
 	fingerprintCommand []string
 }
 
@@ -25,7 +26,7 @@ sweepplan plan --canary --priority --format github-output >> "$GITHUB_OUTPUT"`,
 
 func (o *options) planFlags() []flag {
 	return append(o.changeFlags(), abbreviable(
-		switchFlag("--trim-conc", &o.plan.TrimConc, "benchmark each recipe at its lowest concurrency only"),
+		switchFlag("--trim-conc", &o.plan.TrimConc, "benchmark each setup at its lowest concurrency only"),
 		switchFlag("--evals-only", &o.plan.EvalsOnly, "no benchmarks"),
 		switchFlag("--all-evals", &o.plan.AllEvals, "every eval; benchmarks stay"),
 	)...)
@@ -33,13 +34,17 @@ func (o *options) planFlags() []flag {
 
 func (o *options) planCommandFlags() []flag {
 	return slices.Concat(o.planFlags(), []flag{
-		valueFlag("--fingerprint-command", "TEXT", &o.fingerprintCommand, commandLine, "the launcher's program that gives each benchmark its recipe-fingerprint"),
+		o.bindFlag(),
+		o.fingerprintFlag(),
 		switchFlag("--allow-empty", &o.allowEmpty, "plan no jobs, and not fail, if there is no new entry"),
-		switchFlag("--metadata", &o.metadata, "add a changelog-metadata line to github-output or shards"),
+		o.metadataFlag(),
 	}, o.outputFlags())
 }
 
 func (inv *invocation) runPlan() ([]byte, error) {
+	if inv.bindCommand != nil && inv.fingerprintCommand != nil {
+		return nil, usagef("--bind-command cannot be combined with --fingerprint-command; it gives fingerprints too")
+	}
 	w, err := inv.openForJobs()
 	if err != nil {
 		return nil, err
@@ -48,13 +53,14 @@ func (inv *invocation) runPlan() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if inv.fingerprintCommand != nil {
-		inv.plan.Fingerprinter = fingerprintCommand{inv.fingerprintCommand, w.root, inv.Stderr}
+	if err := inv.attachLauncher(w, change.FromWorkTree); err != nil {
+		return nil, err
 	}
 	plan, err := change.Plan(inv.plan)
 	if err != nil {
 		return nil, err
 	}
 	inv.tell(plan.Warnings)
-	return inv.printJobs(plan, plan.Jobs, func() ([]byte, error) { return printed(inv.printer().Plan, plan) })
+	plan.Warnings = withFlagHints(plan.Warnings) // A report repeats them.
+	return inv.printPlan(plan)
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/sweepplan/sweepplan"
-	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -23,8 +22,10 @@ func fullSweepCommand() command {
 		summary: "List the jobs of every config that passes the filters",
 		examples: `sweepplan full-sweep --precision fp4 fp8 --single-node --max-conc 64
 sweepplan full-sweep --format shards --out shards`,
-		flags: func(o *options) []flag { return append(o.fullSweepFlags(), o.outputFlags()...) },
-		run:   (*invocation).runFullSweep,
+		flags: func(o *options) []flag {
+			return slices.Concat(o.fullSweepFlags(), []flag{o.bindFlag()}, o.outputFlags())
+		},
+		run: (*invocation).runFullSweep,
 	}
 }
 
@@ -34,25 +35,33 @@ func testConfigCommand() command {
 		summary: "List the jobs of the named configs",
 		examples: `sweepplan test-config --config-keys 'heron-*' --conc 4 64
 sweepplan test-config --config-keys wren-fp4-mi355x-vllm --evals-only`,
-		flags: func(o *options) []flag { return append(o.testConfigFlags(), o.outputFlags()...) },
-		run:   (*invocation).runTestConfig,
+		flags: func(o *options) []flag {
+			return slices.Concat(o.testConfigFlags(), []flag{o.bindFlag()}, o.outputFlags())
+		},
+		run: (*invocation).runTestConfig,
 	}
 }
 
 // sweepFlags are those that full-sweep and test-config share.
 func (o *options) sweepFlags() []flag {
-	scenarios := list.Strings(matrix.Scenarios())
-	return append(abbreviable(append([]flag{
-		listFlag("--scenario-type", "NAME", &o.selection.Scenarios, oneOf[matrix.Scenario](scenarios...), strings.Join(scenarios, ", ")),
-		listFlag("--seq-lens", "NAME", &o.selection.SeqLens, anyText, "such as 1k1k, 8k1k; agentic rows stay"),
-		valueFlag("--runner-node-filter", "TEXT", &o.selection.NodeFilter, anyText, "run on each node whose name has this text"),
+	var scenarios []string
+	for _, scenario := range matrix.Scenarios() {
+		scenarios = append(scenarios, string(scenario))
+	}
+	isScenario := oneOf[matrix.Scenario](scenarios...)
+	s := &o.selection
+	return slices.Concat(abbreviable(
+		listFlag("--scenario-type", "NAME", &s.Scenarios, isScenario, strings.Join(scenarios, ", ")),
+		listFlag("--seq-lens", "NAME", &s.SeqLens, anyText, "such as 1k1k, 8k1k; agentic rows stay"),
+		valueFlag("--runner-node-filter", "TEXT", &s.NodeFilter, anyText, "run on each node whose name has this text"),
 		switchFlag("--no-evals", &o.noEvals, "benchmarks only"),
 		switchFlag("--evals-only", &o.plan.EvalsOnly, "the selected evals, and no benchmarks"),
 		switchFlag("--all-evals", &o.plan.AllEvals, "every eval, and no benchmarks"),
-	}, o.fileFlags()...)...),
-		switchFlag("--trim-conc", &o.plan.TrimConc, "each recipe at its lowest concurrency only"),
-		switchFlag("--smoke", &o.smoke, "one benchmark of each recipe, and one eval of each that has any"),
-		o.floorFlag())
+	), abbreviable(o.fileFlags()...), []flag{
+		switchFlag("--trim-conc", &o.plan.TrimConc, "each setup at its lowest concurrency only"),
+		switchFlag("--smoke", &o.smoke, "one benchmark of each setup, and one eval of each that has any"),
+		o.floorFlag(),
+	})
 }
 
 func (o *options) fullSweepFlags() []flag {
@@ -77,7 +86,7 @@ func (o *options) testConfigFlags() []flag {
 		listFlag("--config-keys", "KEY", &o.selection.Keys, anyText, "keys or patterns, in order (required)"),
 		listFlag("--conc", "N", &o.selection.Concs, integer, "keep only these concurrencies"),
 	), []flag{
-		listFlag("--exp-names", "NAME", &o.selection.ExpNames, anyText, "keep only these rows; each name must match one"),
+		listFlag("--exp-names", "NAME", &o.selection.ExpNames, anyText, "keep only these rows; each must match one"),
 	}, o.sweepFlags())
 }
 
@@ -86,7 +95,10 @@ func (inv *invocation) runFullSweep() ([]byte, error) {
 		return nil, usagef("--min-conc %d is above --max-conc %d", *inv.minConc, *inv.maxConc)
 	}
 	s := &inv.selection
-	s.MinConc, s.MaxConc, s.MaxTP, s.MaxEP = bound(inv.minConc), bound(inv.maxConc), bound(inv.maxTP), bound(inv.maxEP)
+	s.MinConc = bound(inv.minConc)
+	s.MaxConc = bound(inv.maxConc)
+	s.MaxTP = bound(inv.maxTP)
+	s.MaxEP = bound(inv.maxEP)
 	return inv.sweep()
 }
 
@@ -112,9 +124,9 @@ func (inv *invocation) runTestConfig() ([]byte, error) {
 func (o *options) mode() (jobsplit.Mode, error) {
 	switch {
 	case o.smoke && (o.noEvals || o.plan.EvalsOnly || o.plan.AllEvals || o.plan.TrimConc):
-		return 0, usagef("--smoke cannot stand with --no-evals, --evals-only, --all-evals or --trim-conc")
+		return 0, usagef("--smoke cannot be combined with --no-evals, --evals-only, --all-evals or --trim-conc")
 	case o.noEvals && (o.plan.EvalsOnly || o.plan.AllEvals):
-		return 0, usagef("--no-evals cannot stand with --evals-only or --all-evals")
+		return 0, usagef("--no-evals cannot be combined with --evals-only or --all-evals")
 	case o.noEvals:
 		return jobsplit.NoEvals, nil
 	case o.plan.AllEvals:
@@ -134,23 +146,38 @@ func (inv *invocation) sweep() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := sweepplan.ReadSettings(w.files)
-	if err != nil {
+	if err := inv.checkSeqLens(w); err != nil {
 		return nil, err
-	}
-	for _, name := range inv.selection.SeqLens {
-		if names := settings.Schema.SeqLenNames(); !slices.Contains(names, name) {
-			return nil, usagef("--seq-lens: no sequence length is named %q; use one of: %s", name, strings.Join(names, ", "))
-		}
 	}
 	project, err := sweepplan.OpenWith(w.files, w.overrides)
 	if err != nil {
 		return nil, err
 	}
-	sweep, err := project.SweepWith(inv.selection, mode, sweepplan.SweepOptions{TrimConc: inv.plan.TrimConc, Smoke: inv.smoke})
+	if err := inv.attachLauncher(w, true); err != nil {
+		return nil, err
+	}
+	opts := sweepplan.SweepOptions{TrimConc: inv.plan.TrimConc, Smoke: inv.smoke, Binder: inv.plan.Binder}
+	sweep, err := project.SweepWith(inv.selection, mode, opts)
 	if err != nil {
 		return nil, err
 	}
 	inv.tell(sweep.Warnings)
-	return inv.printJobs(sweep, sweep.Jobs, func() ([]byte, error) { return printed(inv.printer().Sweep, sweep) })
+	sweep.Warnings = withFlagHints(sweep.Warnings) // A report repeats them.
+	return inv.printSweep(sweep)
+}
+
+// checkSeqLens makes an unknown name in --seq-lens bad usage. The names depend on
+// the project's settings, so the flag cannot check them itself.
+func (inv *invocation) checkSeqLens(w *workspace) error {
+	settings, err := sweepplan.ReadSettings(w.files)
+	if err != nil {
+		return err
+	}
+	names := settings.Schema.SeqLenNames()
+	for _, name := range inv.selection.SeqLens {
+		if !slices.Contains(names, name) {
+			return usagef("--seq-lens: no sequence length is named %q; use one of: %s", name, strings.Join(names, ", "))
+		}
+	}
+	return nil
 }
