@@ -5,9 +5,7 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/evalselect"
-	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/inorder"
-	"github.com/sweepplan/sweepplan/internal/marks"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
@@ -15,7 +13,10 @@ import (
 type Job struct {
 	Row    matrix.Row
 	Bucket Bucket
-	Mode   Mode // that it was split under; zero if it was read from JSON
+
+	// Mode is the mode that the job was split under. It is zero if the job was read
+	// from JSON.
+	Mode Mode
 
 	// EvalReason says why the row is evaluated, and is empty if it is not. In
 	// [Default] mode it is set on the row's benchmark too.
@@ -28,46 +29,57 @@ type Job struct {
 	// Suite is what evaluates the row, if the policy labels its evals.
 	Suite evalselect.Suite
 
-	// EvalOnly is set on an eval that stands alone, and not as the twin of a
-	// benchmark with the same JSON.
+	// EvalOnly is set on an eval that stands alone. Any other eval is the twin of
+	// a benchmark, and the two have the same JSON.
 	EvalOnly bool
 
 	// Planned is set on the jobs of a plan. Their JSON spells out defaults that a
 	// sweep's leaves out, and a benchmark's has recipe-fingerprint.
 	Planned bool
 
-	// GivenFingerprint comes from a launcher or from JSON; see [Job.RecipeFingerprint].
-	GivenFingerprint string
-
 	// Queue is the job's place in a runner's queue. Package priority sets it.
 	Queue Queue
 
-	stored canonjson.Object // its marks, if it was read from JSON
+	GivenFingerprint string
+
+	namesConfig bool // The JSON has config-key; see [Jobs.WithConfigKeys].
+
+	// A job that was read from JSON is written again with the fields that it had.
+	// The overrides hold what the fields above cannot say about that.
+	wasRead   bool
+	overrides []override
 }
 
-// A Queue holds the priority fields of a job. Those that are zero are not written.
+// A Queue holds the priority fields of a job. A zero field is not written.
 type Queue struct {
-	Priority string // priority
-	Token    string // queue-token
-	SkipPR   int    // skip-queue-pr
+	Priority string // written as priority
+	Token    string // written as queue-token
+	SkipPR   int    // written as skip-queue-pr
 }
 
-// RecipeFingerprint returns the job's key in the results database: the given one,
-// or for a planned benchmark that of its row. It is empty for any other job, for
-// one that was read without it, and for a row with an SRTRecipe, whose key only
-// its launcher can work out.
-func (j Job) RecipeFingerprint() string {
-	if j.Row.Binding.Fingerprint != "" && !(j.Planned && j.Bucket.IsEval()) {
-		return j.Row.Binding.Fingerprint
-	}
-	if j.GivenFingerprint == "" && j.Planned && j.stored == nil && !j.Bucket.IsEval() && j.Row.SRTRecipe == "" {
+// RecipeFingerprint returns the job's key in the results database, as its JSON has
+// it. That is the fingerprint of the row's Binding, or for a plan's benchmark else
+// that of the row itself.
+//
+// It is empty for a plan's evals, for a job that was read without one, and for an
+// unbound row with an SRTRecipe, whose key only its launcher can work out.
+func (j Job) RecipeFingerprint() string { return j.recipeFingerprint() }
+
+func (j *Job) recipeFingerprint() string {
+	bound := cmp.Or(j.Row.Binding.Fingerprint, j.GivenFingerprint)
+	switch {
+	case j.wasRead || !j.Planned:
+		return bound
+	case j.Bucket.IsEval():
+		return ""
+	case bound == "" && j.Row.SRTRecipe == "":
 		return j.Row.Fingerprint()
 	}
-	return j.GivenFingerprint
+	return bound
 }
 
 // Concurrencies returns the points that the job measures, each once: those of
-// its row, or for an eval that has one just EvalConc.
+// its row, or just EvalConc for an eval that has one.
 func (j Job) Concurrencies() []int {
 	if j.Bucket.IsEval() && j.EvalConc > 0 {
 		return []int{j.EvalConc}
@@ -75,20 +87,22 @@ func (j Job) Concurrencies() []int {
 	return inorder.Distinct(j.Row.Conc)
 }
 
-// Remaining returns the job to be started once more, for those of its points that
-// keep accepts. It has the same name and fields, less any that package priority
-// added, and a canary is an ordinary benchmark again.
+// Remaining returns the job to start once more. A job of several points keeps only
+// those that keep accepts. The result has the same name and fields, except for the
+// priority fields, and a canary is an ordinary benchmark again.
 func (j Job) Remaining(keep func(conc int) bool) Job {
-	conc := j.Row.Conc
-	if j.Row = j.Row.WithConc(conc...); len(j.Concurrencies()) > 1 {
+	j.Row = j.Row.WithConc(j.Row.Conc...)
+	if len(j.Concurrencies()) > 1 {
+		j.Row.NameConc = cmp.Or(j.Row.NameConc, j.Row.Conc[0])
 		j.Row.Conc = slices.DeleteFunc(j.Row.Conc, func(conc int) bool { return !keep(conc) })
-		j.Row.NameConc = cmp.Or(j.Row.NameConc, conc[0])
 	}
 	if j.Bucket == Canary {
 		j.Bucket = routeOf(j.Row.Kind).benchmarks
 	}
 	j.Queue = Queue{}
-	j.stored = slices.DeleteFunc(slices.Clone(j.stored), func(m canonjson.Member) bool { return slices.Contains(marks.Queue(), m.Key) })
+	j.overrides = slices.DeleteFunc(slices.Clone(j.overrides), func(o override) bool {
+		return o.name == priorityField || o.name == tokenField || o.name == skipPRField
+	})
 	return j
 }
 
@@ -96,15 +110,20 @@ func (j Job) Remaining(keep func(conc int) bool) Job {
 type Jobs []Job
 
 // In returns the jobs of one bucket.
-func (jobs Jobs) In(b Bucket) Jobs { return jobs.where(func(in Bucket) bool { return in == b }) }
+func (jobs Jobs) In(b Bucket) Jobs {
+	return jobs.where(func(in Bucket) bool { return in == b })
+}
 
 // Benchmarks returns the jobs of all benchmark buckets.
-func (jobs Jobs) Benchmarks() Jobs { return jobs.where(func(in Bucket) bool { return !in.IsEval() }) }
+func (jobs Jobs) Benchmarks() Jobs {
+	return jobs.where(func(in Bucket) bool { return !in.IsEval() })
+}
 
 // Evals returns the jobs of all eval buckets.
 func (jobs Jobs) Evals() Jobs { return jobs.where(Bucket.IsEval) }
 
 func (jobs Jobs) where(keep func(Bucket) bool) Jobs {
+	// Jobs are large, so counting them first is cheaper than growing the list.
 	n := 0
 	for i := range jobs {
 		if keep(jobs[i].Bucket) {
@@ -118,6 +137,20 @@ func (jobs Jobs) where(keep func(Bucket) bool) Jobs {
 		}
 	}
 	return kept
+}
+
+// WithConfigKeys returns the jobs in the form in which they are saved for later.
+// The JSON of each then names its Row.Config in the field config-key. Reading that
+// JSON sets Row.Config again, and gives jobs that are written without the field.
+//
+// If a row has an extra field called config-key, it keeps that, and the config is
+// named in sweepplan-config-key instead.
+func (jobs Jobs) WithConfigKeys() Jobs {
+	saved := slices.Clone(jobs)
+	for i := range saved {
+		saved[i].namesConfig = true
+	}
+	return saved
 }
 
 // GPUs returns the sum of the GPUs that each job occupies.

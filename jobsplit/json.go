@@ -1,162 +1,237 @@
 package jobsplit
 
 import (
-	"cmp"
-	"errors"
+	"bytes"
 	"fmt"
+	"maps"
 	"slices"
-	"sync"
+	"strconv"
 
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
-	"github.com/sweepplan/sweepplan/internal/english"
-	f "github.com/sweepplan/sweepplan/internal/jsonfield"
-	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/marks"
-	"github.com/sweepplan/sweepplan/internal/parallel"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// markFields is the one description of what a job adds to its row's JSON, in order.
-var markFields = sync.OnceValue(func() f.Table[Job] {
-	fixed := func(j *Job) bool { return j.Row.Kind.Scenario() == matrix.FixedSeqLen }
-	evalOnly := func(j *Job) bool { return j.EvalOnly || j.Mode.valid() && !j.Mode.Benchmarks() }
-	allConcs := func(j *Job) bool { return j.Row.Kind == matrix.MultiNode && j.EvalReason == evalselect.All }
-	labelled := func(j *Job) bool { return j.Suite != evalselect.Suite{} }
-	return f.Table[Job]{
-		flag("run-eval", func(j *Job) bool { return j.EvalReason.Chosen() }, func(j *Job) bool { return fixed(j) || j.Mode != NoEvals },
-			func(j *Job) { j.EvalReason = cmp.Or(j.EvalReason, evalselect.Unstated) }),
-		flag("eval-only", evalOnly, func(j *Job) bool { return j.Planned && fixed(j) },
-			func(j *Job) { j.EvalOnly = true }),
-		f.Int("eval-conc", func(j *Job) *int { return &j.EvalConc }).If(func(j *Job) bool { return j.EvalConc > 0 }),
-		flag("eval-all-concs", allConcs, func(j *Job) bool { return j.Planned && j.Row.Kind == matrix.MultiNode },
-			func(j *Job) { j.EvalReason = evalselect.All }),
-		f.Text("eval-framework", func(j *Job) *string { return &j.Suite.Framework }).If(labelled),
-		f.Text("eval-suite", func(j *Job) *string { return &j.Suite.Name }).If(labelled),
-		f.Text("recipe-fingerprint", func(j *Job) *string { return &j.GivenFingerprint }).Or(nil),
-		f.Text("priority", func(j *Job) *string { return &j.Queue.Priority }).Or(nil),
-		f.Text("queue-token", func(j *Job) *string { return &j.Queue.Token }).Or(nil),
-		f.Int("skip-queue-pr", func(j *Job) *int { return &j.Queue.SkipPR }).Or(nil),
-	}
-})
+// The fields that a job adds to the JSON of its row.
+const (
+	runEvalField     = "run-eval"
+	evalOnlyField    = "eval-only"
+	evalConcField    = "eval-conc"
+	allConcsField    = "eval-all-concs"
+	frameworkField   = "eval-framework"
+	suiteField       = "eval-suite"
+	fingerprintField = "recipe-fingerprint"
+	priorityField    = "priority"
+	tokenField       = "queue-token"
+	skipPRField      = "skip-queue-pr"
 
-// flag is a mark that is written if it is true, or else if it is spelt out.
-func flag(name string, value, speltOut func(*Job) bool, set func(*Job)) f.Field[Job] {
-	return f.Field[Job]{
-		Name:  name,
-		Write: func(j *Job) canonjson.Value { return canonjson.Bool(value(j)) },
-		Read: func(j *Job, v canonjson.Value) bool {
-			if v == canonjson.Bool(true) {
-				set(j)
-			}
-			return v == canonjson.Bool(true) || v == canonjson.Bool(false)
-		},
-	}.If(func(j *Job) bool { return value(j) || j.Mode.valid() && speltOut(j) })
-}
+	configField = "config-key"
+	// spareConfigField stands in for configField on a row that has that name itself.
+	spareConfigField = "sweepplan-config-key"
+)
 
-// MarshalJSON writes the job's row with its eval fields.
+var (
+	jsonTrue  = []byte("true")
+	jsonFalse = []byte("false")
+)
+
+// MarshalJSON writes the job as a workflow reads it: its row, its eval fields and
+// its priority fields. The JSON is canonical, with sorted keys and only ASCII.
 func (j Job) MarshalJSON() ([]byte, error) {
-	if !j.Mode.valid() && (j.Mode != 0 || j.stored == nil) {
+	if !j.Mode.valid() && !(j.wasRead && j.Mode == 0) {
 		return nil, j.Mode.invalid()
 	}
+	if err := j.Row.Validate(); err != nil {
+		return nil, err
+	}
+	fields := applyOverrides(j.fields(), j.overrides)
+	if j.namesConfig {
+		addConfigKey(&fields, j.Row.Config)
+	}
+	return fields.Append(nil), nil
+}
+
+// fields returns the JSON fields that the job's exported fields stand for.
+func (j *Job) fields() canonjson.Fields {
+	const usualCount = 36
+	fields := make(canonjson.Fields, 0, usualCount)
 	row := j.Row
-	row.NodeCount = row.Nodes()
-	if j.Planned && j.stored == nil {
-		row = row.Explicit()
+	spellsOut := j.Planned && !j.wasRead
+	if spellsOut {
+		spellOutWorkers(&row)
 	}
-	text, err := row.MarshalJSON()
-	if err != nil {
-		return nil, err
+	for name, value := range row.JSONFields() {
+		fields.Add(name, value)
 	}
-	j.GivenFingerprint = j.RecipeFingerprint()
-	written := markFields().Write(&j)
-	if j.stored != nil {
-		original := Job{Row: matrix.Row{Kind: row.Kind}}
-		markFields().Read(&original, j.stored, f.Always) // it did not fail then
-		written = canonjson.Carry(j.stored, markFields().Write(&original), written)
+	if spellsOut {
+		spellOutPower(&fields, &row)
 	}
-	for name, value := range row.Binding.Fields {
-		written.Add(name, canonjson.Raw(value))
-	}
-	whole, err := canonjson.Parse(written.Extend(text))
-	if err != nil {
-		return nil, err
-	}
-	return whole.Append(nil), nil
+	addBinding(&fields, &row)
+	j.addEvalFields(&fields)
+	addText(&fields, fingerprintField, j.recipeFingerprint())
+	addText(&fields, priorityField, j.Queue.Priority)
+	addText(&fields, tokenField, j.Queue.Token)
+	addNumber(&fields, skipPRField, j.Queue.SkipPR)
+	return fields
 }
 
-// UnmarshalJSON reads a job as this module or the Python planner writes it. JSON
-// of any other shape is an error, null too. The job keeps its fingerprint, marks
-// and unknown fields, and is written again with them, but for what the caller changes.
+func (j *Job) addEvalFields(fields *canonjson.Fields) {
+	// A flag that is false is written only where workflows have always had it.
+	addFlag := func(name string, value, writtenIfFalse bool) {
+		if value {
+			fields.Add(name, jsonTrue)
+		} else if writtenIfFalse && j.Mode.valid() {
+			fields.Add(name, jsonFalse)
+		}
+	}
+	fixed := j.Row.Kind.Scenario() == matrix.FixedSeqLen
+	multiNodeFixed := j.Row.Kind == matrix.MultiNode
+	addFlag(runEvalField, j.EvalReason.Chosen(), fixed || j.Mode != NoEvals)
+	addFlag(evalOnlyField, j.EvalOnly, j.Planned && fixed)
+	addFlag(allConcsField, multiNodeFixed && j.EvalReason == evalselect.All, j.Planned && multiNodeFixed)
+	addNumber(fields, evalConcField, j.EvalConc)
+	if j.Suite != (evalselect.Suite{}) {
+		fields.Set(frameworkField, canonjson.String(j.Suite.Framework).Append(nil))
+		fields.Set(suiteField, canonjson.String(j.Suite.Name).Append(nil))
+	}
+}
+
+// addBinding adds what the launcher said about a valid row.
+func addBinding(fields *canonjson.Fields, row *matrix.Row) {
+	if row.Binding.NodeCount > 0 {
+		addNumber(fields, "node-count", row.Nodes())
+	}
+	for name, raw := range row.Binding.Fields {
+		value, _ := canonjson.Canonical(raw) // Row.Validate has done the same.
+		fields.Add(name, value)
+	}
+}
+
+func addConfigKey(fields *canonjson.Fields, key string) {
+	if fields.Get(configField) == nil {
+		addText(fields, configField, key)
+	} else {
+		// Even an empty key is written, as it shows that config-key is the row's own.
+		fields.Set(spareConfigField, canonjson.String(key).Append(nil))
+	}
+}
+
+// addText adds a field unless its text is empty.
+func addText(fields *canonjson.Fields, name, text string) {
+	if text != "" {
+		fields.Add(name, canonjson.String(text).Append(make([]byte, 0, len(text)+len(`""`))))
+	}
+}
+
+// addNumber adds or replaces a field unless its number is zero.
+func addNumber(fields *canonjson.Fields, name string, n int) {
+	if n != 0 {
+		fields.Set(name, strconv.AppendInt(nil, int64(n), 10))
+	}
+}
+
+// An override records a field that a job was read with in another form than the
+// job would write. An empty text means that the field is absent.
+type override struct {
+	name    string
+	written string // what the job would have written when it was read
+	stored  string // what the JSON held
+}
+
+// findOverrides returns the overrides that turn the written fields into the stored ones.
+func findOverrides(written, stored canonjson.Fields) []override {
+	var overrides []override
+	unmatched := make(map[string][]byte, len(written))
+	for _, f := range written {
+		unmatched[f.Name] = f.Value
+	}
+	for _, f := range stored {
+		if value := unmatched[f.Name]; !bytes.Equal(value, f.Value) {
+			overrides = append(overrides, override{name: f.Name, written: string(value), stored: string(f.Value)})
+		}
+		delete(unmatched, f.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(unmatched)) {
+		overrides = append(overrides, override{name: name, written: string(unmatched[name])})
+	}
+	return overrides
+}
+
+// applyOverrides gives each field its stored form, unless the caller has changed
+// it since the job was read.
+func applyOverrides(fields canonjson.Fields, overrides []override) canonjson.Fields {
+	for _, o := range overrides {
+		switch {
+		case string(fields.Get(o.name)) != o.written:
+		case o.stored == "":
+			fields = slices.DeleteFunc(fields, func(f canonjson.Field) bool { return f.Name == o.name })
+		default:
+			fields.Set(o.name, []byte(o.stored))
+		}
+	}
+	return fields
+}
+
+// marshalEach returns the JSON of each job.
+func (jobs Jobs) marshalEach() ([][]byte, error) {
+	texts := make([][]byte, len(jobs))
+	for i := range jobs {
+		text, err := jobs[i].MarshalJSON()
+		if err != nil {
+			return nil, fmt.Errorf("job %d: %w", i+1, err)
+		}
+		texts[i] = text
+	}
+	return texts, nil
+}
+
+// MarshalJSON writes an array with one object for each job, which is [] and not
+// null for no jobs.
 //
-// Besides what a row's does not, JSON does not carry Mode and Planned, which stay
-// zero, nor why a row is evaluated. Bucket is that of an eval if the job has
-// eval-only, and otherwise that of a benchmark.
-func (j *Job) UnmarshalJSON(data []byte) error {
-	var job Job
-	if err := job.Row.UnmarshalJSON(data); err != nil {
-		return err
-	}
-	o, _ := canonjson.SkimAs[canonjson.Object](string(data))
-	_, job.stored = marks.Split(o)
-	if _, err := markFields().Read(&job, job.stored, f.Always); err != nil || job.EvalConc < 0 {
-		return fmt.Errorf("jobsplit: not the JSON of a job: %w", cmp.Or(err, errors.New(`"eval-conc" is negative`)))
-	}
-	if job.Bucket = routeOf(job.Row.Kind).benchmarks; job.EvalOnly {
-		job.Bucket = routeOf(job.Row.Kind).evals
-	}
-	*j = job
-	return nil
-}
-
-// MarshalJSON writes an array, which is [] and not null for no jobs.
+// In [Default] mode a benchmark and its eval have the same JSON. So it is an error
+// if [Jobs.UnmarshalJSON] would take one of them for the other, as it would if the
+// eval did not come right after its benchmark. [Buckets] can hold any jobs.
 func (jobs Jobs) MarshalJSON() ([]byte, error) {
-	return canonjson.MarshalEach(len(jobs), func(i int) ([]byte, error) { return jobs[i].MarshalJSON() })
-}
-
-// UnmarshalJSON reads an array of jobs, each as [Job.UnmarshalJSON] does.
-func (jobs *Jobs) UnmarshalJSON(data []byte) error {
-	items, err := canonjson.SkimAs[canonjson.Array](string(data))
+	texts, err := jobs.marshalEach()
 	if err != nil {
-		return fmt.Errorf("jobsplit: not the JSON of jobs: %w", err)
+		return nil, err
 	}
-	if len(items) > 2*limit.Points { // a point can be benchmarked and evaluated
-		return fmt.Errorf("jobsplit: the JSON passes the limit of %s jobs", english.Number(2*limit.Points))
-	}
-	read, errs := make(Jobs, len(items)), make([]error, len(items))
-	parallel.For(len(items), func(i int) {
-		if err := read[i].UnmarshalJSON([]byte(canonjson.Text(items[i]))); err != nil {
-			errs[i] = fmt.Errorf("job %d: %w", i+1, err)
+	// An array that does not say what its jobs are can still serve as a workflow's
+	// matrix, and it is refused when it is read.
+	isEval, _ := findEvals(jobs, texts)
+	for i := range isEval {
+		if isEval[i] != jobs[i].Bucket.IsEval() {
+			return nil, fmt.Errorf("job %d: an array cannot say that this job belongs in %s; "+
+				"marshal Jobs.Buckets instead", i+1, jobs[i].Bucket)
 		}
-	})
-	if err := cmp.Or(errs...); err != nil {
-		return err
 	}
-	*jobs = read
-	return nil
+	return canonjson.Join(texts), nil
 }
 
-// UnmarshalJSON replaces b by an object of buckets, in which each job has the
-// Bucket that it stands in. JSON with no bucket, or any other key, is an error.
-func (b *Buckets) UnmarshalJSON(data []byte) error {
-	o, err := canonjson.SkimAs[canonjson.Object](string(data))
-	if err != nil || len(o) == 0 {
-		return fmt.Errorf("jobsplit: not the JSON of buckets: %w", cmp.Or(err, errors.New("it has none")))
-	}
-	read := Buckets{}
-	for _, m := range o {
-		bucket, jobs := Bucket(m.Key), Jobs{}
-		if bucket != Canary && !slices.Contains(AllBuckets(), bucket) {
-			return fmt.Errorf("jobsplit: not the JSON of buckets: %s is no bucket", english.Quote(m.Key))
+// MarshalJSON writes an object with an array of jobs for each bucket. It is an
+// error if a key is no bucket, or if it would turn a benchmark into an eval or an
+// eval into a benchmark.
+func (b Buckets) MarshalJSON() ([]byte, error) {
+	var fields canonjson.Fields
+	for _, bucket := range slices.Sorted(maps.Keys(b)) {
+		if !bucket.IsValid() {
+			return nil, notABucket(bucket)
 		}
-		if err := jobs.UnmarshalJSON([]byte(canonjson.Text(m.Value))); err != nil {
-			return fmt.Errorf("%s: %w", bucket, err)
-		}
+		jobs := b[bucket]
 		for i := range jobs {
-			jobs[i].Bucket = bucket
+			if jobs[i].Bucket.IsEval() != bucket.IsEval() {
+				return nil, fmt.Errorf("%s: job %d belongs in %s", bucket, i+1, jobs[i].Bucket)
+			}
 		}
-		read[bucket] = jobs
+		texts, err := jobs.marshalEach()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", bucket, err)
+		}
+		fields.Add(string(bucket), canonjson.Join(texts))
 	}
-	*b = read
-	return nil
+	return fields.Append(nil), nil
+}
+
+func notABucket(name Bucket) error {
+	return fmt.Errorf("%.80q is no bucket", string(name))
 }

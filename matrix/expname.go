@@ -1,9 +1,6 @@
 package matrix
 
-import (
-	"cmp"
-	"fmt"
-)
+import "fmt"
 
 // ExpName returns the name that the row's results are filed under, such as
 // "heron_8k1k" or "heron_tp4_conc8_kvnone".
@@ -11,27 +8,28 @@ func (r Row) ExpName() string {
 	if r.Kind.Scenario() == FixedSeqLen {
 		return r.ModelPrefix + "_" + r.SeqLen.String()
 	}
-	conc, kv := r.NameConc, ""
+	conc := r.NameConc
 	if conc == 0 && len(r.Conc) > 0 {
 		conc = r.Conc[0]
 	}
+	offloading := ""
 	if r.offloads() {
-		kv = "_kvdram-" + r.KVOffloadBackend.Name
+		offloading = "_kvdram-" + r.KVOffloadBackend.Name
 	}
 	if r.Kind.IsMultiNode() {
-		name := r.ModelPrefix
-		for _, w := range r.Workers() {
-			name += "_" + w.Name[:1] + w.tag()
-		}
-		return fmt.Sprintf("%s_conc%d%s", name, conc, kv)
+		return fmt.Sprintf("%s_p%s_d%s_conc%d%s", r.ModelPrefix, r.Prefill.tag(), r.Decode.tag(), conc, offloading)
 	}
-	name := fmt.Sprintf("%s_tp%d_conc%d%s", r.ModelPrefix, r.TP, conc, cmp.Or(kv, "_kvnone"))
-	if cmp.Or(r.SpecDecoding, none) != none {
+	if !r.offloads() {
+		offloading = "_kvnone"
+	}
+	name := fmt.Sprintf("%s_tp%d_conc%d%s", r.ModelPrefix, r.TP, conc, offloading)
+	if r.SpecDecoding != "" && r.SpecDecoding != none {
 		name += "_spec-" + r.SpecDecoding
 	}
 	return name
 }
 
+// tag returns the worker's part of an exp-name, such as "2x4ep8dpa".
 func (w Worker) tag() string {
 	tag := fmt.Sprintf("%dx%d", w.NumWorker, w.TP)
 	if w.DWDPSize > 1 {

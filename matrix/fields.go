@@ -1,190 +1,201 @@
 package matrix
 
 import (
-	"sync"
-
-	"github.com/sweepplan/sweepplan/internal/canonjson"
-	j "github.com/sweepplan/sweepplan/internal/jsonfield"
+	"slices"
+	"strings"
+	"time"
 )
+
+// A field describes one member of the JSON object of a T. Writing, reading,
+// validating and hashing all follow it, so they cannot disagree.
+type field[T any] struct {
+	name string
+
+	// value returns a pointer to the Go field that holds the member. If the member
+	// follows from others it returns the value itself, and reading ignores it.
+	value func(*T) any
+
+	required bool   // JSON without this member is an error.
+	optional bool   // A zero value is left out.
+	ifZero   string // This JSON is written in place of a zero value.
+
+	// mayBeExtra marks a member that came with a later layout. A project in an
+	// earlier one may have an extra field of that name, with any value.
+	mayBeExtra bool
+
+	// omit, if it is not nil, reports whether the member is left out.
+	omit func(*T) bool
+}
+
+// oneConc is the Conc of a single-node row, which JSON holds as one number.
+type oneConc []int
+
+// concList is the Conc of a multi-node row.
+type concList []int
+
+// settingsOf stands for the additional-settings of a worker, which may be null.
+type settingsOf Worker
 
 const (
-	modelLenMargin = 256  // tokens that max-model-len allows beyond isl + osl
-	agenticSeconds = 3600 // the duration of every agentic job
-	none           = "none"
-	dram           = "dram"
+	modelLenMargin = 256 // the tokens that max-model-len allows beyond isl + osl
+
+	none = "none"
+	dram = "dram"
 )
 
-// rowFields is the one description of a row's JSON, indexed by Kind.
-var rowFields = sync.OnceValue(func() []j.Table[Row] {
-	tables := make([]j.Table[Row], len(kinds()))
-	for k := range tables {
-		tables[k] = fieldsOfKind(Kind(k)).Sorted()
-	}
-	return tables
-})
-
-func fieldsOfKind(k Kind) j.Table[Row] {
-	t := j.Table[Row]{
-		j.Text("image", func(r *Row) *string { return &r.Image }).Required(),
-		j.Text("model", func(r *Row) *string { return &r.Model }).Required(),
-		j.Text("model-prefix", func(r *Row) *string { return &r.ModelPrefix }).Required(),
-		j.Text("precision", func(r *Row) *string { return &r.Precision }).Required(),
-		j.Text("framework", func(r *Row) *string { return &r.Framework }).Required(),
-		j.Text("runner", func(r *Row) *string { return &r.Runner }).Required(),
-		j.Text("spec-decoding", func(r *Row) *string { return &r.SpecDecoding }).Or(canonjson.String(none)),
-		j.Text("kv-p2p-transfer", func(r *Row) *string { return &r.KVP2PTransfer }).Or(nil),
-		componentField("router", func(r *Row) *Component { return &r.Router }),
-		j.Text("srt-recipe", func(r *Row) *string { return &r.SRTRecipe }).Or(nil),
-		j.Bool("require-power", func(r *Row) *bool { return &r.RequirePower }).If(func(r *Row) bool {
-			return r.RequirePower || k == MultiNode && r.spellsOutAll() || r.explicit && r.Sized() && k.Scenario() == AgenticCoding
-		}),
-		j.Derived("exp-name", func(r *Row) canonjson.Value { return canonjson.String(r.ExpName()) }).If(hasConc),
-		j.Bool("cpu-power", func(r *Row) *bool { return &r.CPUPower }).If(func(r *Row) bool { return r.CPUPower || r.explicit && r.Sized() && k != SingleNodeAgentic }),
-		concField(k).If(hasConc).Required(),
-	}
-	if k != SingleNodeAgentic {
-		t = append(t, j.Bool("disagg", func(r *Row) *bool { return &r.Disagg }))
-	}
-	if k.IsMultiNode() {
-		t = append(t,
-			workerField("prefill", func(r *Row) *Worker { return &r.Prefill }),
-			workerField("decode", func(r *Row) *Worker { return &r.Decode }),
-			j.Text("eval-srt-recipe", func(r *Row) *string { return &r.EvalSRTRecipe }).Or(nil),
-			j.Int("node-count", func(r *Row) *int { return &r.NodeCount }).Or(nil),
-			j.Bool("power", func(r *Row) *bool { return &r.Power }).If(func(r *Row) bool { return r.Power || r.spellsOutAll() }),
-		)
-	} else {
-		t = append(t, parallelismFields(func(r *Row) *Parallelism { return &r.Parallelism })...)
-	}
-	return append(t, map[Scenario]j.Table[Row]{
-		FixedSeqLen: {
-			j.Int("isl", func(r *Row) *int { return &r.SeqLen.ISL }).Required(),
-			j.Int("osl", func(r *Row) *int { return &r.SeqLen.OSL }).Required(),
-			j.Derived("max-model-len", func(r *Row) canonjson.Value {
-				return canonjson.Int(r.SeqLen.ISL) + canonjson.Int(r.SeqLen.OSL) + modelLenMargin
-			}),
-		},
-		AgenticCoding: {
-			j.Derived("scenario-type", func(*Row) canonjson.Value { return canonjson.String(AgenticCoding) }),
-			j.Derived("duration", func(*Row) canonjson.Value { return canonjson.Int(agenticSeconds) }),
-			j.Derived("kv-offloading", offloading),
-			j.Int("total-cpu-dram-gb", func(r *Row) *int { return &r.CPUDRAMGB }).If(func(r *Row) bool { return !r.Sized() }),
-			componentField("kv-offload-backend", func(r *Row) *Component { return &r.KVOffloadBackend }),
-		},
-	}[k.Scenario()]...)
+// rowFields holds the fields of each kind of row, sorted by name.
+var rowFields = map[Kind][]field[Row]{
+	SingleNode:        sortedFields(commonFields, singleNodeFields, fixedFields, disaggField),
+	MultiNode:         sortedFields(commonFields, multiNodeFields, fixedFields, disaggField),
+	SingleNodeAgentic: sortedFields(commonFields, singleNodeFields, agenticFields),
+	MultiNodeAgentic:  sortedFields(commonFields, multiNodeFields, agenticFields, disaggField),
 }
 
-// hasConc is false of a recipe, which is a row less its concurrency.
-func hasConc(r *Row) bool { return len(r.Conc) > 0 }
+var commonFields = []field[Row]{
+	{name: "image", value: func(r *Row) any { return &r.Image }, required: true},
+	{name: "model", value: func(r *Row) any { return &r.Model }, required: true},
+	{name: "model-prefix", value: func(r *Row) any { return &r.ModelPrefix }, required: true},
+	{name: "precision", value: func(r *Row) any { return &r.Precision }, required: true},
+	{name: "framework", value: func(r *Row) any { return &r.Framework }, required: true},
+	{name: "runner", value: func(r *Row) any { return &r.Runner }, required: true},
+	{name: "spec-decoding", value: func(r *Row) any { return &r.SpecDecoding }, ifZero: `"none"`},
+	{name: "kv-p2p-transfer", value: func(r *Row) any { return &r.KVP2PTransfer }, optional: true},
+	{name: "router", value: func(r *Row) any { return &r.Router }, optional: true},
+	{name: "srt-recipe", value: func(r *Row) any { return &r.SRTRecipe }, optional: true, mayBeExtra: true},
+	{name: "require-power", value: func(r *Row) any { return &r.RequirePower }, optional: true, mayBeExtra: true},
+	{name: "cpu-power", value: func(r *Row) any { return &r.CPUPower }, optional: true, mayBeExtra: true},
+	{name: "exp-name", value: func(r *Row) any { return r.ExpName() }, omit: isSetup},
+}
 
-// spellsOutAll covers the defaults of the fields that came with node-count.
-func (r *Row) spellsOutAll() bool { return r.explicit && r.NodeCount > 0 }
+var disaggField = []field[Row]{
+	{name: "disagg", value: func(r *Row) any { return &r.Disagg }},
+}
 
-func offloading(r *Row) canonjson.Value {
+var singleNodeFields = append(parallelismFields(func(r *Row) *Parallelism { return &r.Parallelism }),
+	field[Row]{name: "conc", value: func(r *Row) any { return (*oneConc)(&r.Conc) }, required: true, omit: isSetup},
+)
+
+var multiNodeFields = []field[Row]{
+	{name: "conc", value: func(r *Row) any { return (*concList)(&r.Conc) }, required: true, omit: isSetup},
+	{name: "prefill", value: func(r *Row) any { return &r.Prefill }, required: true},
+	{name: "decode", value: func(r *Row) any { return &r.Decode }, required: true},
+	{name: "eval-srt-recipe", value: func(r *Row) any { return &r.EvalSRTRecipe }, optional: true, mayBeExtra: true},
+	{name: "node-count", value: func(r *Row) any { return &r.NodeCount }, optional: true, mayBeExtra: true},
+	{name: "power", value: func(r *Row) any { return &r.Power }, optional: true, mayBeExtra: true},
+}
+
+var fixedFields = []field[Row]{
+	{name: "isl", value: func(r *Row) any { return &r.SeqLen.ISL }, required: true},
+	{name: "osl", value: func(r *Row) any { return &r.SeqLen.OSL }, required: true},
+	{name: "max-model-len", value: func(r *Row) any { return maxModelLen(r.SeqLen) }},
+}
+
+var agenticFields = []field[Row]{
+	{name: "scenario-type", value: func(*Row) any { return string(AgenticCoding) }},
+	{name: "duration", value: func(r *Row) any { return int64(r.Duration() / time.Second) }},
+	{name: "kv-offloading", value: func(r *Row) any { return kvOffloading(r) }},
+	{name: "kv-offload-backend", value: func(r *Row) any { return &r.KVOffloadBackend }, optional: true},
+	{name: "total-cpu-dram-gb", value: func(r *Row) any { return &r.CPUDRAMGB }, omit: hasNoDRAMShare},
+}
+
+var workerFields = sortedFields(parallelismFields(func(w *Worker) *Parallelism { return &w.Parallelism }),
+	[]field[Worker]{
+		{name: "num-worker", value: func(w *Worker) any { return &w.NumWorker }, required: true},
+		{name: "hardware", value: func(w *Worker) any { return &w.Hardware }, optional: true},
+		{name: "dwdp-size", value: func(w *Worker) any { return &w.DWDPSize }, optional: true, mayBeExtra: true},
+		{name: "additional-settings", value: func(w *Worker) any { return (*settingsOf)(w) }, optional: true},
+	},
+)
+
+var componentFields = []field[Component]{
+	{name: "name", value: func(c *Component) any { return &c.Name }},
+	{name: "version", value: func(c *Component) any { return &c.Version }, optional: true},
+}
+
+// parallelismFields returns the fields that single-node rows and workers share.
+func parallelismFields[T any](of func(*T) *Parallelism) []field[T] {
+	return []field[T]{
+		{name: "tp", value: func(v *T) any { return &of(v).TP }, required: true},
+		{name: "pp", value: func(v *T) any { return &of(v).PP }, ifZero: "1"},
+		{name: "dcp-size", value: func(v *T) any { return &of(v).DCPSize }, ifZero: "1"},
+		{name: "pcp-size", value: func(v *T) any { return &of(v).PCPSize }, ifZero: "1"},
+		{name: "ep", value: func(v *T) any { return &of(v).EP }, ifZero: "1"},
+		{name: "dp-attn", value: func(v *T) any { return &of(v).DPAttn }},
+		{name: "gpus-per-worker", value: func(v *T) any { return &of(v).GPUsPerWorker }, optional: true, mayBeExtra: true},
+	}
+}
+
+// sortedFields joins tables in the order of canonical JSON.
+func sortedFields[T any](tables ...[]field[T]) []field[T] {
+	fields := slices.Concat(tables...)
+	slices.SortFunc(fields, func(a, b field[T]) int { return strings.Compare(a.name, b.name) })
+	return fields
+}
+
+// findField looks a name up in a sorted table.
+func findField[T any](table []field[T], name string) (field[T], bool) {
+	i, found := slices.BinarySearchFunc(table, name, func(f field[T], name string) int {
+		return strings.Compare(f.name, name)
+	})
+	if !found {
+		return field[T]{}, false
+	}
+	return table[i], true
+}
+
+// isSetup reports whether the row stands for its setup, and so has no concurrency.
+func isSetup(r *Row) bool { return len(r.Conc) == 0 }
+
+func hasNoDRAMShare(r *Row) bool { return r.Sized() && r.CPUDRAMGB == 0 }
+
+func maxModelLen(l SeqLen) int64 { return int64(l.ISL) + int64(l.OSL) + modelLenMargin }
+
+func kvOffloading(r *Row) string {
 	if r.offloads() {
-		return canonjson.String(dram)
+		return dram
 	}
-	return canonjson.String(none)
+	return none
 }
 
-func concField(k Kind) j.Field[Row] {
-	return j.Field[Row]{
-		Name: "conc",
-		Write: func(r *Row) canonjson.Value {
-			if k.IsMultiNode() {
-				return canonjson.Ints(r.Conc)
-			}
-			return canonjson.Int(r.Conc[0])
-		},
-		Read: func(r *Row, v canonjson.Value) (ok bool) {
-			if _, single := v.(canonjson.Int); single {
-				v = canonjson.Array{v}
-			}
-			r.Conc, ok = j.AsList(v, j.AsInt)
-			return ok
-		},
+// Package jobsplit adds these fields to the JSON of a row.
+var (
+	// jobFields belong to the job in every layout.
+	jobFields = []string{
+		"run-eval", "eval-only", "eval-conc", "eval-all-concs", "recipe-fingerprint",
+		"priority", "queue-token", "skip-queue-pr",
 	}
+
+	// suiteFields label an eval. A project in an earlier layout may have an extra
+	// field of one of these names.
+	suiteFields = []string{"eval-framework", "eval-suite"}
+
+	// savedFields name a job's config in a saved plan. A project may have an extra
+	// field of one of these names too.
+	savedFields = []string{"config-key", "sweepplan-config-key"}
+)
+
+// isBuiltInField reports whether a name has a meaning on a row or a job in every
+// layout, so that no extra field can have it.
+func isBuiltInField(name string) bool {
+	f, found := findRowField(name)
+	return found && !f.mayBeExtra || slices.Contains(jobFields, name)
 }
 
-func parallelismFields[T any](of func(*T) *Parallelism) j.Table[T] {
-	const one = canonjson.Int(1)
-	return j.Table[T]{
-		j.Int("tp", func(v *T) *int { return &of(v).TP }).Required(),
-		j.Int("pp", func(v *T) *int { return &of(v).PP }).Or(one),
-		j.Int("dcp-size", func(v *T) *int { return &of(v).DCPSize }).Or(one),
-		j.Int("pcp-size", func(v *T) *int { return &of(v).PCPSize }).Or(one),
-		j.Int("ep", func(v *T) *int { return &of(v).EP }).Or(one),
-		j.Int("gpus-per-worker", func(v *T) *int { return &of(v).GPUsPerWorker }).Or(nil),
-		j.Bool("dp-attn", func(v *T) *bool { return &of(v).DPAttn }),
+// findRowField looks a name up among the fields of every kind of row.
+func findRowField(name string) (field[Row], bool) {
+	for _, table := range rowFields {
+		if f, found := findField(table, name); found {
+			return f, true
+		}
 	}
+	return field[Row]{}, false
 }
 
-var workerFields = sync.OnceValue(func() j.Table[Worker] {
-	return append(parallelismFields(func(w *Worker) *Parallelism { return &w.Parallelism }),
-		j.Int("num-worker", func(w *Worker) *int { return &w.NumWorker }).Required(),
-		j.Text("hardware", func(w *Worker) *string { return &w.Hardware }).Or(nil),
-		j.Int("dwdp-size", func(w *Worker) *int { return &w.DWDPSize }).Or(nil),
-		j.Field[Worker]{Name: "additional-settings", Write: writeSettings, Read: readSettings},
-	).Sorted()
-})
-
-func writeSettings(w *Worker) canonjson.Value {
-	switch {
-	case w.AdditionalSettings != nil:
-		return canonjson.Strings(w.AdditionalSettings)
-	case w.nullSettings || w.NullSettings:
-		return canonjson.Null
-	}
-	return nil
-}
-
-func readSettings(w *Worker, v canonjson.Value) (ok bool) {
-	w.AdditionalSettings, ok = j.AsList(v, j.AsText)
-	return ok
-}
-
-func (w Worker) explicit(all bool) *Worker {
-	if w.AdditionalSettings == nil && !w.nullSettings && !w.NullSettings {
-		w.AdditionalSettings = []string{}
-	}
-	w.NullSettings = false
-	if w.nullSettings = false; all {
-		w.DWDPSize = max(1, w.DWDPSize)
-	}
-	return &w
-}
-
-func workerField(role string, at func(*Row) *Worker) j.Field[Row] {
-	return j.Field[Row]{
-		Name: role,
-		Write: func(r *Row) canonjson.Value {
-			w := at(r)
-			if r.explicit {
-				w = w.explicit(r.spellsOutAll())
-			}
-			return withExtra(workerFields().Write(w), w.Extra)
-		},
-		Read: func(r *Row, v canonjson.Value) bool {
-			o, _ := v.(canonjson.Object)
-			unknown, err := workerFields().Read(at(r), o, func(name string) bool { return name != "dwdp-size" })
-			at(r).Extra, at(r).nullSettings = asExtra(unknown), o.Get("additional-settings") == canonjson.Null
-			return err == nil
-		},
-	}.Required()
-}
-
-func componentField(name string, at func(*Row) *Component) j.Field[Row] {
-	fields := j.Table[Component]{
-		j.Text("name", func(c *Component) *string { return &c.Name }),
-		j.Text("version", func(c *Component) *string { return &c.Version }).Or(nil),
-	}
-	return j.Field[Row]{
-		Name:  name,
-		Write: func(r *Row) canonjson.Value { return fields.Write(at(r)) },
-		Read: func(r *Row, v canonjson.Value) bool {
-			o, ok := v.(canonjson.Object)
-			_, err := fields.Read(at(r), o, j.Always)
-			return ok && err == nil
-		},
-	}.If(func(r *Row) bool { return *at(r) != Component{} })
+// ReservesField reports whether a name is one that sweepplan gives to some row or
+// job, or that r has in Extra. A [Binding] cannot add a field of such a name.
+func (r Row) ReservesField(name string) bool {
+	_, isRowField := findRowField(name)
+	_, isExtra := r.Extra[name]
+	return isRowField || isExtra || slices.Contains(jobFields, name) ||
+		slices.Contains(suiteFields, name) || slices.Contains(savedFields, name)
 }

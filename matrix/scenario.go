@@ -3,7 +3,6 @@ package matrix
 import (
 	"fmt"
 	"slices"
-	"sync"
 )
 
 // A Scenario is a kind of workload.
@@ -27,32 +26,28 @@ const (
 	MultiNodeAgentic
 )
 
-type kindInfo struct {
+// kinds is the one table of kinds and scenarios, indexed by Kind.
+var kinds = [...]struct {
 	name     string
 	scenario Scenario
+}{
+	SingleNode:        {name: "single-node", scenario: FixedSeqLen},
+	MultiNode:         {name: "multi-node", scenario: FixedSeqLen},
+	SingleNodeAgentic: {name: "single-node agentic", scenario: AgenticCoding},
+	MultiNodeAgentic:  {name: "multi-node agentic", scenario: AgenticCoding},
 }
-
-// kinds is the one table of kinds and scenarios, indexed by Kind.
-var kinds = sync.OnceValue(func() []kindInfo {
-	return []kindInfo{
-		0:                 {scenario: FixedSeqLen}, // stands for every invalid kind
-		SingleNode:        {"single-node", FixedSeqLen},
-		MultiNode:         {"multi-node", FixedSeqLen},
-		SingleNodeAgentic: {"single-node agentic", AgenticCoding},
-		MultiNodeAgentic:  {"multi-node agentic", AgenticCoding},
-	}
-})
 
 // Scenarios returns every scenario, in the order that their rows come. Later
 // releases may add more.
-func Scenarios() (all []Scenario) {
-	for _, k := range kinds() {
-		all = append(all, k.scenario)
+func Scenarios() []Scenario {
+	var all []Scenario
+	for k := SingleNode; k.valid(); k++ {
+		all = append(all, k.Scenario())
 	}
 	return slices.Compact(all)
 }
 
-// kindOf returns the zero Kind for an unknown scenario.
+// kindOf returns the kind of a scenario's rows, or zero for an unknown scenario.
 func kindOf(s Scenario, multiNode bool) Kind {
 	for k := SingleNode; k.valid(); k++ {
 		if k.Scenario() == s && k.IsMultiNode() == multiNode {
@@ -62,28 +57,24 @@ func kindOf(s Scenario, multiNode bool) Kind {
 	return 0
 }
 
-func (k Kind) valid() bool { return k > 0 && int(k) < len(kinds()) }
-
-// index is the kind's place in a table.
-func (k Kind) index() Kind {
-	if !k.valid() {
-		return 0
-	}
-	return k
-}
-
-func (k Kind) info() *kindInfo { return &kinds()[k.index()] }
+func (k Kind) valid() bool { return k >= SingleNode && int(k) < len(kinds) }
 
 // IsMultiNode reports whether rows of this kind have prefill and decode workers.
 func (k Kind) IsMultiNode() bool { return k == MultiNode || k == MultiNodeAgentic }
 
-// Scenario returns the scenario that rows of this kind belong to.
-func (k Kind) Scenario() Scenario { return k.info().scenario }
+// Scenario returns the scenario that rows of this kind belong to. An invalid kind
+// gives [FixedSeqLen].
+func (k Kind) Scenario() Scenario {
+	if !k.valid() {
+		return FixedSeqLen
+	}
+	return kinds[k].scenario
+}
 
 // String returns a name for people, such as "multi-node agentic".
 func (k Kind) String() string {
 	if !k.valid() {
 		return fmt.Sprintf("Kind(%d)", int(k))
 	}
-	return k.info().name
+	return kinds[k].name
 }

@@ -1,78 +1,85 @@
 package matrix
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 )
 
-// Validate reports whether a row built by hand has a kind, concurrencies that
-// suit it, no negative count, and extra fields that can be written. Expanded
-// rows are valid.
-func (r Row) Validate() error {
+// Validate reports whether a row that was built by hand can be written as JSON.
+// It must have a kind, concurrencies that suit that kind, and no negative count.
+// Its extra and bound fields must hold JSON, and must not repeat a name.
+// Expanded rows are always valid.
+func (r Row) Validate() error { return r.validate() }
+
+func (r *Row) validate() error {
 	switch {
 	case !r.Kind.valid():
-		return fmt.Errorf("matrix: row has invalid kind %d", int(r.Kind))
+		return fmt.Errorf("the row has the invalid kind %d", int(r.Kind))
 	case len(r.Conc) == 0 || slices.Min(r.Conc) < 1:
-		return errors.New("matrix: row needs a concurrency, and each must be at least 1")
+		return errors.New("a row needs a concurrency, and each must be at least 1")
 	case len(r.Conc) > 1 && !r.Kind.IsMultiNode():
-		return errors.New("matrix: a single-node row has exactly one concurrency")
+		return errors.New("a single-node row has exactly one concurrency")
+	case r.NameConc < 0:
+		return negativeCount("NameConc", r.NameConc)
+	case r.DurationSeconds < 0:
+		return negativeCount("duration", r.DurationSeconds)
+	case r.Binding.NodeCount < 0:
+		return negativeCount("Binding.NodeCount", r.Binding.NodeCount)
 	}
-	err := cmp.Or(
-		r.Parallelism.validate(), notNegative("NameConc", r.NameConc), notNegative("SeqLen.ISL", r.SeqLen.ISL),
-		notNegative("SeqLen.OSL", r.SeqLen.OSL), notNegative("CPUDRAMGB", r.CPUDRAMGB), notNegative("NodeCount", r.NodeCount),
-	)
-	if err == nil && len(r.Extra) > 0 {
-		row := r // so that the usual row stays off the heap
-		written := rowFields()[r.Kind].Write(&row)
-		err = validateExtra(r.Extra, func(name string) bool { return isReserved(name) || written.Get(name) != nil })
-	}
-	if err != nil {
-		return fmt.Errorf("matrix: Row.%w", err)
+	if err := validateTable(rowFields[r.Kind], r, r.Extra, isBuiltInField); err != nil {
+		return err
 	}
 	for _, w := range r.Workers() {
-		if err := w.validate(); err != nil {
-			return fmt.Errorf("matrix: Row.%s.%w", strings.ToUpper(w.Name[:1])+w.Name[1:], err)
+		if err := validateTable(workerFields, w.Worker, w.Extra, isBuiltInWorkerField); err != nil {
+			return fmt.Errorf("%s: %w", w.Name, err)
+		}
+	}
+	return validateAdded("bound", r.Binding.Fields, func(name string) bool { return r.ReservesField(name) })
+}
+
+func isBuiltInWorkerField(name string) bool {
+	f, found := findField(workerFields, name)
+	return found && !f.mayBeExtra
+}
+
+// validateTable checks the counts of a row or a worker, and its extra fields.
+func validateTable[T any](table []field[T], v *T, extra map[string]json.RawMessage, isBuiltIn func(string) bool) error {
+	for i := range table {
+		f := &table[i]
+		if f.omit != nil && f.omit(v) {
+			continue
+		}
+		if count, ok := f.value(v).(*int); ok && *count < 0 {
+			return negativeCount(f.name, *count)
+		}
+	}
+	return validateAdded("extra", extra, func(name string) bool {
+		f, found := findField(table, name)
+		return isBuiltIn(name) || found && !isZero(f.value(v))
+	})
+}
+
+// validateAdded checks fields that a project adds. The adjective describes them.
+func validateAdded(adjective string, fields map[string]json.RawMessage, isTaken func(name string) bool) error {
+	if len(fields) == 0 {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if isTaken(name) {
+			return fmt.Errorf("%s field %q has the name of a built-in field", adjective, name)
+		}
+		if _, err := canonjson.Canonical(fields[name]); err != nil {
+			return fmt.Errorf("%s field %q does not hold one JSON value: %w", adjective, name, err)
 		}
 	}
 	return nil
 }
 
-func (p Parallelism) validate() error {
-	return cmp.Or(notNegative("TP", p.TP), notNegative("PP", p.PP), notNegative("DCPSize", p.DCPSize), notNegative("PCPSize", p.PCPSize), notNegative("EP", p.EP))
-}
-
-func (w Worker) validate() error {
-	err := cmp.Or(w.Parallelism.validate(), notNegative("NumWorker", w.NumWorker), notNegative("DWDPSize", w.DWDPSize))
-	if err == nil && len(w.Extra) > 0 {
-		worker := w
-		written := workerFields().Write(&worker)
-		err = validateExtra(w.Extra, func(name string) bool { return written.Get(name) != nil })
-	}
-	return err
-}
-
-func notNegative(field string, n int) error {
-	if n < 0 {
-		return fmt.Errorf("%s is %d, and cannot be negative", field, n)
-	}
-	return nil
-}
-
-func validateExtra(extra map[string]json.RawMessage, builtIn func(name string) bool) error {
-	for _, name := range slices.Sorted(maps.Keys(extra)) {
-		if builtIn(name) {
-			return fmt.Errorf("%s: extra field %q is a built-in field", "Extra", name)
-		}
-		if _, err := canonjson.Parse(extra[name]); err != nil {
-			return fmt.Errorf("%s: extra field %q: %w", "Extra", name, err)
-		}
-	}
-	return nil
+func negativeCount(name string, n int) error {
+	return fmt.Errorf("%s is %d, and cannot be negative", name, n)
 }

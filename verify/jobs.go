@@ -1,115 +1,155 @@
 package verify
 
 import (
+	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
-	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
-	"github.com/sweepplan/sweepplan/internal/limit"
-	"github.com/sweepplan/sweepplan/internal/shard"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/jsonread"
+	"github.com/sweepplan/sweepplan/internal/planjson"
 	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/matrix"
 )
 
-const planHint = "give what sweepplan or the Python planner printed: a plan, a sweep, its buckets or a folder of shards"
-
-// ReadJobs reads a stored plan: the JSON of a [sweepplan.Plan], a
-// [sweepplan.Sweep] or [jobsplit.Buckets], or a folder of shards, with or without
-// priorities. Its error holds a [diag.List].
+// ReadJobs reads the jobs that a planner printed, with or without priorities: a
+// plan, a sweep, its buckets, a folder of shards, or one shard under its own name.
+// A folder that lacks one of its shards is an error. An error about the files
+// holds a [diag.List].
 func ReadJobs(fsys fs.FS, name string) (jobsplit.Jobs, error) {
+	stored, err := ReadOptions{}.ReadJobs(fsys, name)
+	return stored.Jobs, err
+}
+
+// ReadOptions modify how stored jobs are read.
+type ReadOptions struct {
+	// SkipScenarios names scenarios that sweepplan does not know. Their rows are
+	// left out unread, under whatever key they stand. A row of any other unknown
+	// scenario is an error whose cause is [matrix.ErrUnknownScenario].
+	SkipScenarios []matrix.Scenario
+}
+
+// Stored is what a stored plan holds.
+type Stored struct {
+	// Jobs are written again with the fields that they had; see [jobsplit.Reader].
+	Jobs jobsplit.Jobs
+
+	// Metadata is a plan's changelog_metadata on one line, or nil if it has none.
+	Metadata json.RawMessage
+
+	// Warnings count the rows of each scenario that was skipped.
+	Warnings diag.List
+}
+
+// ReadJobs is the function [ReadJobs] with options.
+func (o ReadOptions) ReadJobs(fsys fs.FS, name string) (Stored, error) {
 	if fsys == nil {
-		return nil, errNoFS
+		return Stored{}, errors.New("verify: the file system is nil")
 	}
-	switch info, err := fs.Stat(fsys, name); {
-	case err != nil:
-		return nil, unreadable(name, err)
-	case info.IsDir():
-		return readShards(fsys, name)
-	case info.Size() > limit.JSONSize:
-		return nil, limit.JSONTooLarge(name)
-	}
-	text, errs := readJSON(fsys, name, name)
-	if errs != nil {
-		return nil, errs
-	}
-	jobs, err := decodeJobs(text)
+	info, err := fs.Stat(fsys, name)
 	if err != nil {
-		return nil, malformed(name, err, planHint)
+		return Stored{}, jsonread.Unreadable(name, err)
 	}
-	return jobs, nil
+	scan := func(s *planjson.Scanner) error { return scanFile(s, fsys, name) }
+	if info.IsDir() {
+		scan = func(s *planjson.Scanner) error { return scanShards(s, fsys, name) }
+	}
+
+	// Jobs take more memory than their text. Counting those of a large file first
+	// refuses too many cheaply, and spares the list from being copied as it grows.
+	const large = 4 << 20
+	var count planjson.Counter
+	if info.Mode().IsRegular() && info.Size() > large {
+		if err := scan(&planjson.Scanner{Collector: &count}); err != nil {
+			return Stored{}, err
+		}
+	}
+	return o.read(name, count.Jobs, scan)
 }
 
-func decodeJobs(text string) (jobsplit.Jobs, error) {
-	if strings.HasPrefix(strings.TrimLeft(text, "\ufeff \t\r\n"), "[") {
-		var sweep sweepplan.Sweep
-		err := sweep.UnmarshalJSON([]byte(text))
-		return sweep.Jobs, err
-	}
-	v, err := canonjson.Skim(text)
-	o, _ := v.(canonjson.Object)
-	switch {
-	case err != nil:
-		return nil, err
-	case o.Get("single_node") != nil:
-		var plan sweepplan.Plan
-		err := plan.UnmarshalJSON([]byte(text))
-		return plan.Jobs, err
-	case !slices.ContainsFunc(buckets(), func(b jobsplit.Bucket) bool { return o.Get(string(b)) != nil }):
-		return nil, errors.New("this is not a plan")
-	}
-	var read jobsplit.Buckets
-	err = read.UnmarshalJSON([]byte(text))
-	return inOrder(read), err
+// DecodeJobs is [ReadOptions.ReadJobs] for JSON that comes from a stream. The name
+// stands for it in errors.
+func (o ReadOptions) DecodeJobs(name string, r io.Reader) (Stored, error) {
+	return o.read(name, 0, func(s *planjson.Scanner) error {
+		return jsonread.Read(name, r, jsonread.Strict, s.Scan)
+	})
 }
 
-func buckets() []jobsplit.Bucket {
-	return append([]jobsplit.Bucket{jobsplit.Canary}, jobsplit.AllBuckets()...)
-}
-
-func inOrder(sorted jobsplit.Buckets) (jobs jobsplit.Jobs) {
-	for _, b := range buckets() {
-		jobs = append(jobs, sorted[b]...)
+// read collects what scan finds. The number of jobs is zero if it is not known.
+func (o ReadOptions) read(name string, jobs int, scan func(*planjson.Scanner) error) (Stored, error) {
+	if err := o.validate(); err != nil {
+		return Stored{}, err
 	}
-	return jobs
-}
-
-func readShards(fsys fs.FS, dir string) (jobsplit.Jobs, error) {
-	entries, err := fs.ReadDir(fsys, dir)
+	var reader jobsplit.Reader
+	reader.Grow(jobs)
+	scanner := planjson.Scanner{Collector: &reader}
+	if err := scan(&scanner); err != nil {
+		return Stored{}, err
+	}
+	warnings, err := scanner.Skipped(o.SkipScenarios)
 	if err != nil {
-		return nil, unreadable(dir, err)
+		return Stored{}, err
 	}
-	// The 1,000th shard of a bucket has a longer name than the 999th.
-	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return len(a.Name()) - len(b.Name()) })
-	read, shards := jobsplit.Buckets{}, map[jobsplit.Bucket]int{}
-	for _, e := range entries {
-		bucket, number, ok := shard.Parse(e.Name())
-		if !ok {
-			continue
-		}
-		name := path.Join(dir, e.Name())
-		if shards[bucket]++; number != shards[bucket] {
-			return nil, diag.List{diag.NewError(diag.Pos{File: path.Join(dir, shard.Name(bucket, shards[bucket]))}, diag.Unreadable,
-				"no such file, though there is a later shard", "restore it, or its jobs would go unchecked").WithCause(fs.ErrNotExist)}
-		}
-		text, errs := readJSON(fsys, name, name)
-		if errs != nil {
-			return nil, errs
-		}
-		var jobs jobsplit.Jobs
-		if err := jobs.UnmarshalJSON([]byte(text)); err != nil {
-			return nil, malformed(name, err, planHint)
-		}
-		for _, job := range jobs {
-			job.Bucket = bucket
-			read[bucket] = append(read[bucket], job)
+	reader.Planned = scanner.Form == planjson.Plan
+	stored := Stored{Jobs: reader.Jobs(), Warnings: warnings}
+	if scanner.Form == planjson.Buckets {
+		sortByBucket(stored.Jobs)
+	}
+	if scanner.Metadata != nil {
+		stored.Metadata, err = canonjson.Canonical(scanner.Metadata)
+		if err != nil {
+			message := "cannot read " + planjson.MetadataKey + ": " + err.Error()
+			return Stored{}, diag.List{diag.NewError(diag.Pos{File: name}, diag.InvalidValue, message, "").WithCause(err)}
 		}
 	}
-	if len(shards) == 0 {
-		return nil, malformed(dir, errors.New("the folder holds no shard, such as "+shard.Name(jobsplit.Single, 1)), planHint)
+	return stored, nil
+}
+
+func (o ReadOptions) validate() error {
+	for _, scenario := range o.SkipScenarios {
+		if slices.Contains(matrix.Scenarios(), scenario) {
+			message := "the scenario " + english.Quote(string(scenario)) + " cannot be skipped"
+			hint := "name only scenarios that sweepplan does not know"
+			return diag.List{diag.NewError(diag.Pos{}, diag.InvalidValue, message, hint)}
+		}
 	}
-	return inOrder(read), nil
+	return nil
+}
+
+// scanFile reads one file. Only its name tells a shard from the array of a sweep.
+func scanFile(s *planjson.Scanner, fsys fs.FS, name string) error {
+	bucket, isShard := actions.ShardBucket(path.Base(name))
+	return jsonread.ReadFile(fsys, name, jsonread.Strict, func(d *jsonread.Decoder) error {
+		if isShard {
+			return s.ScanShard(d, bucket)
+		}
+		return s.Scan(d)
+	})
+}
+
+func scanShards(s *planjson.Scanner, fsys fs.FS, dir string) error {
+	names, err := actions.ListShards(fsys, dir)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := scanFile(s, fsys, path.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sortByBucket puts jobs in the order that a workflow starts their buckets in.
+func sortByBucket(jobs jobsplit.Jobs) {
+	order := jobsplit.CanaryAndAllBuckets()
+	slices.SortStableFunc(jobs, func(a, b jobsplit.Job) int {
+		return slices.Index(order, a.Bucket) - slices.Index(order, b.Bucket)
+	})
 }

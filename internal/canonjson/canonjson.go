@@ -1,17 +1,15 @@
 // Package canonjson writes the canonical JSON that fingerprints and queue
 // tokens are hashed from: sorted keys, no spaces, ASCII only, and numbers as
-// Python writes them.
+// Python writes them. It reads JSON with package jsontext.
 package canonjson
 
 import (
-	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
-
-	"github.com/sweepplan/sweepplan/internal/parallel"
 )
 
 // A Value is a JSON value.
@@ -24,11 +22,11 @@ type Value interface {
 type (
 	String string
 	Int    int64
-	Float  float64 // finite
+	Float  float64 // It must be finite.
 	Bool   bool
-	Raw    string // text that is canonical already
+	Raw    string // It holds text that is canonical already.
 	Array  []Value
-	Object []Member // with distinct keys; Append sorts it in place
+	Object []Member // Its keys must be distinct. Append sorts it in place.
 )
 
 // Null is the JSON null.
@@ -40,30 +38,12 @@ type Member struct {
 	Value Value
 }
 
-// Strings returns an array of strings.
-func Strings[S ~string](values []S) Array {
-	a := make(Array, len(values))
-	for i, v := range values {
-		a[i] = String(v)
-	}
-	return a
-}
-
-// Ints returns an array of integers.
-func Ints(values []int) Array {
-	a := make(Array, len(values))
-	for i, v := range values {
-		a[i] = Int(v)
-	}
-	return a
-}
-
 // Join returns the text of an array, given that of its items. It leaves room
 // for a line break.
 func Join(items [][]byte) []byte {
 	size := len("[]\n")
 	for _, item := range items {
-		size += len(item) + 1
+		size += len(item) + len(",")
 	}
 	text := append(make([]byte, 0, size), '[')
 	for i, item := range items {
@@ -75,19 +55,10 @@ func Join(items [][]byte) []byte {
 	return append(text, ']')
 }
 
-// MarshalEach returns the text of an array whose items it writes in parallel.
-// An item with no text is left out.
-func MarshalEach(n int, item func(i int) ([]byte, error)) ([]byte, error) {
-	items, errs := make([][]byte, n), make([]error, n)
-	parallel.For(n, func(i int) { items[i], errs[i] = item(i) })
-	if err := cmp.Or(errs...); err != nil {
-		return nil, err
-	}
-	return Join(slices.DeleteFunc(items, func(text []byte) bool { return text == nil })), nil
-}
-
 // Add adds a member.
-func (o *Object) Add(key string, v Value) { *o = append(*o, Member{key, v}) }
+func (o *Object) Add(key string, value Value) {
+	*o = append(*o, Member{Key: key, Value: value})
+}
 
 // Get returns the value of key, or nil.
 func (o Object) Get(key string) Value {
@@ -100,29 +71,18 @@ func (o Object) Get(key string) Value {
 }
 
 func (o Object) Append(dst []byte) []byte {
-	// Byte order of UTF-8 is code point order, which is how Python sorts.
+	// The byte order of UTF-8 is the order of code points, which is how Python sorts.
 	slices.SortFunc(o, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
 	dst = append(dst, '{')
 	for i, m := range o {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = append(String(m.Key).Append(dst), ':')
+		dst = String(m.Key).Append(dst)
+		dst = append(dst, ':')
 		dst = m.Value.Append(dst)
 	}
 	return append(dst, '}')
-}
-
-// Extend adds the members, in their order, to the text of an object.
-func (o Object) Extend(text []byte) []byte {
-	text = text[:len(text)-1]
-	for _, m := range o {
-		if len(text) > 1 {
-			text = append(text, ',')
-		}
-		text = m.Value.Append(append(String(m.Key).Append(text), ':'))
-	}
-	return append(text, '}')
 }
 
 func (a Array) Append(dst []byte) []byte {
@@ -153,26 +113,35 @@ func (f Float) Append(dst []byte) []byte {
 }
 
 func (s String) Append(dst []byte) []byte {
-	const escaped, letters = "\"\\\b\f\n\r\t", `"\bfnrt`
-	dst = append(dst, '"')
+	// Most strings need no escape, so the plain start is copied in one step.
 	plain := 0
-	for plain < len(s) && isPlain(rune(s[plain])) {
+	for plain < len(s) && !needsEscape(rune(s[plain])) {
 		plain++
 	}
+	dst = append(dst, '"')
 	dst = append(dst, s[:plain]...)
 	for _, r := range s[plain:] {
-		if isPlain(r) {
-			dst = append(dst, byte(r))
-		} else if i := strings.IndexRune(escaped, r); i >= 0 {
-			dst = append(dst, '\\', letters[i])
-		} else {
-			const hex = "0123456789abcdef"
-			for _, u := range utf16.AppendRune(nil, r) {
-				dst = append(dst, '\\', 'u', hex[u>>12], hex[u>>8&15], hex[u>>4&15], hex[u&15])
-			}
-		}
+		dst = appendRune(dst, r)
 	}
 	return append(dst, '"')
 }
 
-func isPlain(r rune) bool { return r >= ' ' && r <= '~' && r != '"' && r != '\\' }
+func appendRune(dst []byte, r rune) []byte {
+	// Each of these characters is written as a backslash and the letter below it.
+	const (
+		characters = "\"\\\b\f\n\r\t"
+		letters    = `"\bfnrt`
+	)
+	if !needsEscape(r) {
+		return append(dst, byte(r))
+	}
+	if i := strings.IndexRune(characters, r); i >= 0 {
+		return append(dst, '\\', letters[i])
+	}
+	for _, unit := range utf16.AppendRune(nil, r) {
+		dst = fmt.Appendf(dst, `\u%04x`, unit)
+	}
+	return dst
+}
+
+func needsEscape(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }

@@ -8,6 +8,7 @@ import (
 	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/project"
+	"github.com/sweepplan/sweepplan/matrix"
 )
 
 // A flagHint is the command's remedy for one kind of diagnostic. The library's
@@ -65,6 +66,11 @@ var flagHints = []flagHint{
 		code:  diag.Limit,
 		cause: actions.ErrNeedsShards,
 		hint:  "split the jobs with --format shards --out DIR",
+	},
+	{
+		code:  diag.InvalidValue,
+		cause: matrix.ErrUnknownScenario,
+		hint:  "pass --skip-scenarios with its name to leave those rows out",
 	},
 	{
 		code: diag.TooManyJobs,

@@ -1,0 +1,153 @@
+package jobsplit
+
+import (
+	"slices"
+
+	"github.com/sweepplan/sweepplan/internal/canonjson"
+	"github.com/sweepplan/sweepplan/matrix"
+)
+
+// The rows of a plan spell out defaults that those of a sweep leave out. This file
+// adds them when a job is written, and takes them off again when one is read.
+
+// spellOutWorkers gives each worker its additional-settings, and in the recipe
+// layout its dwdp-size. Settings that were written as null are left out instead.
+func spellOutWorkers(row *matrix.Row) {
+	for _, w := range row.Workers() {
+		if w.AdditionalSettings == nil && !w.NullSettings {
+			w.AdditionalSettings = []string{}
+		}
+		w.NullSettings = false
+		if row.NodeCount > 0 {
+			w.DWDPSize = max(1, w.DWDPSize)
+		}
+	}
+}
+
+// spellOutPower adds the power flags that are false. Only the recipe layout has
+// them, and there every multi-node row has a node count.
+func spellOutPower(fields *canonjson.Fields, row *matrix.Row) {
+	addFalse := func(name string) {
+		if fields.Get(name) == nil {
+			fields.Add(name, jsonFalse)
+		}
+	}
+	agentic := row.Kind.Scenario() == matrix.AgenticCoding
+	hasNodeCount := row.Kind.IsMultiNode() && row.NodeCount > 0
+	if hasNodeCount {
+		addFalse("power")
+	}
+	if hasNodeCount && !agentic || row.Sized() && agentic {
+		addFalse("require-power")
+	}
+	if row.Sized() && row.Kind != matrix.SingleNodeAgentic {
+		addFalse("cpu-power")
+	}
+}
+
+// restoreWorkers gives the multi-node rows that were read from a plan the workers
+// that their configs had, so that each has its old [matrix.Row.Fingerprint].
+//
+// A plan does not show whether a config stated a default or left it out. The
+// recipe-fingerprint of a benchmark does, for every job of the same setup. Without
+// one, the default is taken to have been left out.
+func restoreWorkers(jobs Jobs, planned bool) {
+	proven := map[string]workers{}
+	for i := range jobs {
+		row := &jobs[i].Row
+		if !row.Kind.IsMultiNode() || row.Binding.Fingerprint == "" || row.SRTRecipe != "" {
+			continue
+		}
+		key := storedSetup(*row)
+		if _, ok := proven[key]; ok {
+			continue
+		}
+		if original, ok := fingerprintedWorkers(*row); ok {
+			proven[key] = original
+		}
+	}
+	for i := range jobs {
+		job := &jobs[i]
+		if !job.Row.Kind.IsMultiNode() {
+			continue
+		}
+		if original, ok := proven[storedSetup(job.Row)]; ok {
+			job.setWorkers(original)
+		} else if planned || job.showsPlan() {
+			job.setWorkers(originalWorkers(job.Row)[0])
+		}
+	}
+}
+
+type workers struct{ prefill, decode matrix.Worker }
+
+// storedSetup identifies a setup as it was stored. An eval loses require-power, so
+// that is left out.
+func storedSetup(row matrix.Row) string {
+	row.RequirePower = false
+	return row.Fingerprint()
+}
+
+// fingerprintedWorkers returns the workers with which the row has the fingerprint
+// that was stored with it, and reports whether there are any.
+func fingerprintedWorkers(row matrix.Row) (workers, bool) {
+	for _, candidate := range originalWorkers(row) {
+		row.Prefill = candidate.prefill
+		row.Decode = candidate.decode
+		if row.Fingerprint() == row.Binding.Fingerprint {
+			return candidate, true
+		}
+	}
+	return workers{}, false
+}
+
+// originalWorkers returns every pair of workers that a plan could have written as
+// those of the row. The most usual comes first.
+func originalWorkers(row matrix.Row) []workers {
+	var all []workers
+	for _, prefill := range originalsOf(row.Prefill) {
+		for _, decode := range originalsOf(row.Decode) {
+			all = append(all, workers{prefill: prefill, decode: decode})
+		}
+	}
+	return all
+}
+
+func originalsOf(stored matrix.Worker) []matrix.Worker {
+	all := []matrix.Worker{stored}
+	switch {
+	case stored.AdditionalSettings == nil:
+		null := stored
+		null.NullSettings = true
+		all = []matrix.Worker{stored, null}
+	case len(stored.AdditionalSettings) == 0:
+		absent := stored
+		absent.AdditionalSettings = nil
+		all = []matrix.Worker{absent, stored}
+	}
+	if stored.DWDPSize != 1 {
+		return all
+	}
+	withoutSize := slices.Clone(all)
+	for i := range withoutSize {
+		withoutSize[i].DWDPSize = 0
+	}
+	return append(withoutSize, all...)
+}
+
+// showsPlan reports whether a multi-node job was read with a default that only a
+// plan spells out.
+func (j *Job) showsPlan() bool {
+	return slices.ContainsFunc(j.overrides, func(o override) bool {
+		return o.stored == "false" && (o.name == allConcsField || o.name == "power")
+	})
+}
+
+// setWorkers changes the workers of a job that was read, but not its JSON.
+func (j *Job) setWorkers(w workers) {
+	stored := applyOverrides(j.fields(), j.overrides)
+	j.Row.Prefill = w.prefill
+	j.Row.Decode = w.decode
+	j.Row = j.Row.WithConc(j.Row.Conc...) // Other jobs get the same workers.
+	j.overrides = findOverrides(j.fields(), stored)
+}
