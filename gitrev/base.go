@@ -157,13 +157,7 @@ func doubtOfName(branches git.Branches, taken git.Branch) string {
 // doubtOfHistory names another branch that could be the default one and would give
 // a better answer: the head left it later, or it leaves a change where there is none.
 func (r *Repo) doubtOfHistory(branches git.Branches, taken git.Branch, forks []string, h head) (string, error) {
-	rivals := slices.DeleteFunc(branches.Defaults(), func(b git.Branch) bool { return b.Remote == "" || hasUsualRemote(b) })
-	if taken.Remote == "" {
-		// With no remote, any branch but the head's own could be the default.
-		rivals = slices.DeleteFunc(branches.Of(""), func(b git.Branch) bool {
-			return b.Tip == taken.Tip || b.Tip == h.commits[0] && !b.HasUsualName()
-		})
-	}
+	rivals := rivalsOf(branches, taken, h)
 	if len(rivals) == 0 {
 		return "", nil
 	}
@@ -180,6 +174,18 @@ func (r *Repo) doubtOfHistory(branches git.Branches, taken git.Branch, forks []s
 	}
 	rival, _, err := r.branchWith(latest, rivals)
 	return "it shares later commits with " + quote(rival), err
+}
+
+// rivalsOf returns the branches that were not considered, and could be the default one.
+func rivalsOf(branches git.Branches, taken git.Branch, h head) []git.Branch {
+	if taken.Remote != "" {
+		wasConsidered := func(b git.Branch) bool { return b.Remote == "" || hasUsualRemote(b) }
+		return slices.DeleteFunc(branches.Defaults(), wasConsidered)
+	}
+	// With no remote, it could be any branch but the head's own.
+	return slices.DeleteFunc(branches.Of(""), func(b git.Branch) bool {
+		return b.Tip == taken.Tip || b.Tip == h.commits[0] && !b.HasUsualName()
+	})
 }
 
 func quote(b git.Branch) string { return english.Quote(b.String()) }

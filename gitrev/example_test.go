@@ -1,8 +1,8 @@
 package gitrev_test
 
 import (
+	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -14,25 +14,32 @@ import (
 )
 
 // sampleRepository makes a repository of the sample project, with one entry added in its last commit.
-func sampleRepository() (dir string) {
+func sampleRepository() string {
+	must := func(err error) {
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
 	dir, err := os.MkdirTemp("", "example")
-	if err == nil {
-		err = os.CopyFS(dir, os.DirFS("../examples/project"))
-	}
+	must(err)
 	git := func(args ...string) {
-		cmd := exec.Command("git", append([]string{"-c", "user.name=example", "-c", "user.email=example@example.invalid"}, args...)...)
-		cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
-		err = errors.Join(err, cmd.Run())
+		identity := []string{"-c", "user.name=example", "-c", "user.email=example@example.invalid"}
+		cmd := exec.Command("git", append(identity, args...)...)
+		cmd.Dir = dir
+		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+		must(cmd.Run())
 	}
+	must(os.CopyFS(dir, os.DirFS("../examples/project")))
 	git("init")
 	git("add", ".")
 	git("commit", "-m", "base")
+
 	name := filepath.Join(dir, "perf-changelog.yaml")
-	old, _ := os.ReadFile(name)
-	err = errors.Join(err, os.WriteFile(name, append(old, "- {config-keys: [wren-fp4-*], description: [Tune], pr-link: XXX}\n"...), 0o666))
-	if git("commit", "-am", "head"); err != nil {
-		panic(err)
-	}
+	text, err := os.ReadFile(name)
+	must(err)
+	text = append(text, "- {config-keys: [wren-fp4-*], description: [Tune], pr-link: XXX}\n"...)
+	must(os.WriteFile(name, text, 0o666))
+	git("commit", "-am", "head")
 	return dir
 }
 
@@ -59,4 +66,66 @@ func ExampleRepo_Change() {
 	// Output:
 	// single-node-config wren-fp4-mi355x-vllm
 	// eval-config wren-fp4-mi355x-vllm
+}
+
+// To open a checkout of someone else's change, use WorkTree in place of [os.DirFS].
+func ExampleRepo_WorkTree() {
+	dir := sampleRepository()
+	defer os.RemoveAll(dir)
+
+	repo, err := gitrev.Open(context.Background(), dir)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer repo.Close()
+	files, err := repo.WorkTree()
+	if err != nil {
+		log.Fatal(err)
+	}
+	project, err := sweepplan.Open(files)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(project.Catalog().Keys()[0])
+	// Output: heron-fp8-mi355x-sglang
+}
+
+func ExampleChange_Check() {
+	dir := sampleRepository()
+	defer os.RemoveAll(dir)
+
+	repo, err := gitrev.Open(context.Background(), dir)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer repo.Close()
+	change, err := repo.Change(gitrev.Options{Base: "HEAD~1", Head: "HEAD"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, finding := range change.Check(sweepplan.CheckOptions{PRNumber: 7}) {
+		fmt.Println(finding.Severity, finding.Code)
+	}
+	// Output: note pr-link
+}
+
+func ExampleChange_Fix() {
+	dir := sampleRepository()
+	defer os.RemoveAll(dir)
+
+	repo, err := gitrev.Open(context.Background(), dir)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer repo.Close()
+	change, err := repo.Change(gitrev.Options{Base: "HEAD~1", WorkTree: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	edit, err := change.Fix(7)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(edit.Name, bytes.Contains(edit.Data, []byte("/pull/7")))
+	// Output: perf-changelog.yaml true
 }

@@ -1,156 +1,42 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"errors"
-	"fmt"
-	"io"
-	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/sweepplan/sweepplan/internal/testutil"
 )
 
-type result struct {
-	code           int
-	stdout, stderr string
+func TestATerminalGetsTheSummary(t *testing.T) {
+	terminal := Env{Dir: sampleProject(t, testutil.Sample(t)), StdoutIsTerminal: true}
+	testutil.Contains(t, runIn(t, terminal, "full-sweep").stdout, "Sweep: 49 benchmarks")
 }
 
-// runIn runs a command line, which is split as "run" splits one.
-func runIn(t testutil.T, env Env, line string, variables ...string) result {
-	t.Helper()
-	args, err := splitWords(line)
-	testutil.NoError(t, err)
-	var stdout, stderr strings.Builder
-	env.Stdout, env.Stderr = cmp.Or(env.Stdout, io.Writer(&stdout)), &stderr
-	env.LookupEnv = func(name string) (string, bool) {
-		for _, v := range variables {
-			if value, ok := strings.CutPrefix(v, name+"="); ok {
-				return value, true
-			}
-		}
-		return "", false
-	}
-	return result{Main(args, env), stdout.String(), stderr.String()}
-}
-
-// succeed returns the stdout of a command that must exit 0.
-func succeed(t testutil.T, dir, line string, variables ...string) string {
-	t.Helper()
-	r := runIn(t, Env{Dir: dir}, line, variables...)
-	testutil.Equal(t, "exit code of "+line+", with stderr "+r.stderr, r.code, exitOK)
-	return r.stdout
-}
-
-// refuse returns the stderr of a command that must fail and print nothing.
-func refuse(t testutil.T, code int, dir, line string, variables ...string) string {
-	t.Helper()
-	r := runIn(t, Env{Dir: dir}, line, variables...)
-	testutil.Equal(t, "exit code and stdout of "+line+", with stderr "+r.stderr, []any{r.code, r.stdout}, []any{code, ""})
-	return r.stderr
-}
-
-func sampleProject(t *testing.T, files testutil.Files) string {
-	dir := testutil.TempDir(t)
-	files.Write(t, dir)
-	return dir
-}
-
-// edited returns a repository of the sample with head as uncommitted edits.
-func edited(t *testing.T, head testutil.Files) testutil.Repo {
-	repo := testutil.NewRepo(t, testutil.Sample(t))
-	head.Write(t, repo.Dir)
-	return repo
-}
-
-func TestOutputs(t *testing.T) {
-	sample := testutil.Sample(t)
-	const amd, nvidia = testutil.AMD, testutil.NVIDIA
-	busy := sample.Adding(
-		testutil.Entry("heron-fp4-b200-*", "Rerun evals after the tokenizer fix", "scenario-type: [agentic-coding]"),
-		testutil.Entry("heron-fp4-b200-*,wren-*", "Tune the scheduler"),
-	).Replace(amd, "v1.4", "v1.5")
-	hostile := sample.Replace(amd, "wren-fp4-mi355x-vllm", `"::a|b\\|`+"`"+`<i>\e[2J"`).
-		Adding(testutil.Entry("::*,wren-*", "@team ``x`` | <b>#1</b> [a](b) \x1b[31m 预填充\n::error::no ##[error]"))
-	sibling := sample.Replace(amd, "precision: bf16", "precision: fp4").Replace(amd, "spec-decoding: mtp, conc-start: 1, conc-end: 8", "conc-list: [8, 16]").
-		Adding(testutil.Entry("wren-*", "Redo the evals", "evals-only: true"))
-	grown := sample.Replace(amd, "[256, 24, 96]", "[256, 24, 96, 384]")
-	reworked := grown.Replace(amd, "v1.4", "v1.5").Replace(amd, "wren-fp4-mi355x-vllm", "wren-fp4-mi355x-atom").
-		Replace(nvidia, "hardware: h100, num-worker: 2", "hardware: h200, num-worker: 3").Replace(nvidia, "[2, 4]", "[4]")
-	broken := sample.Replace(amd, "conc-end: 48", "conc-ned: 48").Replace(amd, "example/Wren-8B", "预填充 \x1b[2J").
-		Replace(nvidia, "conc-start: 4, conc-end: 12", "conc-start: 4, conc-end: 1.5").Adding(testutil.Entry("heron-*", "x", "evals-only: maybe"))
-
-	for name, c := range map[string]struct {
-		head testutil.Files
-		line string
+func TestColour(t *testing.T) {
+	dir := sampleProject(t, testutil.Sample(t))
+	tests := []struct {
+		name       string
+		isTerminal bool
+		variable   string
+		want       bool
 	}{
-		"help":                       {sample, "--help"},
-		"help-full-sweep":            {sample, "full-sweep --help"},
-		"help-check":                 {sample, "help check"},
-		"sweep-summary":              {sample, "full-sweep --max-tp 4 --max-conc 64 --model-prefix heron --canary --format summary"},
-		"sweep-adjusted":             {sample, "full-sweep --model-prefix wren --max-conc 5 --evals-only --format summary"},
-		"sweep-empty":                {sample, "full-sweep --precision fp16 --format summary"},
-		"sweep-json":                 {sample, "test-config --config-keys wren-fp4-*"},
-		"sweep-jobs":                 {sample, "test-config --config-keys wren-fp4-* --evals-only --format jobs"},
-		"github-output":              {sample, "test-config --config-keys wren-fp4-* --canary --event-name push --format github-output"},
-		"plan-summary":               {busy, "plan --base-ref main --trim-conc --format summary"},
-		"plan-markdown":              {busy, "plan --base-ref main --trim-conc --format markdown"},
-		"hostile-summary":            {hostile, "plan --base-ref main --format summary"},
-		"hostile-markdown":           {hostile, "plan --base-ref main --format markdown"},
-		"check-clean":                {sample, "check"},
-		"check-text":                 {busy, "check --strict"},
-		"check-json":                 {busy, "check --format json"},
-		"check-github":               {busy.Replace(testutil.Changelog, "pull/10", "100%,a:b"), "check --format github"},
-		"errors":                     {broken, "plan"},
-		"explain":                    {sample, "explain heron-fp8-* heron-fp4-gb200-*"},
-		"explain-sibling":            {sibling, "explain wren-bf16-mi355x-vllm"},
-		"explain-json":               {sample, "explain wren-fp4-mi355x-vllm --format json"},
-		"diff":                       {reworked, "diff"},
-		"diff-append-only":           {grown, "diff"},
-		"diff-json":                  {sample.Replace(amd, "tp: 1,", "tp: 2,"), "diff --format json"},
-		"diff-none":                  {sample, "diff"},
-		"diff-markdown":              {reworked, "diff --format markdown"},
-		"check-markdown":             {busy.Replace(testutil.Changelog, "pull/10", "@team #1 <b> | `x` [a](b)"), "check --format markdown"},
-		"library-names-become-flags": {sample.With(testutil.Changelog, ""), "plan"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := runIn(t, Env{Dir: edited(t, c.head).Dir}, c.line)
-			testutil.Golden(t, "cli/"+name, fmt.Sprintf("$ sweepplan %s\n%s%s[exit %d]\n", c.line, r.stdout, r.stderr, r.code))
+		{name: "a terminal gets colour", isTerminal: true, want: true},
+		{name: "a pipe gets none, though stdout is a terminal"},
+		{name: "NO_COLOR turns it off", isTerminal: true, variable: "NO_COLOR=1"},
+		{name: "a dumb terminal gets none", isTerminal: true, variable: "TERM=dumb"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			env := Env{Dir: dir, StdoutIsTerminal: true, StderrIsTerminal: test.isTerminal}
+			stderr := runIn(t, env, "test-config --config-keys owl", test.variable).stderr
+			if got := strings.Contains(stderr, "\x1b["); got != test.want {
+				t.Errorf("colour is %v, want %v, in %q", got, test.want, stderr)
+			}
 		})
 	}
-}
-
-func TestReportsOfALargeSweepFit(t *testing.T) {
-	dir := sampleProject(t, testutil.Large(1))
-	lines := strings.Split(succeed(t, dir, "full-sweep --format summary"), "\n")
-	widest := slices.MaxFunc(lines, func(a, b string) int { return len([]rune(a)) - len([]rune(b)) })
-	if len(lines) > 40 || len([]rune(widest)) > 80 {
-		t.Errorf("the summary has %d lines, the widest %q", len(lines), widest)
-	}
-	testutil.Equal(t, "configs in Markdown", strings.Count(succeed(t, dir, "full-sweep --format markdown"), "heron-fp8-east"), 200)
-
-	files := testutil.Large(1)
-	repo := testutil.NewRepo(t, files.With(testutil.Changelog, ""))
-	files.Write(t, repo.Dir)
-	markdown := succeed(t, repo.Dir, "plan --format markdown")
-	testutil.Contains(t, markdown, "1,800 benchmarks", "more entries")
-	if len(markdown) > 65_536 {
-		t.Errorf("the Markdown of 770 entries has %d bytes", len(markdown))
-	}
-}
-
-func TestTerminals(t *testing.T) {
-	terminal := Env{Dir: sampleProject(t, testutil.Sample(t)), StdoutIsTerminal: true, StderrIsTerminal: true}
-	testutil.Contains(t, runIn(t, terminal, "full-sweep").stdout, "Sweep: 49 benchmarks")
-
-	const fails = "test-config --config-keys owl"
-	colored := func(env Env, variables ...string) bool {
-		return strings.Contains(runIn(t, env, fails, variables...).stderr, "\x1b[")
-	}
-	testutil.Equal(t, "colour on a terminal", colored(terminal), true)
-	testutil.Equal(t, "colour under NO_COLOR", colored(terminal, "NO_COLOR=1"), false)
-	testutil.Equal(t, "colour in a pipe", colored(Env{Dir: terminal.Dir, StdoutIsTerminal: true}), false)
 }
 
 type fullDisk struct{}
@@ -158,22 +44,60 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
 
 func TestAFailedWriteFailsTheRun(t *testing.T) {
-	r := runIn(t, Env{Dir: sampleProject(t, testutil.Sample(t)), Stdout: fullDisk{}}, "full-sweep")
-	testutil.Equal(t, "exit code", r.code, exitBadInput)
-	testutil.Contains(t, r.stderr, "no space left")
+	got := runIn(t, Env{Dir: sampleProject(t, testutil.Sample(t)), Stdout: fullDisk{}}, "full-sweep")
+	if got.code != exitBadInput {
+		t.Errorf("the status is %d, want %d", got.code, exitBadInput)
+	}
+	testutil.Contains(t, got.stderr, "no space left")
 }
 
 func TestVersion(t *testing.T) {
-	testutil.Equal(t, "output", runIn(t, Env{Version: "v1.2.3"}, "--version").stdout, "sweepplan v1.2.3\n")
+	const want = "sweepplan v1.2.3\n"
+	if got := runIn(t, Env{Version: "v1.2.3"}, "--version").stdout; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
-func TestPriorityInOneStepIsThePipeline(t *testing.T) {
-	dir := sampleProject(t, testutil.Sample(t))
-	const flags = ` --event-name push --labels-json '["urgent"]' --pr-number 7`
-	piped := runIn(t, Env{Dir: dir, Stdin: strings.NewReader(succeed(t, dir, "full-sweep --format jobs"))}, "priority"+flags)
-	testutil.Equal(t, "output", succeed(t, dir, "full-sweep --format jobs"+flags), piped.stdout)
-	testutil.Contains(t, piped.stdout, `"priority":"5.125"`, `"skip-queue-pr":7`)
-	testutil.Contains(t, refuse(t, exitBadInput, dir, "full-sweep --labels-json {}"), "must be a JSON list")
-	testutil.Contains(t, refuse(t, exitBadInput, dir, "full-sweep --policy none.yaml --format summary"), "none.yaml: error: no such file")
-	testutil.Contains(t, refuse(t, exitBadInput, dir, "priority --input configs/runners.yaml"), "configs/runners.yaml:1:1:")
+func TestAnInterruptedRunPrintsNothing(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	got := runIn(t, Env{Context: ctx, Dir: sampleProject(t, testutil.Sample(t))}, "full-sweep")
+	if want := (result{code: exitBadInput}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestWithCleanup(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	inv := &invocation{Env: Env{Context: ctx, Cleanup: new(sync.RWMutex)}}
+	testutil.NoError(t, inv.withCleanup(func() error {
+		if inv.Cleanup.TryLock() {
+			return errors.New("the process could end during the work")
+		}
+		return nil
+	}))
+
+	cancel()
+	err := inv.withCleanup(func() error { return errors.New("the work was started after a signal") })
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want %v", err, context.Canceled)
+	}
+}
+
+func TestLogSafe(t *testing.T) {
+	tests := []struct{ name, text, want string }{
+		{name: "ordinary text stays", text: "a::b 预填充 #1 [x]", want: "a::b 预填充 #1 [x]"},
+		{name: "a command at the start is broken", text: " ::error::x", want: " : :error::x"},
+		{name: "no second line can start one", text: "a\r\n::error::x", want: "a  ::error::x"},
+		{name: "the old form is broken anywhere", text: "a ##[error]x", want: "a ## [error]x"},
+		{name: "a terminal's escape is replaced", text: "\x1b[2J", want: "\ufffd[2J"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			if got := logSafe(test.text); got != test.want {
+				t.Errorf("logSafe(%q) = %q, want %q", test.text, got, test.want)
+			}
+		})
+	}
 }

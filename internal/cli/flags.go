@@ -115,7 +115,8 @@ func (f flag) cutValues(args []string) (values, rest []string, err error) {
 	case len(rest) == 0:
 		return nil, nil, usagef("%s needs a value", f.name)
 	case isFlag(rest[0]) && !f.verbatim:
-		return nil, nil, usagef("%s needs a value, and %q is taken for a flag because it starts with -", f.name, rest[0])
+		const format = "%s needs a value, and %q is taken for a flag because it starts with -"
+		return nil, nil, usagef(format, f.name, rest[0])
 	}
 	count := 1
 	for f.isList() && count < len(rest) && !isFlag(rest[count]) {

@@ -2,101 +2,148 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/sweepplan/sweepplan/internal/testutil"
 )
 
 func TestCommandLinesThatMeanTheSame(t *testing.T) {
 	dir := sampleProject(t, testutil.Sample(t))
-	want := succeed(t, dir, "full-sweep --precision fp4 fp8 --max-conc 32")
+	const filters = " --precision fp4 fp8 --max-conc 32"
+	want := succeed(t, dir, "full-sweep"+filters)
 	testutil.Contains(t, want, `"conc":32`)
-	for _, line := range []string{
-		"full-sweep --prec fp4 fp8 --max-c=32",
-		"full-sweep --precision bf16 --max-conc 8 --precision fp4 fp8 --max-conc 032",
-		"full-sweep --p fp4 fp8 --max-conc 32 --f sglang vllm dynamo-trt dynamo-vllm", // no new flag makes these ambiguous
-		"full-sweep --config-files ./configs/amd-master.yaml '" + filepath.Join(dir, testutil.NVIDIA) + "' --precision fp4 fp8 --max-conc 32",
-		"-C configs full-sweep --runner-config ../configs/runners.yaml --precision fp4 fp8 --max-conc 32",
-	} {
-		testutil.Equal(t, line, succeed(t, dir, line), want)
+	absolute := "'" + filepath.Join(dir, testutil.NVIDIA) + "'"
+	tests := []struct{ name, line string }{
+		{name: "flags may be shortened, and take =", line: "full-sweep --prec fp4 fp8 --max-c=32"},
+		{name: "the last repeat wins", line: "full-sweep --precision bf16 --max-conc 8" + filters},
+		{name: "a leading zero is not octal", line: "full-sweep --precision fp4 fp8 --max-conc 032"},
+		{
+			name: "no new flag makes a prefix ambiguous",
+			line: "full-sweep --p fp4 fp8 --max-conc 32 --f sglang vllm dynamo-trt dynamo-vllm",
+		},
+		{
+			name: "paths take any form",
+			line: "full-sweep --config-files ./configs/amd-master.yaml " + absolute + filters,
+		},
+		{name: "paths are from -C", line: "-C configs full-sweep --runner-config ../configs/runners.yaml" + filters},
 	}
-	testutil.Equal(t, "a bound of 0", succeed(t, dir, "full-sweep --max-conc 0"), "[]\n")
-	testutil.Equal(t, "a negative bound", succeed(t, dir, "full-sweep --max-conc -1"), "[]\n")
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			if diff := cmp.Diff(want, succeed(t, dir, test.line)); diff != "" {
+				t.Errorf("sweepplan %s (-want +got):\n%s", test.line, diff)
+			}
+		})
+	}
+}
+
+func TestABoundOfZeroOrLessIsAValue(t *testing.T) {
+	dir := sampleProject(t, testutil.Sample(t))
+	for _, bound := range []string{"0", "-1"} {
+		t.Run(bound, func(t *testing.T) {
+			if got := succeed(t, dir, "full-sweep --max-conc "+bound); got != "[]\n" {
+				t.Errorf("got %s, want no jobs", got)
+			}
+		})
+	}
 }
 
 func TestBadUsage(t *testing.T) {
 	dir := sampleProject(t, testutil.Sample(t))
-	for line, want := range map[string]string{
-		"":                                     "name a command",
-		"plann":                                `did you mean "plan"?`,
-		"plan extra":                           `unexpected argument "extra"`,
-		"plan --eval-only":                     "did you mean --evals-only?",
-		"plan --evals-only=false":              "takes no value",
-		"plan --base-ref":                      "needs a value",
-		"plan --base-ref --output=x":           "starts with -",
-		"plan --base-ref ''":                   "is empty",
-		"plan --allow":                         "unknown flag",
-		"plan --format yaml":                   "use one of",
-		"plan --format shards":                 "go together",
-		"plan --out x":                         "go together",
-		"plan --canary":                        "--format json has none",
-		"full-sweep --max 4":                   "could be any of --max-conc, --max-tp, --max-ep",
-		"full-sweep --no-evals --all-evals":    "cannot stand with",
-		"full-sweep --step-size 1":             "less than 2",
-		"full-sweep --min-conc 1 --max-conc 0": "is above",
-		"full-sweep --max-tp four":             "not a whole number",
-		"full-sweep --seq-lens 2k2k":           "use one of: 1k1k, 8k1k",
-		"full-sweep --scenario-type agentic":   "use one of",
-		"full-sweep --smoke --trim-conc":       "cannot stand with",
-		"plan --metadata":                      "needs --format github-output",
-		"plan --fingerprint-command ' '":       "is empty",
-		"new wren-*":                           "needs a description",
-		"verify --plan p":                      "needs --plan FILE, and the results",
-		"test-config":                          "needs --config-keys",
-		"explain":                              "needs a config key",
-		"merge-driver a b":                     "three files",
-		"run":                                  "needs --args-env",
-		"run --args-env ARGS":                  "is not set",
-	} {
-		testutil.Contains(t, refuse(t, exitBadUsage, dir, line), want)
+	tests := []struct{ name, line, want string }{
+		{name: "no command", want: "name a command"},
+		{name: "a misspelt command", line: "plann", want: `did you mean "plan"?`},
+		{name: "-C with no folder", line: "-C", want: "-C needs a value"},
+		{name: "-C with no command", line: "-C configs", want: "name a command"},
+		{name: "an operand too many", line: "plan extra", want: `unexpected argument "extra"`},
+		{name: "a flag after --", line: "plan -- --full", want: `unexpected argument "--full"`},
+		{name: "a second value", line: "plan --base-ref a b", want: `unexpected argument "b"`},
+		{name: "a misspelt flag", line: "plan --eval-only", want: "did you mean --evals-only?"},
+		{name: "a switch with a value", line: "plan --evals-only=false", want: "takes no value"},
+		{name: "a flag with no value", line: "plan --base-ref", want: "needs a value"},
+		{name: "a value like a flag", line: "plan --base-ref --output=x", want: "starts with -"},
+		{name: "an empty value", line: "plan --base-ref ''", want: "is empty"},
+		{name: "a prefix of a new flag", line: "plan --allow", want: "unknown flag"},
+		{name: "a prefix of a flag that is new to sweeps", line: "full-sweep --trim", want: "unknown flag"},
+		{
+			name: "an ambiguous prefix",
+			line: "full-sweep --max 4",
+			want: "could be any of --max-conc, --max-tp, --max-ep",
+		},
+		{name: "an unknown format", line: "plan --format yaml", want: "use one of"},
+		{name: "shards with no folder", line: "plan --format shards", want: "go together"},
+		{name: "a folder with no shards", line: "plan --out x", want: "go together"},
+		{name: "a canary with no buckets", line: "plan --canary", want: "--format json has none"},
+		{name: "two modes", line: "full-sweep --no-evals --all-evals", want: "--no-evals cannot"},
+		{name: "a step of 1", line: "full-sweep --step-size 1", want: "less than 2"},
+		{name: "crossed bounds", line: "full-sweep --min-conc 1 --max-conc 0", want: "is above"},
+		{name: "a word for a number", line: "full-sweep --max-tp four", want: "not a whole number"},
+		{name: "a word in a list of numbers", line: "test-config --conc 4 x 8", want: "not a whole number"},
+		{name: "an unknown length", line: "full-sweep --seq-lens 2k2k", want: "use one of: 1k1k, 8k1k"},
+		{name: "an unknown scenario", line: "full-sweep --scenario-type agentic", want: "use one of"},
+		{name: "two ways to trim", line: "full-sweep --smoke --trim-conc", want: "--smoke cannot"},
+		{name: "metadata with no outputs", line: "plan --metadata", want: "needs --format github-output"},
+		{name: "a blank command", line: "plan --fingerprint-command ' '", want: "is empty"},
+		{name: "new with no description", line: "new wren-*", want: "needs a description"},
+		{name: "verify with no results", line: "verify --plan p", want: "needs --plan FILE, and the results"},
+		{name: "test-config with no keys", line: "test-config", want: "needs --config-keys"},
+		{name: "explain with no key", line: "explain", want: "needs a config key"},
+		{name: "a merge of two files", line: "merge-driver a b", want: "three files"},
+		{name: "run with no variable", line: "run", want: "needs --args-env"},
+		{name: "a variable that is not set", line: "run --args-env ARGS", want: "is not set"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Contains(t, refuse(t, exitBadUsage, dir, test.line), test.want)
+		})
+	}
+}
+
+func TestWhatAVariableCannotHold(t *testing.T) {
+	dir := sampleProject(t, testutil.Sample(t))
+	tests := []struct{ name, text, want string }{
+		{name: "nothing", want: "must start with"},
+		{name: "another command", text: "merge-driver a b c", want: "must start with"},
+		{name: "a format", text: "full-sweep --format shards", want: "belongs on the command line"},
+		{name: "a folder to write", text: "full-sweep --out=x", want: "belongs on the command line"},
+		{name: "a folder to enter", text: "full-sweep -C ..", want: "belongs on the command line"},
+		{name: "a policy", text: "full-sweep --policy x", want: "belongs on the command line"},
+		{name: "help", text: "full-sweep --he", want: "cannot ask for help"},
+		{name: "a second command", text: "full-sweep ; id", want: `unexpected argument ";"`},
+		{name: "an open quote", text: "full-sweep --precision 'fp8", want: "never closed"},
+		{name: "a last backslash", text: "full-sweep \\", want: "a backslash ends"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Contains(t, refuse(t, exitBadUsage, dir, "run --args-env A", "A="+test.text), test.want)
+		})
 	}
 }
 
 func TestSplitWords(t *testing.T) {
-	for text, want := range map[string][]string{
-		" a\t b\r\nc ":               {"a", "b", "c"},
-		`'a b' "c 'd'" e\ f '' g"h"`: {"a b", "c 'd'", "e f", "", "gh"},
-		`"a\"b\n" 'c\'`:              {`a"b\n`, `c\`},
-		"a \\\n b":                   {"a", "b"},
-		"*-b200-* $(id) ~; $HOME":    {"*-b200-*", "$(id)", "~;", "$HOME"},
-	} {
-		got, err := splitWords(text)
-		testutil.NoError(t, err)
-		testutil.Equal(t, text, fmt.Sprintf("%q", got), fmt.Sprintf("%q", want))
+	tests := []struct {
+		name, text string
+		want       []string
+	}{
+		{name: "any space separates", text: " a\t b\r\nc ", want: []string{"a", "b", "c"}},
+		{name: "quotes join", text: `'a b' "c 'd'" g"h"`, want: []string{"a b", "c 'd'", "gh"}},
+		{name: "a quoted word may be empty", text: `a '' b`, want: []string{"a", "", "b"}},
+		{name: "a backslash escapes", text: `e\ f`, want: []string{"e f"}},
+		{name: "in quotes it escapes little or nothing", text: `"a\"b\n" 'c\'`, want: []string{`a"b\n`, `c\`}},
+		{name: "it continues a line", text: "a \\\r\n b", want: []string{"a", "b"}},
+		{name: "nothing is expanded", text: "* $(id) ~; $HOME #", want: []string{"*", "$(id)", "~;", "$HOME", "#"}},
 	}
-}
-
-func TestRunFromAVariable(t *testing.T) {
-	dir := sampleProject(t, testutil.Sample(t).With("a-b200-file", ""))
-	testutil.Equal(t, "output",
-		succeed(t, dir, "run --args-env A --format jobs", "A=test-config --config-key *-b200-* --evals-only"),
-		succeed(t, dir, "test-config --config-keys heron-fp4-b200-vllm-agentic --evals-only --format jobs"))
-	testutil.Contains(t, refuse(t, exitBadInput, dir, "run --args-env A", "A=test-config --config-keys $(id);"), `unknown config "$(id);"`)
-
-	for text, want := range map[string]string{
-		"":                                   "must start with",
-		"merge-driver a b c":                 "must start with",
-		"full-sweep --format shards --out x": "belongs on the command line",
-		"full-sweep --out=x":                 "belongs on the command line",
-		"full-sweep -C ..":                   "belongs on the command line",
-		"full-sweep --he":                    "cannot ask for help",
-		"full-sweep ; id":                    `unexpected argument ";"`,
-		"full-sweep --precision 'fp8":        "never closed",
-	} {
-		testutil.Contains(t, refuse(t, exitBadUsage, dir, "run --args-env A", "A="+text), want)
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			got, err := splitWords(test.text)
+			testutil.NoError(t, err)
+			if diff := cmp.Diff(test.want, got); diff != "" {
+				t.Errorf("splitWords(%q) (-want +got):\n%s", test.text, diff)
+			}
+		})
 	}
 }
 
@@ -114,11 +161,13 @@ func FuzzArguments(f *testing.F) {
 		}
 		again, err := splitWords(strings.Join(quoted, " "))
 		testutil.NoError(t, err)
-		testutil.Equal(t, "words after quoting", fmt.Sprintf("%q", again), fmt.Sprintf("%q", words))
+		if diff := cmp.Diff(words, again); diff != "" {
+			t.Fatalf("words after quoting (-want +got):\n%s", diff)
+		}
 
 		for _, c := range commands() {
-			var usage usageError
-			if _, err := parseFlags(c.flags(&options{}), words); err != nil && err != errHelp && !errors.As(err, &usage) {
+			_, err := parseFlags(c.flags(&options{}), words)
+			if _, isUsage := errors.AsType[usageError](err); err != nil && err != errHelp && !isUsage {
 				t.Fatalf("%s: %v is not a usage error", c.name, err)
 			}
 		}

@@ -46,8 +46,14 @@ func (inv *invocation) open() (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{ctx: inv.Context, dir: dir, top: disk.Top(dir), typed: map[string]string{}, isOwn: map[string]bool{}}
-	w.root = dir
+	w := &workspace{
+		ctx:   inv.Context,
+		dir:   dir,
+		root:  dir,
+		top:   disk.Top(dir),
+		typed: map[string]string{},
+		isOwn: map[string]bool{},
+	}
 	inv.workspace = w
 	root, err := w.findRoot(inv.overrides.Masters)
 	if err != nil {
@@ -174,4 +180,6 @@ func (f workspaceFiles) sourceOf(name string) fs.FS {
 
 func (f workspaceFiles) Open(name string) (fs.File, error) { return f.sourceOf(name).Open(name) }
 
-func (f workspaceFiles) Stat(name string) (fs.FileInfo, error) { return fs.Stat(f.sourceOf(name), name) }
+func (f workspaceFiles) Stat(name string) (fs.FileInfo, error) {
+	return fs.Stat(f.sourceOf(name), name)
+}

@@ -72,8 +72,8 @@ func (r *Repo) mergeFolder(s sides) (content, error) {
 	children := map[string]*node{}
 	for _, side := range []map[string]*node{ours, theirs} {
 		for name := range side {
-			child := r.merge(sides{ancestor: ancestor[name], ours: ours[name], theirs: theirs[name], later: later[name]})
-			if child != nil {
+			versions := sides{ancestor: ancestor[name], ours: ours[name], theirs: theirs[name], later: later[name]}
+			if child := r.merge(versions); child != nil {
 				children[name] = child
 			}
 		}

@@ -108,4 +108,3 @@ func (r *Repo) WithUntracked(t Tree, folder disk.Folder, patterns []string) (Tre
 	t.root = t.root.withFiles(untracked)
 	return t, nil
 }
-

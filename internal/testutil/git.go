@@ -16,9 +16,18 @@ type Repo struct {
 
 // TempDir is [testing.T.TempDir] with links resolved, as the command sees it.
 func TempDir(t *testing.T) string {
+	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	NoError(t, err)
 	return dir
+}
+
+// Symlink makes a link at path, or skips the test on a system that has none.
+func Symlink(t *testing.T, target, path string) {
+	t.Helper()
+	if err := os.Symlink(target, path); err != nil {
+		t.Skip("cannot make a symbolic link:", err)
+	}
 }
 
 // NewRepo commits files on main, away from the user's git configuration.
@@ -26,13 +35,13 @@ func NewRepo(t *testing.T, files Files) Repo {
 	t.Helper()
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GIT_") {
-			t.Setenv(name, "") // restores it afterwards
+			t.Setenv(name, "") // This restores the variable after the test.
 			NoError(t, os.Unsetenv(name))
 		}
 	}
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	r := Repo{t, TempDir(t)}
+	r := Repo{t: t, Dir: TempDir(t)}
 	r.Git("init", "-q", "-b", "main")
 	r.Commit(files)
 	return r
@@ -40,7 +49,8 @@ func NewRepo(t *testing.T, files Files) Repo {
 
 // Try runs git and returns its output.
 func (r Repo) Try(args ...string) (string, error) {
-	cmd := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "core.editor=true"}, args...)...)
+	config := []string{"-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "core.editor=true"}
+	cmd := exec.Command("git", append(config, args...)...)
 	cmd.Dir = r.Dir
 	out, err := cmd.CombinedOutput()
 	return strings.TrimSpace(string(out)), err

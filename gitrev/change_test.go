@@ -1,0 +1,260 @@
+package gitrev_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/gitrev"
+	"github.com/sweepplan/sweepplan/internal/testutil"
+)
+
+// onePoint matches the sample's config that has a single benchmark.
+const onePoint = "wren-fp4-*"
+
+func entry(key string, fields ...string) string { return testutil.Entry(key, "Tune "+key, fields...) }
+
+// grown gives the config of onePoint more points, from 64 up to a concurrency.
+func grown(sample testutil.Files, concEnd string) testutil.Files {
+	return sample.Replace(testutil.AMD, "conc-end: 64 }", "conc-end: "+concEnd+" }")
+}
+
+// An outcome is what a plan finds in a change.
+type outcome struct {
+	Keys       []string // These are the keys of the new entries.
+	Benchmarks int
+}
+
+func readChange(t *testing.T, dir string, opts gitrev.Options) gitrev.Change {
+	t.Helper()
+	change, err := open(t, dir).Change(opts)
+	testutil.NoError(t, err)
+	return change
+}
+
+func checkPlan(t *testing.T, dir string, opts gitrev.Options, want outcome) {
+	t.Helper()
+	plan, err := readChange(t, dir, opts).Plan(sweepplan.Options{})
+	testutil.NoError(t, err)
+	got := outcome{Benchmarks: len(plan.Jobs.Benchmarks())}
+	for _, e := range plan.Entries {
+		got.Keys = append(got.Keys, e.Entry.ConfigKeys...)
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("the plan of %+v (-want +got):\n%s", opts, diff)
+	}
+}
+
+func TestWhoseConfigsArePlanned(t *testing.T) {
+	// The config has one point on main, two on topic, and three in each working tree.
+	sample := testutil.Sample(t)
+	r := testutil.NewRepo(t, sample)
+	r.Git("checkout", "-q", "-b", "topic")
+	r.Commit(grown(sample, "128").Adding(entry(onePoint)))
+	onTopic := r.Dir
+	onMain := filepath.Join(testutil.TempDir(t), "main")
+	r.Git("worktree", "add", "-q", onMain, "main")
+	bare := testutil.TempDir(t)
+	r.Git("clone", "-q", "--bare", r.Dir, bare)
+	outside := filepath.Join(testutil.TempDir(t), "outside.yaml")
+	edited := grown(sample, "256")
+	edited.Write(t, onTopic)
+	edited.With("new/untracked.yaml", edited[testutil.AMD]).Write(t, onMain)
+	testutil.NoError(t, os.WriteFile(outside, []byte(edited[testutil.AMD]), 0o666))
+
+	tests := []struct {
+		name, dir        string
+		workTree         bool
+		masters          []string
+		wantBenchmarks   int
+		wantFromWorkTree bool
+	}{
+		{name: "a head alone gives its own", dir: onTopic, wantBenchmarks: 2},
+		{name: "a bare repository will do", dir: bare, wantBenchmarks: 2},
+		{
+			name: "a checkout with the head wins",
+			dir:  onTopic, workTree: true, wantBenchmarks: 3, wantFromWorkTree: true,
+		},
+		{name: "another checkout does not", dir: onMain, workTree: true, wantBenchmarks: 2},
+		{
+			name: "nor for a tracked file",
+			dir:  onMain, workTree: true, masters: []string{testutil.AMD}, wantBenchmarks: 2,
+		},
+		{
+			name: "an untracked file is on disk",
+			dir:  onMain, workTree: true, masters: []string{"new/*"}, wantBenchmarks: 3,
+		},
+		{name: "so is one outside", dir: onMain, workTree: true, masters: []string{outside}, wantBenchmarks: 3},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			opts := gitrev.Options{Base: "main", Head: "topic", WorkTree: test.workTree}
+			opts.Settings.Masters = test.masters
+			checkPlan(t, test.dir, opts, outcome{Keys: []string{onePoint}, Benchmarks: test.wantBenchmarks})
+			if got := readChange(t, test.dir, opts).FromWorkTree; got != test.wantFromWorkTree {
+				t.Errorf("FromWorkTree is %v, want %v", got, test.wantFromWorkTree)
+			}
+		})
+	}
+}
+
+func TestABaseThatCannotBeReadIsNotEmpty(t *testing.T) {
+	sample := testutil.Sample(t)
+	for _, name := range []string{testutil.Changelog, testutil.AMD, "configs"} {
+		t.Run("the clone lacks "+name, func(t *testing.T) {
+			r := testutil.NewRepo(t, sample)
+			id := r.Git("rev-parse", "HEAD:"+name)
+			r.Commit(grown(sample, "128").Adding(entry(onePoint, "append-only: true")))
+			testutil.NoError(t, os.Remove(filepath.Join(r.Dir, ".git", "objects", id[:2], id[2:])))
+			_, err := readChange(t, r.Dir, gitrev.Options{Base: "HEAD~1", WorkTree: true}).Plan(sweepplan.Options{})
+			testutil.Contains(t, fmt.Sprint(err), "lacks its content")
+		})
+	}
+	t.Run("the changelog lies in a submodule", func(t *testing.T) {
+		inner := testutil.NewRepo(t, testutil.Files{"log.yaml": sample[testutil.Changelog]})
+		r := testutil.NewRepo(t, sample.With(testutil.Settings, "changelog: sub/log.yaml"))
+		r.Git("-c", "protocol.file.allow=always", "submodule", "add", "-q", inner.Dir, "sub")
+		r.Commit(nil)
+		_, err := readChange(t, r.Dir, gitrev.Options{WorkTree: true}).Plan(sweepplan.Options{})
+		testutil.Contains(t, fmt.Sprint(err), "lies in a submodule")
+	})
+}
+
+func TestAfterACrissCrossEveryForkCounts(t *testing.T) {
+	sample := testutil.Sample(t)
+	r := testutil.NewRepo(t, sample)
+	r.Git("branch", "topic")
+	r.Commit(sample.Replace(testutil.AMD, "v1.4", "v1.5").Adding(entry("heron-*")))
+	r.Git("tag", "first")
+	r.Git("checkout", "-q", "topic")
+	r.Commit(grown(sample, "128").Adding(entry("wren-*")))
+	both := sample.Replace(testutil.AMD, "v1.4", "v1.5").Adding(entry("heron-*"), entry("wren-*"))
+	merge := func(into, from string) {
+		r.Git("checkout", "-q", into)
+		r.Git("merge", "-q", "-s", "ours", "--no-commit", from)
+		r.Commit(grown(both, "128"))
+	}
+	merge("main", "topic")
+	merge("topic", "first")
+	if forks := strings.Fields(r.Git("merge-base", "--all", "main", "topic")); len(forks) != 2 {
+		t.Fatalf("the forks are %v, want two", forks)
+	}
+	r.Commit(grown(both, "256").Adding(entry(onePoint, "append-only: true")))
+	want := outcome{Keys: []string{onePoint}, Benchmarks: 1}
+	for _, base := range []string{"", "main"} {
+		checkPlan(t, r.Dir, gitrev.Options{Base: base, WorkTree: true}, want)
+	}
+}
+
+func TestEveryBranchOfAnUnfinishedMergeCounts(t *testing.T) {
+	sample := testutil.Sample(t)
+	r := testutil.NewRepo(t, sample)
+	r.Git("branch", "topic")
+	r.Git("branch", "other")
+	r.Commit(sample.Replace(testutil.NVIDIA, "trt:0.9", "trt:1.0"))
+	r.Git("checkout", "-q", "other")
+	r.Commit(testutil.Files{"notes": "text"})
+	r.Git("checkout", "-q", "topic")
+	r.Commit(grown(sample, "128").Adding(entry(onePoint, "append-only: true")))
+	r.Git("merge", "-q", "--no-commit", "other", "main")
+
+	// If main's new image counted as part of the change, that would not be append-only.
+	checkPlan(t, r.Dir, gitrev.Options{WorkTree: true}, outcome{Keys: []string{onePoint}, Benchmarks: 1})
+}
+
+func TestAncestorOfAConflict(t *testing.T) {
+	// Each case runs git commands on topic, whose file conflicts with main's.
+	tests := []struct {
+		name     string
+		commands []string
+		want     string // This is the file's text in the ancestor, or "" if there is none.
+	}{
+		{name: "nothing is unfinished"},
+		{name: "a merge", commands: []string{"merge main"}, want: "first"},
+		{name: "a rebase", commands: []string{"rebase main"}, want: "first"},
+		{name: "a rebase by patches", commands: []string{"rebase --apply main"}, want: "first"},
+		{name: "a cherry-pick", commands: []string{"cherry-pick main"}, want: "first"},
+		{name: "a finished rebase", commands: []string{"rebase main", "add -A", "rebase --continue"}},
+		{name: "a left-over REBASE_HEAD", commands: []string{"update-ref REBASE_HEAD HEAD"}},
+		{name: "a revert within a rebase", commands: []string{"rebase main", "commit -am x", "revert HEAD~1"}},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			r := testutil.NewRepo(t, testutil.Files{"file": "first"})
+			r.Git("branch", "topic")
+			r.Commit(testutil.Files{"file": "main"})
+			r.Git("checkout", "-q", "topic")
+			r.Commit(testutil.Files{"file": "topic"})
+			for _, command := range test.commands {
+				out, err := r.Try(strings.Fields(command)...)
+				if err != nil && !strings.Contains(out, "CONFLICT") {
+					t.Fatalf("git %s: %v\n%s", command, err, out)
+				}
+			}
+			var got []byte
+			if ancestor := readChange(t, r.Dir, gitrev.Options{WorkTree: true}).Ancestor; ancestor != nil {
+				var err error
+				got, err = fs.ReadFile(ancestor, "file")
+				testutil.NoError(t, err)
+			}
+			if string(got) != test.want {
+				t.Errorf("the ancestor has %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestTheChangelogHasTheLineEndsThatGitStores(t *testing.T) {
+	tests := []struct{ name, autocrlf, committed, want string }{
+		{name: "git converts it", autocrlf: "true", committed: "# a\n", want: "# a\n# b\n"},
+		{name: "git converts nothing", autocrlf: "false", committed: "# a\n", want: "# a\r\n# b\r\n"},
+		{name: "git has stored it with CRLF", autocrlf: "true", committed: "# a\r\n", want: "# a\r\n# b\r\n"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			r := testutil.NewRepo(t, testutil.Sample(t).With(testutil.Changelog, test.committed).In("sub"))
+			r.Git("config", "core.autocrlf", test.autocrlf)
+			testutil.Files{testutil.Changelog: "# a\r\n# b\r\n"}.In("sub").Write(t, r.Dir)
+			change := readChange(t, r.Dir, gitrev.Options{WorkTree: true})
+			got, err := fs.ReadFile(change.Head, "sub/"+testutil.Changelog)
+			testutil.NoError(t, err)
+			if string(got) != test.want {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestAProjectThatMovedKeepsItsHistory(t *testing.T) {
+	sample := testutil.Sample(t)
+	want := outcome{Keys: []string{onePoint}, Benchmarks: 1}
+	tests := []struct{ name, from, to string }{
+		{name: "it moves down", from: ".", to: "e2e"},
+		{name: "it moves aside", from: "old", to: "e2e"},
+		{name: "it moves up", from: "old", to: "."},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			r := testutil.NewRepo(t, sample.In(test.from).With("README", ""))
+			r.Git("checkout", "-q", "-b", "topic")
+			r.Git("rm", "-qr", "--", ".", ":!README")
+			r.Commit(sample.Adding(entry(onePoint)).In(test.to))
+			opts := gitrev.Options{Base: "main", Head: "topic", WorkTree: true}
+			checkPlan(t, r.Dir, opts, want)
+			checkPlan(t, filepath.Join(r.Dir, test.to), opts, want)
+			r.Git("checkout", "-q", "main")
+			checkPlan(t, filepath.Join(r.Dir, test.from), opts, want)
+		})
+	}
+	t.Run("a second project has not moved", func(t *testing.T) {
+		r := testutil.NewRepo(t, sample.In("first"))
+		r.Commit(sample.With(testutil.Changelog, entry(onePoint)).In("second"))
+		checkPlan(t, filepath.Join(r.Dir, "second"), gitrev.Options{Base: "HEAD~1", Head: "HEAD"}, want)
+	})
+}
