@@ -26,7 +26,7 @@ const (
 )
 
 // bucketOrder is the order of the lines of outputs, and of shards.
-var bucketOrder = slices.Concat([]jobsplit.Bucket{jobsplit.Canary}, jobsplit.AllBuckets())
+var bucketOrder = jobsplit.CanaryAndAllBuckets()
 
 // OutputsOf returns one "name=[...]" line for each bucket, to append to the file
 // that GITHUB_OUTPUT names. No value holds a line break. All eight buckets must be
