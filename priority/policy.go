@@ -7,6 +7,7 @@
 //	adjustments:
 //	  event: { push: 2.0 }
 //	  multi-node: 1.25
+//	  additional-node: -0.01
 //	  agentic: 1.0
 //	  eval-only: -0.5
 //	  precision: { fp4: 0.75 }
@@ -18,10 +19,14 @@
 //	  checklist-complete: { names: [checked], adjustment: 0.25 }
 //	  patchwork: { names: [patched], score: 0, waived-by: [patch-approved] }
 //
-// A job's score is base-score plus each adjustment that fits it. Tables match
-// by exact value, except framework-prefix: of that, the first key counts that
-// equals the framework or is followed in it by "-". A patchwork label that is
-// not waived replaces the whole score.
+// A job's score is base-score plus each adjustment that fits it. The adjustment
+// additional-node is added once for each node after the first. Tables match by
+// exact value, except framework-prefix, where the first key counts that equals the
+// framework or is followed in it by "-". A patchwork label that is not waived
+// replaces the whole score.
+//
+// A policy that wants no label for them may write adjustments.checklist-complete
+// and a top-level patchwork-score instead. Only [Run.Criteria] then gives them.
 package priority
 
 import (
@@ -33,18 +38,29 @@ import (
 
 // A Policy is a parsed policy file. It is safe for use by several goroutines.
 type Policy struct {
-	base                                             *big.Rat // each number may be nil, for zero
-	multiNode, agentic, evalOnly                     *big.Rat
-	event, precision, specDecoding, framework, model table
+	base *big.Rat
 
-	skipQueue                   string
-	checklist                   []string
-	checklistAdjustment         *big.Rat
-	patchwork, patchworkWaivers []string
-	patchworkScore              *big.Rat
+	// These numbers are nil where the file leaves them out.
+	multiNode      *big.Rat
+	additionalNode *big.Rat
+	agentic        *big.Rat
+	evalOnly       *big.Rat
+	checklist      *big.Rat
+	patchworkScore *big.Rat
+
+	event        table
+	precision    table
+	specDecoding table
+	framework    table
+	model        table
+
+	skipQueueLabel  string
+	checklistLabels []string
+	patchworkLabels []string
+	waiverLabels    []string
 }
 
-// A table is adjustments by name, in file order.
+// A table is adjustments by name, in the order of the file.
 type table []adjustment
 
 type adjustment struct {
@@ -59,36 +75,40 @@ func Parse(name string, data []byte) (*Policy, error) {
 	if !root.IsSet() {
 		root.Report(root.Pos(), diag.MissingField, "the policy is empty", "add version: 1 and a base-score")
 	}
-	f := root.Fields("version", "base-score", "adjustments", "labels")
-	f.Require("version", "base-score")
-	if version := f.Get("version"); version.Int(0) != 1 && version.IsSet() {
+	top := root.Fields("version", "base-score", "patchwork-score", "adjustments", "labels")
+	top.Require("version", "base-score")
+	if version := top.Get("version"); version.IsSet() && version.Int(0) != 1 {
 		version.Invalid("only version 1 of the policy format is known", "write version: 1")
 	}
-	adjust := f.Get("adjustments").Fields("event", "multi-node", "agentic", "eval-only", "precision", "spec-decoding", "framework-prefix", "model-prefix")
-	labels := f.Get("labels").Fields("skip-queue", "checklist-complete", "patchwork")
-	skip := labels.Get("skip-queue").Fields("name")
-	skip.Require("name")
+	adjustments := top.Get("adjustments").Fields(
+		"event", "multi-node", "additional-node", "agentic", "eval-only", "checklist-complete",
+		"precision", "spec-decoding", "framework-prefix", "model-prefix",
+	)
+	labels := top.Get("labels").Fields("skip-queue", "checklist-complete", "patchwork")
+	skipQueue := labels.Get("skip-queue").Fields("name")
+	skipQueue.Require("name")
 	checklist := labels.Get("checklist-complete").Fields("names", "adjustment")
 	checklist.Require("names", "adjustment")
 	patchwork := labels.Get("patchwork").Fields("names", "score", "waived-by")
 	patchwork.Require("names", "score")
 
 	p := &Policy{
-		base:                f.Get("base-score").Decimal(),
-		multiNode:           adjust.Get("multi-node").Decimal(),
-		agentic:             adjust.Get("agentic").Decimal(),
-		evalOnly:            adjust.Get("eval-only").Decimal(),
-		event:               decodeTable(adjust.Get("event")),
-		precision:           decodeTable(adjust.Get("precision")),
-		specDecoding:        decodeTable(adjust.Get("spec-decoding")),
-		framework:           decodeTable(adjust.Get("framework-prefix")),
-		model:               decodeTable(adjust.Get("model-prefix")),
-		skipQueue:           skip.Get("name").Name(),
-		checklist:           decodeNames(checklist.Get("names")),
-		checklistAdjustment: checklist.Get("adjustment").Decimal(),
-		patchwork:           decodeNames(patchwork.Get("names")),
-		patchworkWaivers:    decodeNames(patchwork.Get("waived-by")),
-		patchworkScore:      patchwork.Get("score").Decimal(),
+		base:            top.Get("base-score").Decimal(),
+		multiNode:       adjustments.Get("multi-node").Decimal(),
+		additionalNode:  adjustments.Get("additional-node").Decimal(),
+		agentic:         adjustments.Get("agentic").Decimal(),
+		evalOnly:        adjustments.Get("eval-only").Decimal(),
+		checklist:       decodeEither(adjustments, "checklist-complete", checklist.Get("adjustment")),
+		patchworkScore:  decodeEither(top, "patchwork-score", patchwork.Get("score")),
+		event:           decodeTable(adjustments.Get("event")),
+		precision:       decodeTable(adjustments.Get("precision")),
+		specDecoding:    decodeTable(adjustments.Get("spec-decoding")),
+		framework:       decodeTable(adjustments.Get("framework-prefix")),
+		model:           decodeTable(adjustments.Get("model-prefix")),
+		skipQueueLabel:  skipQueue.Get("name").Name(),
+		checklistLabels: decodeNames(checklist.Get("names")),
+		patchworkLabels: decodeNames(patchwork.Get("names")),
+		waiverLabels:    decodeNames(patchwork.Get("waived-by")),
 	}
 	if err := file.Errors().Err(); err != nil {
 		return nil, err
@@ -96,11 +116,28 @@ func Parse(name string, data []byte) (*Policy, error) {
 	return p, nil
 }
 
-func decodeNames(v yamldoc.Value) []string { return yamldoc.Each(v.List(), yamldoc.Value.Name) }
+// decodeEither reads a number that may be written as the named field or with its
+// labels, but not in both places.
+func decodeEither(fields yamldoc.Fields, name string, withLabels yamldoc.Value) *big.Rat {
+	alone := fields.Get(name)
+	if !withLabels.IsSet() {
+		return alone.Decimal()
+	}
+	if alone.IsSet() {
+		message := name + " is also given under labels, at " + withLabels.KeyPos().String()
+		alone.Report(alone.KeyPos(), diag.DuplicateKey, message, "remove one of the two")
+	}
+	return withLabels.Decimal()
+}
 
-func decodeTable(v yamldoc.Value) (t table) {
-	for _, p := range v.Pairs() {
-		t = append(t, adjustment{p.Key, p.Decimal()})
+func decodeNames(v yamldoc.Value) []string {
+	return yamldoc.Each(v.List(), yamldoc.Value.Name)
+}
+
+func decodeTable(v yamldoc.Value) table {
+	var t table
+	for _, pair := range v.Pairs() {
+		t = append(t, adjustment{name: pair.Key, value: pair.Decimal()})
 	}
 	return t
 }
