@@ -10,14 +10,18 @@ import (
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/project"
+	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/priority"
 )
 
 type priorityOptions struct {
-	priority                 bool
-	policy, input            string
-	event, namespace         string
-	labelsJSON, criteriaJSON string
+	priority     bool
+	policy       string
+	input        string
+	event        string
+	namespace    string
+	labelsJSON   string
+	criteriaJSON string
 }
 
 func priorityCommand() command {
@@ -39,7 +43,7 @@ func (o *options) priorityFlags() []flag {
 		valueFlag("--event-name", "NAME", &o.event, anyText, "the event that started the run, such as push"),
 		valueFlag("--labels-json", "JSON", &o.labelsJSON, anyText, "the pull request's labels, as a list"),
 		valueFlag("--criteria-json", "JSON", &o.criteriaJSON, anyText, "count only these adjustments, as a list"),
-		valueFlag("--queue-namespace", "TEXT", &o.namespace, anyText, "keeps queue tokens of runs apart (default local)"),
+		valueFlag("--queue-namespace", "TEXT", &o.namespace, anyText, "keeps runs' queue tokens apart (default local)"),
 		valueFlag("--pr-number", "N", &o.prNumber, atLeast(0), "the pull request, for skip-queue-pr"),
 	}
 }
@@ -62,31 +66,57 @@ func (inv *invocation) runPriority() ([]byte, error) {
 	if err != nil {
 		return nil, project.Unreadable(name, err)
 	}
-	text, err = inv.prioritize(name, text)
+	policy, run, err := inv.readPolicy()
+	if err != nil {
+		return nil, err
+	}
+	text, err = policy.Annotate(name, text, run)
 	return append(text, '\n'), err
 }
 
-func (inv *invocation) prioritize(name string, text []byte) ([]byte, error) {
-	w := inv.workspace
-	run := priority.Run{Event: inv.event, Namespace: inv.namespace, PRNumber: inv.prNumber}
-	errs := append(decodeList("--labels-json", inv.labelsJSON, &run.Labels), decodeList("--criteria-json", inv.criteriaJSON, &run.Criteria)...)
-
-	policyName := cmp.Or(w.name(inv.policy), project.Policy)
-	data, err := project.ReadFile(w.files, policyName)
-	if err != nil {
-		return nil, append(errs, project.Unreadable(policyName, err)...)
+// withPriorities scores the jobs of the buckets, if a flag asks for that.
+func (inv *invocation) withPriorities(buckets jobsplit.Buckets) (jobsplit.Buckets, error) {
+	if !inv.priority {
+		return buckets, nil
 	}
-	policy, err := priority.Parse(policyName, data)
-	if err := append(errs, diag.From(err)...).Err(); err != nil {
+	policy, run, err := inv.readPolicy()
+	if err != nil {
 		return nil, err
 	}
-	return policy.Annotate(name, text, run)
+	return policy.AnnotateBuckets(buckets, run)
 }
 
-// decodeList leaves to nil for empty text and for null.
-func decodeList(flag, text string, to *[]string) diag.List {
-	if strings.TrimSpace(text) != "" && json.Unmarshal([]byte(text), to) != nil {
-		return diag.List{diag.NewError(diag.Pos{}, diag.InvalidValue, flag+" must be a JSON list of strings, not "+english.Quote(text), `write it like ["a", "b"]`)}
+// readPolicy returns the priority policy, and the run that the flags describe.
+func (inv *invocation) readPolicy() (*priority.Policy, priority.Run, error) {
+	labels, labelErrs := decodeList("--labels-json", inv.labelsJSON)
+	criteria, criteriaErrs := decodeList("--criteria-json", inv.criteriaJSON)
+	errs := append(labelErrs, criteriaErrs...)
+	run := priority.Run{
+		Event:     inv.event,
+		Labels:    labels,
+		Criteria:  criteria,
+		Namespace: inv.namespace,
+		PRNumber:  inv.prNumber,
 	}
-	return nil
+
+	name := cmp.Or(inv.workspace.name(inv.policy), project.Policy)
+	data, err := project.ReadFile(inv.workspace.files, name)
+	if err != nil {
+		return nil, run, append(errs, project.Unreadable(name, err)...)
+	}
+	policy, err := priority.Parse(name, data)
+	return policy, run, append(errs, diag.From(err)...).Err()
+}
+
+// decodeList reads the JSON list of a flag. Empty text and null give nil.
+func decodeList(flagName, text string) ([]string, diag.List) {
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	var list []string
+	if err := json.Unmarshal([]byte(text), &list); err != nil {
+		message := flagName + " must be a JSON list of strings, not " + english.Quote(text)
+		return nil, diag.List{diag.NewError(diag.Pos{}, diag.InvalidValue, message, `write it like ["a", "b"]`)}
+	}
+	return list, nil
 }
