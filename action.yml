@@ -3,19 +3,23 @@ description: Plans GPU benchmark and eval jobs, outputs a matrix for each bucket
 
 inputs:
   command:
-    description: plan (the new changelog entries), sweep (what args says), check (findings only), verify (results against a plan) or rerun (the jobs for its gaps).
+    description: >-
+      plan (the new changelog entries), sweep (what args says), check (findings only), show (the jobs of a stored plan),
+      verify (results against a stored plan) or rerun (the jobs that have no result).
     default: 'plan'
   args:
     description: For sweep, a full-sweep or test-config command line. No shell reads it.
     default: ''
   base-ref:
-    description: The revision before the change. The default, also for the zeros of a new branch, is the fork from the default branch.
+    description: >-
+      The revision before the change. If it is empty, or the zeros of a new branch, it is the commit where the change
+      left the repository's default branch.
     default: ''
   head-ref:
     description: The revision whose changelog is read. The default is the working tree.
     default: ''
   trim-conc:
-    description: Benchmark each recipe at its lowest concurrency only.
+    description: Benchmark each setup at its lowest concurrency only.
     default: 'false'
   evals-only:
     description: Start no benchmarks.
@@ -29,18 +33,31 @@ inputs:
   allow-empty:
     description: Plan no jobs, and not fail, if there is no new entry.
     default: 'false'
+  bind-command:
+    description: >-
+      For plan, check and sweep, the launcher's program that answers for each row. No shell reads it. It is started
+      once to check a change, and once to list jobs.
+    default: ''
   fingerprint-command:
-    description: For plan, the launcher's program that gives each benchmark its recipe-fingerprint. It runs once, with no shell.
+    description: >-
+      For plan, the launcher's program that gives each benchmark its recipe-fingerprint. It runs once, with no shell.
+      It cannot be combined with bind-command.
     default: ''
   save-plan:
     description: Also write the jobs to this file, for a later verify.
     default: ''
   plan:
-    description: For verify and rerun, the file of save-plan or a folder of shards.
+    description: For show, verify and rerun, the file of save-plan, another planner's JSON, or a folder of shards.
     default: ''
   results:
     description: For verify and rerun, a folder or file of results on each line, one for each attempt.
     default: ''
+  skip-scenarios:
+    description: For show, verify and rerun, the scenarios whose rows are left out, separated by spaces or line breaks.
+    default: ''
+  metadata:
+    description: For show and rerun, also output the stored plan's changelog-metadata. It fails if the plan has none.
+    default: 'false'
   strict:
     description: Fail on a warning too, or in verify on an unexpected result.
     default: 'false'
@@ -51,8 +68,13 @@ inputs:
     description: Move one cheap benchmark to canary-config.
     default: 'false'
   priority:
-    description: Add priorities and queue tokens, by configs/ci-priority.yaml.
+    description: Add priorities and queue tokens.
     default: 'false'
+  policy:
+    description: >-
+      For priority, the policy file. The default is configs/ci-priority.yaml in the checkout, which the change itself
+      can edit, so give a copy of the base's.
+    default: ''
   labels-json:
     description: For priority, the pull request's labels as a JSON list.
     default: ''
@@ -71,7 +93,7 @@ inputs:
 
 outputs:
   changelog-metadata:
-    description: For plan, the refs and the new entries, as a JSON object.
+    description: For plan, or with the input metadata, the refs and the new entries, as a JSON object.
     value: ${{ steps.sweepplan.outputs.changelog-metadata }}
   canary-config:
     description: The benchmark to run first, if canary is true, as a JSON list.
@@ -118,6 +140,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       run: bash "$GITHUB_ACTION_PATH/internal/action/run.sh"
       env:
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_BASE_REF: ${{ inputs.base-ref }}
@@ -127,14 +150,18 @@ runs:
         INPUT_ALL_EVALS: ${{ inputs.all-evals }}
         INPUT_ALLOW_REMOVED: ${{ inputs.allow-removed }}
         INPUT_ALLOW_EMPTY: ${{ inputs.allow-empty }}
+        INPUT_BIND_COMMAND: ${{ inputs.bind-command }}
         INPUT_FINGERPRINT_COMMAND: ${{ inputs.fingerprint-command }}
         INPUT_SAVE_PLAN: ${{ inputs.save-plan }}
         INPUT_PLAN: ${{ inputs.plan }}
         INPUT_RESULTS: ${{ inputs.results }}
+        INPUT_SKIP_SCENARIOS: ${{ inputs.skip-scenarios }}
+        INPUT_METADATA: ${{ inputs.metadata }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_PR_NUMBER: ${{ inputs.pr-number }}
         INPUT_CANARY: ${{ inputs.canary }}
         INPUT_PRIORITY: ${{ inputs.priority }}
+        INPUT_POLICY: ${{ inputs.policy }}
         INPUT_LABELS_JSON: ${{ inputs.labels-json }}
         INPUT_CRITERIA_JSON: ${{ inputs.criteria-json }}
         INPUT_SHARDS_DIR: ${{ inputs.shards-dir }}

@@ -26,6 +26,17 @@ jobs:
         with:
           submodules: true
           fetch-depth: 0 # the base revision must be there
+      - name: Take the base's priority policy, so that a change cannot raise its own
+        env:
+          BASE: ${{ github.event.before }}
+          POLICY: configs/ci-priority.yaml
+        run: |
+          # A force push leaves the base on no branch. If it is gone, the next step says so.
+          git fetch --quiet --no-tags origin "$BASE" || true
+          if ! git show "$BASE:$POLICY" > "$RUNNER_TEMP/ci-priority.yaml"; then
+            echo "::notice::The base has no priority policy, so this commit's is used."
+            cp "$POLICY" "$RUNNER_TEMP/ci-priority.yaml"
+          fi
       - id: plan
         uses: ./tools/sweepplan
         with:
@@ -33,6 +44,7 @@ jobs:
           allow-empty: true
           canary: true
           priority: true
+          policy: ${{ runner.temp }}/ci-priority.yaml
           save-plan: plan.json
       - uses: actions/upload-artifact@v6
         with:

@@ -1,5 +1,5 @@
-# Runs one job on its runner, with a launcher that your project provides. It leaves
-# its results as JSON under results/.
+# Runs one job on its runner, with a launcher that your project provides. The launcher
+# must leave its results as JSON files in results/.
 name: Job
 
 on:
@@ -32,11 +32,22 @@ jobs:
     timeout-minutes: 780 # GitHub's default of 360 is too short for real jobs
     steps:
       - uses: actions/checkout@v5
+      # A self-hosted runner keeps the files of its last job. The receipt tells verify
+      # which job the results beside it belong to.
+      - id: receipt
+        name: Empty results/ and write the receipt
+        env:
+          JOB: ${{ inputs.job }}
+        run: |
+          rm -rf results
+          mkdir results
+          printf '%s\n' "$JOB" > results/sweepplan-job.json
       - env:
           KIND: ${{ inputs.kind }}
           JOB: ${{ inputs.job }}
         run: ./launch "$KIND" "$JOB"
-      - if: always()
+      # If that step did not succeed, as after a failed checkout, results/ may be another job's.
+      - if: always() && steps.receipt.outcome == 'success'
         uses: actions/upload-artifact@v6
         with:
           name: result-${{ inputs.id }}

@@ -40,26 +40,28 @@ jobs:
       - uses: actions/checkout@v5
         with:
           submodules: true
+      # The earlier run's verify.yml uploaded this artifact when its jobs had ended.
       - uses: actions/download-artifact@v7
         with:
-          name: plan
-          path: earlier
+          name: plan-and-results
+          path: ${{ runner.temp }}/earlier
           run-id: ${{ inputs.run-id }}
           github-token: ${{ github.token }}
-      - uses: actions/download-artifact@v7
-        with:
-          pattern: result-*
-          path: earlier/results
-          run-id: ${{ inputs.run-id }}
-          github-token: ${{ github.token }}
-      - run: mkdir -p earlier/results # there may be none
+      - run: mkdir -p "$RUNNER_TEMP/earlier/results" # there may be none
+      - name: Take the default branch's priority policy, so that a branch cannot raise its own
+        env:
+          BRANCH: ${{ github.event.repository.default_branch }}
+        run: |
+          git fetch --quiet --no-tags --depth=1 origin "refs/heads/$BRANCH"
+          git show FETCH_HEAD:configs/ci-priority.yaml > "$RUNNER_TEMP/ci-priority.yaml"
       - id: plan
         uses: ./tools/sweepplan
         with:
           command: rerun
-          plan: earlier/plan.json
-          results: earlier/results
+          plan: ${{ runner.temp }}/earlier/plan.json
+          results: ${{ runner.temp }}/earlier/results
           priority: true
+          policy: ${{ runner.temp }}/ci-priority.yaml
           save-plan: plan.json
           shards-dir: shards
       - uses: actions/upload-artifact@v6

@@ -1,9 +1,11 @@
+// Package action tests the GitHub action, the example workflows and the hook. The
+// tests do what a runner would do with their scripts.
 package action
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
+	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/goccy/go-yaml"
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/jobsplit"
@@ -21,222 +24,429 @@ import (
 )
 
 type step struct {
-	ID, Uses, Run string
-	Env           map[string]string
+	ID, If, Name, Uses, Run string
+	Env, With               map[string]string
 }
 
-type metadata struct {
+type actionFile struct {
 	Inputs  map[string]struct{ Default string }
 	Outputs map[string]struct{ Value string }
 	Runs    struct{ Steps []step }
 }
 
-func readYAML[T any](t *testing.T, path string) (v T, text string) {
+// readYAML reads a file of this repository.
+func readYAML[T any](t *testing.T, name string) T {
+	t.Helper()
+	var value T
+	testutil.NoError(t, yaml.Unmarshal([]byte(readFile(t, filepath.Join(testutil.Root(), name))), &value))
+	return value
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
 	data, err := os.ReadFile(path)
 	testutil.NoError(t, err)
-	testutil.NoError(t, yaml.Unmarshal(data, &v))
-	return v, string(data)
+	return string(data)
 }
+
+// A runner runs steps in a folder. Its temporary folder outlasts them, so that the
+// command is built only once.
+type runner struct{ dir, temp string }
 
 type outcome struct {
-	err          error
+	failed       bool
 	log, summary string
-	outputs      map[string]string // of the action, as its caller sees them
+	outputs      map[string]string
 }
 
-// run does what the runner does with the action's own step, in a repository.
-func run(t *testing.T, dir, temp string, inputs map[string]string) outcome {
+// runStep runs a step's script. The contexts give the value of each expression in
+// its env, such as "inputs.args".
+func (r runner) runStep(t *testing.T, s step, contexts map[string]string) outcome {
+	t.Helper()
 	if _, err := exec.LookPath("bash"); err != nil || runtime.GOOS == "windows" {
 		t.Skip("the script needs bash and POSIX paths")
 	}
-	action, _ := readYAML[metadata](t, "../../action.yml")
-	s := action.Runs.Steps[len(action.Runs.Steps)-1]
-	testutil.Files{"output": "", "summary": ""}.Write(t, temp)
+	testutil.Files{"output": "", "summary": ""}.Write(t, r.temp)
 	cmd := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", s.Run)
-	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "GITHUB_ACTION_PATH="+testutil.Root(), "RUNNER_TEMP="+temp,
-		"GITHUB_OUTPUT="+filepath.Join(temp, "output"), "GITHUB_STEP_SUMMARY="+filepath.Join(temp, "summary"),
-		"GITHUB_EVENT_NAME=push", "GITHUB_RUN_ID=1", "GITHUB_RUN_ATTEMPT=1", "GITHUB_JOB=plan", "GITHUB_ACTION=plan")
-	for name, expression := range s.Env {
-		input := strings.TrimSuffix(strings.TrimPrefix(expression, "${{ inputs."), " }}")
-		cmd.Env = append(cmd.Env, name+"="+cmp.Or(inputs[input], action.Inputs[input].Default))
+	cmd.Dir = r.dir
+	cmd.Env = append(os.Environ(),
+		"GITHUB_ACTION_PATH="+testutil.Root(),
+		"GITHUB_OUTPUT="+filepath.Join(r.temp, "output"),
+		"GITHUB_STEP_SUMMARY="+filepath.Join(r.temp, "summary"),
+		"RUNNER_TEMP="+r.temp,
+		"GITHUB_EVENT_NAME=push", "GITHUB_RUN_ID=1", "GITHUB_RUN_ATTEMPT=1", "GITHUB_JOB=plan", "GITHUB_ACTION=plan",
+	)
+	for name, value := range s.Env {
+		if expression, ok := strings.CutPrefix(value, "${{ "); ok {
+			value = contexts[strings.TrimSuffix(expression, " }}")]
+		}
+		cmd.Env = append(cmd.Env, name+"="+value)
 	}
 	log, err := cmd.CombinedOutput()
-	summary, _ := os.ReadFile(filepath.Join(temp, "summary"))
-	written, _ := os.ReadFile(filepath.Join(temp, "output"))
-
-	o := outcome{err, string(log), string(summary), map[string]string{}}
-	for _, line := range strings.FieldsFunc(string(written), func(r rune) bool { return r == '\n' }) {
-		name, value, _ := strings.Cut(line, "=")
-		testutil.Equal(t, "output "+name, action.Outputs[name].Value, "${{ steps."+s.ID+".outputs."+name+" }}")
+	o := outcome{
+		failed:  err != nil,
+		log:     string(log),
+		summary: readFile(t, filepath.Join(r.temp, "summary")),
+		outputs: map[string]string{},
+	}
+	for line := range strings.Lines(readFile(t, filepath.Join(r.temp, "output"))) {
+		name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
 		o.outputs[name] = value
 	}
 	return o
 }
 
-func (o outcome) counts(t *testing.T) (counts []int) {
-	if o.err != nil {
-		t.Fatalf("%v\n%s", o.err, o.log)
+type inputs map[string]string
+
+// runAction runs the action's own step, in a repository whose default branch is trunk.
+func (r runner) runAction(t *testing.T, given inputs) outcome {
+	t.Helper()
+	action := readYAML[actionFile](t, "action.yml")
+	contexts := map[string]string{"github.event.repository.default_branch": "trunk"}
+	for name, input := range action.Inputs {
+		contexts["inputs."+name] = input.Default
 	}
-	for _, b := range append(jobsplit.AllBuckets(), jobsplit.Canary) {
-		var items []json.RawMessage
-		testutil.NoError(t, json.Unmarshal([]byte(o.outputs[string(b)]), &items))
-		counts = append(counts, len(items))
+	for name, value := range given {
+		if _, ok := action.Inputs[name]; !ok {
+			t.Fatalf("the action has no input %s", name)
+		}
+		contexts["inputs."+name] = value
 	}
-	return counts
+	s := action.Runs.Steps[len(action.Runs.Steps)-1]
+	o := r.runStep(t, s, contexts)
+	for name := range o.outputs {
+		if action.Outputs[name].Value != "${{ steps."+s.ID+".outputs."+name+" }}" {
+			t.Errorf("action.yml does not pass on the output %s", name)
+		}
+	}
+	return o
 }
 
-func TestTheScript(t *testing.T) {
-	sample := testutil.Sample(t)
-	repo, temp := testutil.NewRepo(t, sample), t.TempDir()
-	repo.Commit(sample.Adding(testutil.Entry("*", "Rerun evals\n::error::x")))
-	with := func(pairs ...string) outcome {
-		inputs := map[string]string{}
-		for pair := range slices.Chunk(pairs, 2) {
-			inputs[pair[0]] = pair[1]
+// counts is the length of each bucket's output that is not empty.
+type counts map[jobsplit.Bucket]int
+
+func (o outcome) checkCounts(t *testing.T, want counts) {
+	t.Helper()
+	if o.failed {
+		t.Fatalf("the step failed:\n%s", o.log)
+	}
+	got := counts{}
+	for _, bucket := range jobsplit.CanaryAndAllBuckets() {
+		var items []json.RawMessage
+		testutil.NoError(t, json.Unmarshal([]byte(o.outputs[string(bucket)]), &items))
+		if len(items) > 0 {
+			got[bucket] = len(items)
 		}
-		return run(t, repo.Dir, temp, inputs)
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("outputs (-want +got):\n%s", diff)
+	}
+}
+
+// checkReports compares the first word of each report's heading in the step summary.
+func (o outcome) checkReports(t *testing.T, want ...string) {
+	t.Helper()
+	var got []string
+	for _, match := range regexp.MustCompile(`(?:\A|\n\n)## (\w+)`).FindAllStringSubmatch(o.summary, -1) {
+		got = append(got, match[1])
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("reports (-want +got):\n%s\nin:\n%s", diff, o.summary)
+	}
+}
+
+const (
+	wren      = "wren-fp4-mi355x-vllm"
+	wrenSweep = "test-config --config-keys *-fp4-mi355x-*"
+)
+
+// wrenJobs are the jobs of that config.
+var wrenJobs = counts{jobsplit.Single: 1, jobsplit.SingleEvals: 1}
+
+// newChange returns a repository whose last commit adds an entry for wren, which
+// draws a warning. The default branch is at the commit before.
+func newChange(t *testing.T) testutil.Repo {
+	sample := testutil.Sample(t)
+	repo := testutil.NewRepo(t, sample)
+	repo.Git("update-ref", "refs/remotes/origin/trunk", "HEAD")
+	repo.Commit(sample.Adding(testutil.Entry(wren, "Rerun evals\n::error::x")))
+	return repo
+}
+
+func TestTheActionOutputsJobs(t *testing.T) {
+	repo := newChange(t)
+	r := runner{dir: repo.Dir, temp: t.TempDir()}
+	testutil.Files{"base-policy.yaml": "{version: 1, base-score: 42}"}.Write(t, r.temp)
+	changeReports := []string{"Check", "Plan", "Diff"}
+	tests := []struct {
+		name        string
+		inputs      inputs
+		want        counts
+		wantReports []string
+		wantOutputs map[string]string // a part of each
+		wantLog     string
+	}{
+		{
+			name:        "a plan is annotated, and has its metadata",
+			inputs:      inputs{"base-ref": "HEAD~1"},
+			want:        wrenJobs,
+			wantReports: changeReports,
+			wantOutputs: map[string]string{"changelog-metadata": `{"base_ref":"HEAD~1","entries":[{`},
+			wantLog:     "::warning file=perf-changelog.yaml,line=19,col=1,title=missing-evals-only::",
+		},
+		{
+			name:        "a new branch is compared with the event's default branch",
+			inputs:      inputs{"base-ref": strings.Repeat("0", 40)},
+			want:        wrenJobs,
+			wantReports: changeReports,
+		},
+		{
+			name:        "no new entry may be allowed",
+			inputs:      inputs{"base-ref": "HEAD", "allow-empty": "true"},
+			want:        counts{},
+			wantReports: changeReports,
+		},
+		{
+			name:        "a switch reaches the plan",
+			inputs:      inputs{"evals-only": "true"},
+			want:        counts{jobsplit.SingleEvals: 1},
+			wantReports: changeReports,
+		},
+		{
+			name:        "a canary may skip the queue",
+			inputs:      inputs{"canary": "true", "priority": "true", "pr-number": "10", "labels-json": `["urgent"]`},
+			want:        counts{jobsplit.Canary: 1, jobsplit.SingleEvals: 1},
+			wantReports: changeReports,
+			wantOutputs: map[string]string{"canary-config": `"skip-queue-pr":10`},
+		},
+		{
+			name:        "empty criteria leave the base score and the event",
+			inputs:      inputs{"priority": "true", "criteria-json": "[]"},
+			want:        wrenJobs,
+			wantReports: changeReports,
+			wantOutputs: map[string]string{"eval-config": `"priority":"3.000"`},
+		},
+		{
+			name:        "the policy may come from outside the checkout",
+			inputs:      inputs{"priority": "true", "policy": filepath.Join(r.temp, "base-policy.yaml")},
+			want:        wrenJobs,
+			wantReports: changeReports,
+			wantOutputs: map[string]string{"eval-config": `"priority":"42.000"`},
+		},
+		{
+			name:        "a sweep is sharded",
+			inputs:      inputs{"command": "sweep", "args": wrenSweep, "shards-dir": "my shards"},
+			want:        wrenJobs,
+			wantReports: []string{"Sweep"},
+			wantOutputs: map[string]string{"eval-config": `["eval-config-001.json"]`},
+		},
+		{
+			name:        "an input that changes nothing draws a warning",
+			inputs:      inputs{"command": "sweep", "args": wrenSweep, "strict": "true"},
+			want:        wrenJobs,
+			wantReports: []string{"Sweep"},
+			wantLog:     "::warning title=sweepplan::the input strict has no effect",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			o := r.runAction(t, test.inputs)
+			o.checkCounts(t, test.want)
+			o.checkReports(t, test.wantReports...)
+			testutil.Contains(t, o.log, test.wantLog)
+			for name, part := range test.wantOutputs {
+				testutil.Contains(t, o.outputs[name], part)
+			}
+		})
 	}
 
-	t.Run("plan", func(t *testing.T) {
-		o := with("base-ref", "HEAD~1", "canary", "true", "priority", "true", "pr-number", "10", "labels-json", `["urgent"]`)
-		testutil.Equal(t, "jobs in each bucket", o.counts(t), "[31 9 5 2 6 1 6 1 1]")
-		testutil.Contains(t, o.outputs["canary-config"], `"priority":"3.000"`, `"skip-queue-pr":10`)
-		testutil.Contains(t, o.summary, "## Check: 2 warnings", "\n\n## Diff: no point differs.", "\n\n## Plan: 49 benchmarks and 13 evals", "### `*`")
-		testutil.Contains(t, o.outputs["changelog-metadata"], `{"base_ref":"HEAD~1","entries":[{`)
-		testutil.Contains(t, o.log, "::warning file=perf-changelog.yaml,line=19,col=1,title=missing-evals-only::")
+	t.Run("the job may be set up to build for another system", func(t *testing.T) {
+		t.Setenv("GOOS", "plan9")
+		t.Setenv("GOARCH", "arm")
+		t.Setenv("GOFLAGS", "-mod=vendor")
+		r.runAction(t, nil).checkCounts(t, wrenJobs)
 	})
-	t.Run("criteria, in a job that builds for another system", func(t *testing.T) {
-		for name, value := range map[string]string{"GOOS": "plan9", "GOARCH": "arm", "GOFLAGS": "-mod=vendor"} {
-			t.Setenv(name, value)
+	t.Run("check has the same summary, and no outputs", func(t *testing.T) {
+		o := r.runAction(t, inputs{"command": "check"})
+		o.checkReports(t, changeReports...)
+		if o.failed || len(o.outputs) > 0 {
+			t.Errorf("got %+v, want success and no outputs", o)
 		}
-		o := with("base-ref", "HEAD~1", "priority", "true", "criteria-json", `["agentic"]`)
-		testutil.Equal(t, "jobs in each bucket", o.counts(t), "[32 9 5 2 6 1 6 1 0]")
-		testutil.Equal(t, "a multi-node job has more than the base and the event", strings.Count(o.outputs["multi-node-config"], `"priority":"3.000"`), 5)
 	})
-	t.Run("a new branch with no new entry", func(t *testing.T) {
-		testutil.Equal(t, "jobs in each bucket", with("base-ref", strings.Repeat("0", 40), "allow-empty", "true").counts(t), "[0 0 0 0 0 0 0 0 0]")
+	t.Run("a commit of the default branch draws a warning", func(t *testing.T) {
+		repo.Git("update-ref", "refs/remotes/origin/trunk", "HEAD")
+		o := r.runAction(t, inputs{"allow-empty": "true"})
+		o.checkCounts(t, counts{})
+		testutil.Contains(t, o.log, "::warning title=sweepplan::the default branch already has this commit")
 	})
-	t.Run("the fingerprint command runs once", func(t *testing.T) {
-		script := fmt.Sprintf("echo run >>calls; echo '%s'", testutil.Array(slices.Repeat([]string{`"` + strings.Repeat("a", 64) + `"`}, 49)...))
-		testutil.Files{"keys.sh": script}.Write(t, repo.Dir)
-		testutil.Contains(t, with("base-ref", "HEAD~1", "fingerprint-command", "bash keys.sh").outputs["agentic-config"], strings.Repeat("a", 64))
-		testutil.Equal(t, "calls", repo.Read("calls"), "run\n")
-	})
-	t.Run("plan, verify, rerun and verify", func(t *testing.T) {
-		testutil.NoError(t, with("base-ref", "HEAD~1", "canary", "true", "priority", "true", "save-plan", "plan.json").err)
-		jobs, err := verify.ReadJobs(os.DirFS(repo.Dir), "plan.json")
-		testutil.NoError(t, err)
-		lost := func(j jobsplit.Job) bool { return j.Bucket == jobsplit.AgenticEvals || j.Row.SeqLen.ISL == 1024 }
-		testutil.Files{"-first/agg.json": testutil.Array(testutil.Results(slices.DeleteFunc(jobs, lost), 0)...)}.Write(t, repo.Dir)
+}
 
-		o := with("command", "verify", "plan", "plan.json", "results", "-first")
-		testutil.Contains(t, fmt.Sprint(o.err, o.summary), "exit status 1## Incomplete", "the whole bucket `agentic-eval-config` is missing")
-		o = with("command", "rerun", "plan", "plan.json", "results", "-first\n")
-		testutil.Equal(t, "jobs in each bucket", o.counts(t), "[5 0 1 0 0 1 0 0 0]")
-		var again jobsplit.Buckets
-		testutil.NoError(t, json.Unmarshal([]byte(fmt.Sprintf(`{"single-node-config":%s,"multi-node-config":%s,"agentic-eval-config":%s}`,
-			o.outputs["single-node-config"], o.outputs["multi-node-config"], o.outputs["agentic-eval-config"])), &again))
-		for b, jobs := range again {
-			testutil.Files{"second try/" + string(b) + ".json": testutil.Array(testutil.Results(jobs, 1)...)}.Write(t, repo.Dir)
-		}
-		o = with("command", "verify", "plan", "plan.json", "results", "-first\nsecond try", "strict", "true")
-		testutil.NoError(t, o.err)
-		testutil.Contains(t, o.summary, "## Complete")
-	})
-	t.Run("plan with a flag", func(t *testing.T) {
-		testutil.Equal(t, "jobs in each bucket", with("base-ref", "HEAD~1", "evals-only", "true").counts(t), "[0 9 0 2 0 1 0 1 0]")
-	})
-	t.Run("sharded sweep", func(t *testing.T) {
-		o := with("command", "sweep", "args", "test-config --config-keys *-b200-*", "shards-dir", "my shards")
-		testutil.Equal(t, "shards of each bucket", o.counts(t), "[1 1 0 0 1 0 0 0 0]")
-		testutil.Contains(t, repo.Read("my shards/agentic-config-001.json"), "heron_tp4_conc1_kvnone")
-	})
-	t.Run("check with no new entry", func(t *testing.T) {
-		o := with("command", "check", "base-ref", "HEAD")
-		testutil.Equal(t, "outcome", []any{o.err, o.log, len(o.outputs)}, "[<nil> No findings.\n 0]")
-	})
-	for want, inputs := range map[string][]string{
-		"missing-evals-only":       {"base-ref", "HEAD~1", "strict", "true"},
-		`unknown ref "$(touch x)"`: {"base-ref", "$(touch x)"},
-		`unknown config "$(touch"`: {"command", "sweep", "args", "test-config --config-keys $(touch x)"},
-		"must be true or false":    {"evals-only", "ture"},
-		"takes its flags in args":  {"command", "sweep", "args", "full-sweep", "evals-only", "true"},
-		"as after a force push":    {"base-ref", strings.Repeat("1", 40)},
-		"needs priority: true":     {"criteria-json", "[]"},
-		"needs the inputs plan":    {"command", "verify"},
-		"needs command: sweep":     {"args", "full-sweep"},
-	} {
-		t.Run(want, func(t *testing.T) {
-			o := with(inputs...)
-			testutil.Contains(t, o.log, want)
-			_, err := os.Stat(filepath.Join(repo.Dir, "x"))
-			testutil.Equal(t, "failed, outputs, and no text was run", []any{o.err != nil, len(o.outputs), err != nil}, "[true 0 true]")
+func TestTheActionRefuses(t *testing.T) {
+	repo := newChange(t)
+	repo.Git("update-ref", "-d", "refs/remotes/origin/trunk")
+	r := runner{dir: repo.Dir, temp: t.TempDir()}
+	tests := []struct {
+		name   string
+		inputs inputs
+		want   string
+	}{
+		{name: "an unknown command", inputs: inputs{"command": "plna"}, want: "must be plan, sweep"},
+		{name: "a misspelt switch", inputs: inputs{"evals-only": "ture"}, want: "must be true or false"},
+		{name: "a warning under strict", inputs: inputs{"base-ref": "HEAD~1", "strict": "true"}, want: "missing-evals"},
+		{name: "a checkout without the default branch", want: "fetch-depth: 0"},
+		{name: "a base that is gone", inputs: inputs{"base-ref": strings.Repeat("1", 40)}, want: "force push"},
+		{name: "shell syntax in a ref", inputs: inputs{"base-ref": "$(touch x)"}, want: `"$(touch x)"`},
+		{
+			name:   "shell syntax in args",
+			inputs: inputs{"command": "sweep", "args": "test-config --config-keys $(touch x)"},
+			want:   `unknown config "$(touch"`,
+		},
+		{
+			name:   "a plan's switch on a sweep",
+			inputs: inputs{"command": "sweep", "args": "full-sweep", "evals-only": "true"},
+			want:   "evals-only has no effect",
+		},
+		{name: "args on a plan", inputs: inputs{"args": "full-sweep"}, want: "args has no effect"},
+		{name: "scenarios to skip in a plan", inputs: inputs{"skip-scenarios": "a"}, want: "has no effect"},
+		{name: "criteria without priority", inputs: inputs{"criteria-json": "[]"}, want: "needs priority: true"},
+		{name: "a policy without priority", inputs: inputs{"policy": "p.yaml"}, want: "needs priority: true"},
+		{
+			name:   "both commands of the launcher",
+			inputs: inputs{"bind-command": "a", "fingerprint-command": "b"},
+			want:   "cannot be combined",
+		},
+		{name: "verify without results", inputs: inputs{"command": "verify", "plan": "p"}, want: "plan and results"},
+		{name: "show without a plan", inputs: inputs{"command": "show"}, want: "needs the input plan"},
+		{
+			name:   "a flag among the scenarios",
+			inputs: inputs{"command": "show", "plan": "p", "skip-scenarios": "a --no-evals"},
+			want:   "cannot start with a dash",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			o := r.runAction(t, test.inputs)
+			testutil.Contains(t, o.log, test.want)
+			if !o.failed || len(o.outputs) > 0 {
+				t.Errorf("got %+v, want a failure and no outputs", o)
+			}
+			if _, err := os.Stat(filepath.Join(repo.Dir, "x")); !errors.Is(err, fs.ErrNotExist) {
+				t.Error("a shell ran the text of an input")
+			}
 		})
 	}
 }
 
-type workflow struct {
-	Jobs map[string]struct {
-		If       string
-		Needs    any // a name, or a list of them
-		Outputs  map[string]string
-		Steps    []step
-		With     map[string]string
-		Strategy struct{ Matrix map[string]string }
+func TestTheActionStartsTheLaunchersCommand(t *testing.T) {
+	repo := newChange(t)
+	r := runner{dir: repo.Dir, temp: t.TempDir()}
+	key := strings.Repeat("a", 64)
+	answer := `[{"recipe-fingerprint": "` + key + `"}]`
+	tests := []struct {
+		name      string
+		inputs    inputs
+		answer    string
+		wantCalls int
+	}{
+		{
+			name:      "the fingerprint command only for the jobs",
+			inputs:    inputs{"fingerprint-command": "bash launcher.sh"},
+			answer:    `["` + key + `"]`,
+			wantCalls: 1,
+		},
+		{
+			name:      "the bind command for the check and for the jobs",
+			inputs:    inputs{"bind-command": "bash launcher.sh"},
+			answer:    answer,
+			wantCalls: 2,
+		},
+		{
+			name:      "the bind command once for a sweep",
+			inputs:    inputs{"command": "sweep", "args": wrenSweep, "bind-command": "bash launcher.sh"},
+			answer:    answer,
+			wantCalls: 1,
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			script := "cat >/dev/null; echo >>calls; echo '" + test.answer + "'"
+			testutil.Files{"launcher.sh": script, "calls": ""}.Write(t, repo.Dir)
+			o := r.runAction(t, test.inputs)
+			o.checkCounts(t, wrenJobs)
+			testutil.Contains(t, o.outputs["single-node-config"], key)
+			if calls := strings.Count(repo.Read("calls"), "\n"); calls != test.wantCalls {
+				t.Errorf("it started %d times, want %d", calls, test.wantCalls)
+			}
+		})
 	}
 }
 
-// A filter of the old workflow once went missing, and its jobs with it.
-func TestWorkflowsReadEveryBucketAndNothingElse(t *testing.T) {
-	written := run(t, filepath.Join(testutil.Root(), "examples", "project"), t.TempDir(), map[string]string{"command": "sweep", "args": "full-sweep"}).outputs
-	for _, name := range []string{"changelog-sweep", "manual-sweep", "sharded-sweep", "rerun"} {
-		w, text := readYAML[workflow](t, "../../examples/workflows/"+name+".yml")
-		for _, m := range regexp.MustCompile(`\.plan\.outputs\.([\w-]+)`).FindAllStringSubmatch(text, -1) {
-			testutil.Equal(t, name+": "+m[1]+" is written", written[m[1]] != "", true)
-		}
-		testutil.Contains(t, w.Jobs["verify"].If, "always()")
-		testutil.Equal(t, name+" has a paths filter", strings.Contains(text, "paths:"), false)
-		buckets := jobsplit.AllBuckets()
-		if strings.Contains(text, "canary: true") {
-			buckets = append(buckets, jobsplit.Canary)
-		}
-		for _, b := range buckets {
-			testutil.Equal(t, name+": output", w.Jobs["plan"].Outputs[string(b)], "${{ steps.plan.outputs."+b+" }}")
-			job := w.Jobs[strings.TrimSuffix(string(b), "-config")]
-			testutil.Contains(t, fmt.Sprint(job.Strategy.Matrix), "fromJSON(needs.plan.outputs."+string(b)+")")
-			testutil.Contains(t, job.If, "needs.plan.outputs."+string(b)+" != '[]'")
-			testutil.Equal(t, name+": "+string(b)+" runs evals", job.With["kind"] == "eval", b.IsEval())
-			id := strings.TrimSuffix(string(b), "-config")
-			testutil.Contains(t, fmt.Sprint(w.Jobs["outputs"].Steps), "needs.plan.outputs."+string(b)+" == ''")
-			testutil.Contains(t, fmt.Sprint(job.Needs), "plan outputs")
-			testutil.Equal(t, name+": verify waits for "+id, slices.Contains(strings.Fields(strings.Trim(fmt.Sprint(w.Jobs["verify"].Needs), "[]")), id), true)
-		}
-	}
-}
+func TestTheActionFollowsAStoredPlanToItsEnd(t *testing.T) {
+	repo := newChange(t)
+	r := runner{dir: repo.Dir, temp: t.TempDir()}
+	r.runAction(t, inputs{"priority": "true", "save-plan": "saved.json"}).checkCounts(t, wrenJobs)
+	jobs, err := verify.ReadJobs(os.DirFS(repo.Dir), "saved.json")
+	testutil.NoError(t, err)
 
-func TestNoScriptHoldsAnExpression(t *testing.T) {
-	action, _ := readYAML[metadata](t, "../../action.yml")
-	steps := action.Runs.Steps
-	paths, _ := filepath.Glob("../../examples/workflows/*.yml")
-	for _, path := range paths {
-		w, _ := readYAML[workflow](t, path)
-		for _, job := range w.Jobs {
-			steps = append(steps, job.Steps...)
-		}
+	// Another planner adds rows of a scenario that sweepplan does not know.
+	const video = `"videos": [{"scenario-type": "video-generation", "runner": "b200", "framework": "vllm"}],`
+	testutil.Files{
+		"plan.json":           strings.Replace(repo.Read("saved.json"), "{", "{"+video, 1),
+		"-first/agg.json":     testutil.Array(testutil.Results(jobs.Benchmarks(), 0)...),
+		"second try/agg.json": testutil.Array(testutil.Results(jobs.Evals(), 1)...),
+	}.Write(t, repo.Dir)
+	run := func(command string, given inputs) outcome {
+		given["command"] = command
+		given["plan"] = "plan.json"
+		given["skip-scenarios"] = "audio-generation\nvideo-generation"
+		return r.runAction(t, given)
 	}
-	testutil.Equal(t, "workflows", len(paths), 8)
-	for _, s := range steps {
-		testutil.Equal(t, s.Run+" holds an expression", strings.Contains(s.Run, "${{"), false)
-	}
-}
 
-func TestAJobReachesTheSchedulerWithItsPriorityAndTime(t *testing.T) {
-	_, text := readYAML[workflow](t, "../../examples/workflows/job.yml")
-	testutil.Contains(t, text, "timeout-minutes: 780", `"ci-job-{1}-{2}","ci-attempt-{3}"`, "(${{ inputs.id }})", "name: result-${{ inputs.id }}")
+	shown := run("show", inputs{"metadata": "true"})
+	shown.checkCounts(t, wrenJobs)
+	testutil.Contains(t, shown.outputs["changelog-metadata"], wren)
+	testutil.Contains(t, shown.log, "video-generation")
+
+	incomplete := run("verify", inputs{"results": "-first"})
+	incomplete.checkReports(t, "Incomplete")
+	if !incomplete.failed {
+		t.Error("verify passed without the eval's result")
+	}
+
+	run("rerun", inputs{"results": "-first\n"}).checkCounts(t, counts{jobsplit.SingleEvals: 1})
+
+	complete := run("verify", inputs{"results": "-first\nsecond try", "strict": "true"})
+	complete.checkReports(t, "Complete")
+	if complete.failed {
+		t.Errorf("verify failed with all results:\n%s", complete.log)
+	}
 }
 
 func TestTheJobsOwnGoIsLeftAlone(t *testing.T) {
-	_, text := readYAML[metadata](t, "../../action.yml")
-	testutil.Contains(t, text, "steps.go.outputs.missing == 'true'\n      uses: actions/setup-go@")
+	setup := findStep(t, readYAML[actionFile](t, "action.yml").Runs.Steps, "actions/setup-go@")
+	testutil.Contains(t, setup.If, "steps.go.outputs.missing == 'true'")
+}
+
+// findStep returns the first step whose action or name starts with prefix.
+func findStep(t *testing.T, steps []step, prefix string) step {
+	t.Helper()
+	i := slices.IndexFunc(steps, func(s step) bool {
+		return strings.HasPrefix(s.Uses, prefix) || strings.HasPrefix(s.Name, prefix)
+	})
+	if i < 0 {
+		t.Fatalf("no step starts with %q", prefix)
+	}
+	return steps[i]
+}
+
+func TestTheHookShowsWarningsBeforeEachCommit(t *testing.T) {
+	type hook struct {
+		Entry   string
+		Verbose bool
+		Stages  []string
+	}
+	want := []hook{{Entry: "sweepplan check", Verbose: true, Stages: []string{"pre-commit"}}}
+	if diff := cmp.Diff(want, readYAML[[]hook](t, ".pre-commit-hooks.yaml")); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
 }
