@@ -1,13 +1,17 @@
 package sweepplan
 
 import (
+	"errors"
+	"io/fs"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/launcher"
 	"github.com/sweepplan/sweepplan/internal/lint"
-	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/internal/project"
+	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
 // CheckOptions say what [Change.Check] covers.
@@ -16,115 +20,217 @@ type CheckOptions struct {
 	Plan Options
 
 	// All covers every config, and the old entries too. Those cannot be edited,
-	// so an error in one is a warning, and a retired config is no finding.
+	// so an error in one is a warning, and they may name configs that are gone.
 	All bool
 
 	// PRNumber is the pull request that new entries must link to, if not zero.
 	PRNumber int
 }
 
+// Check returns what is wrong or looks wrong with the project in fsys as it
+// stands. It covers every config and changelog entry, as [CheckOptions.All] does.
+func Check(fsys fs.FS) diag.List { return CheckWith(fsys, Settings{}, nil) }
+
+// CheckWith is [Check] with settings from the caller, as for [OpenWith]. If
+// binder is not nil, the rows that it refuses are among the findings.
+func CheckWith(fsys fs.FS, overrides Settings, binder Binder) diag.List {
+	if fsys == nil {
+		return diag.From(errNoFS)
+	}
+	unchanged := Change{Base: fsys, Head: fsys, Settings: overrides}
+	return unchanged.Check(CheckOptions{Plan: Options{Binder: binder}, All: true})
+}
+
 // Check returns what is wrong or looks wrong with the change, in file order. It
-// covers the new entries, and the configs that they name or whose points, script
-// or recipe the change alters. Whatever would make [Change.Plan] fail is among the
-// findings as an error, except that a change need not add an entry. An error in
-// one config hides nothing about the others.
+// covers the new entries, the configs that they name, and the configs whose
+// points, script, recipe or watched files the change alters.
+//
+// Whatever would make [Change.Plan] fail is among the findings as an error,
+// except that a change need not add an entry. An error in one config hides
+// nothing about the others. If the binder of the options fails, the list holds
+// just that, and [errors.Is] finds [ErrLauncher] in it.
 func (c Change) Check(opts CheckOptions) diag.List {
-	l, err := c.load()
+	s, err := c.load()
 	if err != nil {
 		return diag.From(err).Sorted()
 	}
-	in := lint.Input{
-		Catalog:     l.head.sound().catalog,
-		Files:       launcher.Open(l.at.Whole, l.at.Path),
-		Recipes:     l.head.configs.Recipes(),
-		Repository:  l.head.settings.Repository,
-		PRNumber:    opts.PRNumber,
-		MinEvalConc: l.head.policy.MinConc,
-		Links:       l.delta.Relinked,
+	change := s.compare()
+	coverage := change.Cover(s.delta.Added, opts.All)
+	plan, planErrs := s.planAsFarAsPossible(opts.Plan, coverage.Keys())
+	if errors.Is(planErrs, ErrLauncher) {
+		return planErrs
 	}
-	a := l.alterations(in.Files)
-	findings := slices.Concat(l.warnings(), a.errs, l.checkStyle(), l.coverConfigs(&in, a, opts.All))
-	if in.Altered = a.altered; len(l.base.errs) == 0 {
-		in.Base = l.base.catalog
-	} else if len(l.head.errs) == 0 && !slices.ContainsFunc(l.delta.Added, isAppendOnly) {
-		d := inBase(l.base.errs)
-		d.Severity, d.Hint = diag.Note, "a change to what cannot be read there goes unnoticed"
-		findings = append(findings, d)
-	}
-	if plan, err := l.plan(opts.Plan); err == nil {
-		in.Entries, in.Plan = lintEntries(plan), plan
-		findings = append(findings, plan.Warnings...)
-		l.tryAppending(in.Entries, a, opts.Plan)
-	} else {
-		var warnings diag.List
-		in.Entries, warnings = l.planAroundErrors(opts.Plan)
-		findings = slices.Concat(findings, diag.From(err), warnings)
-	}
-	if opts.All {
-		findings = append(findings, l.coverHistory(&in)...)
-	}
-	return slices.DeleteFunc(append(findings, lint.Run(in)...), func(d diag.Diagnostic) bool {
-		return d.Code == diag.NoFingerprint || d.Severity != diag.Error && slices.Contains(l.head.settings.Ignore, d.Code)
-	}).Sorted()
-}
-
-func (l *changeState) checkStyle() diag.List {
-	if l.head.settings.ChangelogStyle != StrictStyle || l.changelogErrs != nil {
-		return nil
-	}
-	return diag.From(changelog.CheckStyle(l.versions))
-}
-
-// planAroundErrors plans the entries for those of their configs that have no
-// error, so that the rules can still look at them.
-func (l *changeState) planAroundErrors(opts Options) ([]lint.Entry, diag.List) {
-	unplanned := list.Map(l.delta.Added, func(e changelog.Entry) lint.Entry { return lint.Entry{Entry: e} })
-	entries, faults := l.head.resolve(l.delta.Added, opts)
-	if l.changelogErrs != nil || faults != nil || slices.ContainsFunc(l.delta.Added, isAppendOnly) {
-		return unplanned, nil
-	}
-	head, partial := l.head.sound(), make([]bool, len(entries))
-	unusable := memo(func(key string) bool {
-		_, ok := head.catalog.Config(key)
-		_, err := head.rowsOf(key)
-		return !ok || err != nil
-	})
-	for i, e := range entries {
-		entries[i].Configs = slices.DeleteFunc(e.Configs, unusable)
-		partial[i] = len(entries[i].Configs) < len(e.Configs)
-	}
-	opts.Fingerprinter = nil
-	plan, err := head.plan(entries, opts)
-	if err != nil {
-		return unplanned, nil
-	}
-	planned := lintEntries(plan)
-	for i := range planned {
-		planned[i].Yielded = planned[i].Yielded || partial[i]
-	}
-	return planned, plan.Warnings
-}
-
-// tryAppending notes what plain entries would run as append-only, if the change
-// only adds points and that would be accepted.
-func (l *changeState) tryAppending(entries []lint.Entry, a alterations, opts Options) {
-	isPlain := func(e changelog.Entry) bool {
-		return asksForBenchmarks(e) && !e.AppendOnly && !e.NoEvals && e.EvalMinPrefillEP == 0
-	}
-	onlyGains := len(a.diffs) > 0 && len(a.edits) == 0
-	for _, d := range a.diffs {
-		onlyGains = onlyGains && d.InBase && len(d.Removed)+len(d.Changed) == 0
-	}
-	if !onlyGains || opts.EvalsOnly || opts.AllEvals || slices.ContainsFunc(l.delta.Added, func(e changelog.Entry) bool { return !isPlain(e) }) {
-		return
-	}
-	appending := slices.Clone(l.delta.Added)
-	for i := range appending {
-		appending[i].AppendOnly = true
-	}
-	if plan, err := l.head.Plan(appending, Options{TrimConc: opts.TrimConc, Base: l.base}); err == nil {
-		for i, e := range plan.Entries {
-			entries[i].Appended = e.Jobs
+	findings := slices.Concat(planErrs, plan.Warnings, change.Errors, s.checkStyle(), s.checkBase())
+	for _, config := range coverage.Configs {
+		if opts.All {
+			findings = append(findings, config.Errors...)
+		}
+		if !config.Named { // or else the plan has these warnings
+			for _, block := range config.Skipped {
+				findings = append(findings, skippedScenario(config.Key, block))
+			}
 		}
 	}
+
+	settings := s.head.settings
+	in := &lint.Input{
+		Change:             change,
+		Coverage:           coverage,
+		Entries:            lintEntries(plan),
+		Links:              s.delta.Relinked,
+		ChangelogHasErrors: len(s.changelogErrs) > 0,
+		Repository:         settings.Repository,
+		PRNumber:           opts.PRNumber,
+		MinEvalConc:        s.head.policy.MinConc,
+		Minutes:            settings.Minutes,
+		Budget:             settings.Budget,
+		Forbid:             settings.Forbid,
+	}
+	if len(planErrs) == 0 {
+		in.Plan = plan
+		s.planAsAppendOnly(in.Entries, change, opts.Plan)
+	}
+	if opts.All {
+		history, warnings := s.history()
+		in.History = history
+		findings = append(findings, warnings...)
+	}
+	findings = append(findings, lint.Run(in)...)
+	return lint.Cap(s.withoutIgnored(findings))
+}
+
+// compare finds what the change does to the configs.
+func (s *changeState) compare() *lint.Change {
+	base := s.readBase()
+	return lint.Compare(s.head.revision(s.at), base.revision(s.baseAt), s.head.settings.Watch)
+}
+
+func (p *Project) revision(at project.Dir) lint.Revision {
+	return lint.Revision{
+		Configs:      p.configs,
+		Files:        launcher.Open(at.Whole, at.Path),
+		HasErrors:    len(p.errs) > 0,
+		KnowsAllKeys: p.knowsAllKeys(),
+	}
+}
+
+func (s *changeState) withoutIgnored(findings diag.List) diag.List {
+	return slices.DeleteFunc(findings, func(d diag.Diagnostic) bool {
+		return d.Severity != diag.Error && slices.Contains(s.head.settings.Ignore, d.Code)
+	})
+}
+
+func (s *changeState) checkStyle() diag.List {
+	if s.head.settings.ChangelogStyle != StrictStyle || len(s.changelogErrs) > 0 {
+		return nil
+	}
+	return diag.From(changelog.CheckStyle(s.versions))
+}
+
+// checkBase notes that the base has errors, unless the head has some too, or an
+// append-only entry makes that an error.
+func (s *changeState) checkBase() diag.List {
+	if len(s.base.errs) == 0 || len(s.head.errs) > 0 || slices.ContainsFunc(s.delta.Added, isAppendOnly) {
+		return nil
+	}
+	d := inBase(s.base.errs)
+	d.Severity = diag.Note
+	d.Hint = "a change to what cannot be read there goes unnoticed"
+	return diag.List{d}
+}
+
+func lintEntries(plan *Plan) []lint.Entry {
+	entries := make([]lint.Entry, len(plan.Entries))
+	for i, e := range plan.Entries {
+		entries[i] = lint.Entry{
+			Entry:      e.Entry,
+			Configs:    e.Configs,
+			Jobs:       e.Jobs,
+			Points:     e.points,
+			Incomplete: e.incomplete,
+		}
+	}
+	return entries
+}
+
+// couldAppend returns a note for each entry of the change's plan that append-only
+// would make cheaper.
+func (s *changeState) couldAppend(change *lint.Change, plan *Plan) diag.List {
+	entries := lintEntries(plan)
+	s.planAsAppendOnly(entries, change, Options{})
+	return s.withoutIgnored(lint.CouldAppend(entries))
+}
+
+// planAsAppendOnly sets IfAppended in each entry, if all are plain entries and
+// the change would be accepted as append-only.
+func (s *changeState) planAsAppendOnly(entries []lint.Entry, change *lint.Change, opts Options) {
+	if opts.EvalsOnly || opts.AllEvals || !change.OnlyAddsPoints() {
+		return
+	}
+	var appending []changelog.Entry
+	for _, e := range entries {
+		if e.AppendOnly || e.NoEvals {
+			return
+		}
+		e.AppendOnly = true // planning refuses that on any other entry that is not plain
+		appending = append(appending, e.Entry)
+	}
+	plan, err := s.head.Plan(appending, Options{TrimConc: opts.TrimConc, Base: s.base})
+	if err != nil {
+		return
+	}
+	for i, e := range plan.Entries {
+		entries[i].IfAppended = e.Jobs
+	}
+}
+
+// history returns the old entries of the changelog, and their errors as warnings.
+func (s *changeState) history() ([]lint.OldEntry, diag.List) {
+	// Compared with no base, every entry is read as if it were new.
+	whole, err := changelog.Compare(changelog.Versions{
+		Name:          s.versions.Name,
+		Head:          s.versions.Head,
+		SkipScenarios: s.versions.SkipScenarios,
+	})
+	inNewEntry := map[diag.Pos]bool{}
+	for _, d := range s.changelogErrs {
+		inNewEntry[d.Pos] = true
+	}
+	var warnings diag.List
+	for _, d := range diag.From(err) {
+		if !inNewEntry[d.Pos] {
+			d.Severity = diag.Warning
+			warnings = append(warnings, d)
+		}
+	}
+
+	isNew := map[diag.Pos]bool{}
+	for _, e := range s.delta.Added {
+		isNew[e.Pos] = true
+	}
+	head := s.head.withoutBrokenConfigs()
+	var history []lint.OldEntry
+	for _, e := range whole.Added {
+		if !isNew[e.Pos] {
+			jobs := func() jobsplit.Jobs { return head.jobsOfOldEntry(e) }
+			history = append(history, lint.OldEntry{Entry: e, Jobs: jobs})
+		}
+	}
+	return history, warnings
+}
+
+// jobsOfOldEntry returns what an entry would start today, for those of its configs
+// that still exist. It returns no jobs if the entry can no longer be planned.
+func (p *Project) jobsOfOldEntry(e changelog.Entry) jobsplit.Jobs {
+	keys := p.configs.KeySet()
+	var existing []string
+	for _, pattern := range e.ConfigKeys {
+		existing = append(existing, keys.Star(pattern)...)
+	}
+	e.ConfigKeys = inorder.Distinct(existing)
+	plan, err := p.Plan([]changelog.Entry{e}, Options{})
+	if err != nil {
+		return nil
+	}
+	return plan.Jobs
 }

@@ -1,15 +1,22 @@
 package sweepplan_test
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/sweepplan/sweepplan"
-	"github.com/sweepplan/sweepplan/actions"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/testutil"
+	"github.com/sweepplan/sweepplan/jobsplit"
 )
+
+const oneScript = "benchmarks/single_node/fixed_seq_len/wren_fp4_mi355x.sh"
 
 func codes(findings diag.List) string {
 	var words []string
@@ -19,102 +26,270 @@ func codes(findings diag.List) string {
 	return strings.Join(words, " ")
 }
 
-// The plain case of each finding is in docs/findings.md, which a test runs.
-func TestCheck(t *testing.T) {
-	sample := testutil.Sample(t)
-	linked := func(link string) testutil.Files {
-		return sample.Adding(entry(onePoint)).Replace(testutil.Changelog, "https://github.com/example/bench/pull/10", link)
+// The tests of the single rules are in internal/lint.
+
+type findingKind struct {
+	Severity diag.Severity
+	Code     diag.Code
+}
+
+func checkKinds(t *testing.T, findings diag.List, want []findingKind) {
+	t.Helper()
+	var got []findingKind
+	for _, d := range findings {
+		got = append(got, findingKind{Severity: d.Severity, Code: d.Code})
 	}
-	newImage := sample.Replace(testutil.AMD, "v1.4", "v1.5")
-	asksForEvals := func(fields ...string) testutil.Files {
-		return sample.Adding(testutil.Entry(single, "Rerun evals", fields...))
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("findings (-want +got):\n%s\n%v", diff, findings)
 	}
-	for _, c := range []struct {
-		name       string
-		base, head testutil.Files
-		opts       sweepplan.CheckOptions
-		want       string
+}
+
+func TestChangeCheck(t *testing.T) {
+	sample := testutil.Sample(t).Replace(testutil.NVIDIA, "[512, 32]", "[512]").Replace(testutil.Changelog, "XXX", "2")
+	adding := func(files testutil.Files, key string, fields ...string) testutil.Files {
+		return files.Adding(testutil.Entry(key, "Tune it", fields...))
+	}
+	broken := sample.Replace(testutil.AMD, "tp: 8", "tp: 0")
+	tooWide := sample.Replace(testutil.NVIDIA, "tp: 2, pp: 2", "tp: 3, pp: 2").Replace(testutil.Runners, "node: 8", "node: 4")
+	strict := sample.With(testutil.Settings, "changelog-style: strict")
+	skipping := sample.With(testutil.Settings, "skip-scenarios: [video]").
+		Replace(testutil.AMD, "  scenarios:\n", "  scenarios:\n    video: [{ frames: 1 }]\n")
+	badHistory := sample.Adding("- [broken\n")
+	recipes := testutil.Recipes(t)
+	all := sweepplan.CheckOptions{All: true}
+
+	tests := []struct {
+		name         string
+		base, head   testutil.Files
+		allowRemoved bool
+		opts         sweepplan.CheckOptions
+		want         []findingKind
 	}{
-		{name: "no change", head: sample},
-		{name: "a listed change", head: newImage.Adding(entry("heron-fp8-*"))},
-		{name: "a spelt-out default is no change", head: sample.Replace(testutil.AMD, "tp: 8,", "tp: 8, pp: 1,")},
-		{name: "new hardware figures change rows", head: sample.Replace(testutil.Runners, "3_095_781", "1_000_000"), want: "warning:unlisted-change"},
-		{name: "lost points leave nothing to measure", head: sample.Replace(testutil.AMD, "24, ", ""), want: "note:unlisted-change"},
-		{name: "a change that its entry does not benchmark", head: newImage.Adding(entry(single, "evals-only: true")), want: "note:unlisted-change"},
-		{name: "a link corrected to nonsense", head: sample.Replace(testutil.Changelog, "https://github.com/example/bench/pull/3", "[a]"), want: "warning:pr-link"},
-		{name: "files that end in .yml", head: sample.With(".sweepplan.yml", "").With("configs/intel-master.yml", ""), want: "warning:ignored-file warning:ignored-file"},
-		{name: "a changelog that the settings move", head: moved(sample, testutil.Changelog, "log.yaml").With(testutil.Settings, "changelog: log.yaml")},
-		{name: "the first changelog", base: moved(sample, testutil.Changelog, "other"), head: sample.With(testutil.Changelog, entry(single)), want: "note:no-base-changelog"},
-		{name: "a broken entry may name the config", head: newImage.Adding("- config-keys: [" + single + "\n"), want: "error:syntax"},
-		{name: "a link is checked beside errors", head: linked("banana").Replace(testutil.AMD, "tp: 8", "tp: 0"), want: "error:invalid-value warning:pr-link"},
-		{name: "an unnamed config that can no longer be expanded", head: sample.Replace(testutil.NVIDIA, "tp: 2, pp: 2", "tp: 8, pp: 2"), want: "error:invalid-value"},
-		{name: "a repair of a broken base", base: sample.Replace(testutil.AMD, "tp: 8", "tp: 0"), head: sample, want: "note:invalid-base"},
-
-		{name: "evals-only is set", head: asksForEvals("evals-only: true")},
-		{name: "the flag stands in for it", head: asksForEvals(), opts: sweepplan.CheckOptions{Plan: sweepplan.Options{EvalsOnly: true}}},
-		{name: "an earlier entry took everything", head: sample.Adding(entry(single), entry(single))},
-		{name: "no-evals expects none", head: sample.Adding(entry(belowFloor, "no-evals: true"))},
-		{name: "another entry evaluates it", head: sample.Adding(entry(belowFloor), entry(belowFloor, "all-evals: true"))},
-		{name: "nothing to evaluate", head: sample.Adding(entry(belowFloor, "evals-only: true")), want: "warning:no-jobs note:config-not-evaluated"},
-
-		{name: "a trailing path", head: linked("https://github.com/example/bench/pull/7/files"), opts: sweepplan.CheckOptions{PRNumber: 7}},
-		{name: "another pull request", head: linked("https://github.com/example/bench/pull/71"), opts: sweepplan.CheckOptions{PRNumber: 7}, want: "warning:pr-link"},
-		{name: "an issue", head: linked("https://github.com/example/bench/issues/7"), want: "warning:pr-link"},
-		{name: "a placeholder in a pull request", head: linked("XXX"), opts: sweepplan.CheckOptions{PRNumber: 7}, want: "note:pr-link"},
-		{name: "a placeholder elsewhere", head: linked("https://github.com/example/bench/pull/XXX"), want: "warning:pr-link"},
-
-		{name: "all covers what the change leaves alone", base: asksForEvals().Adding("- [broken\n"), head: asksForEvals().Adding("- [broken\n"), opts: sweepplan.CheckOptions{All: true},
-			want: "warning:duplicate-point warning:pr-link warning:missing-evals-only warning:syntax"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			change := fromSample(t, c.head)
-			if c.base != nil {
-				change.Base = c.base.FS()
-			}
-			testutil.Equal(t, "findings", codes(change.Check(c.opts)), c.want)
+		{name: "a change needs no entry", base: sample, head: sample},
+		{
+			name: "a file's name nearly fits",
+			base: sample,
+			head: sample.With("configs/intel-master.yml", ""),
+			want: []findingKind{{diag.Warning, diag.IgnoredFile}},
+		},
+		{
+			name: "the settings move the changelog",
+			base: sample,
+			head: sample.Without(testutil.Changelog).With("log.yaml", sample[testutil.Changelog]).
+				With(testutil.Settings, "changelog: log.yaml"),
+		},
+		{
+			name: "the changelog is the first",
+			base: sample.Without(testutil.Changelog),
+			head: adding(sample.With(testutil.Changelog, ""), single),
+			want: []findingKind{{diag.Note, diag.NoBaseChangelog}},
+		},
+		{
+			name: "old entries are removed",
+			base: sample,
+			head: sample.With(testutil.Changelog, ""),
+			want: []findingKind{{diag.Error, diag.RemovedEntry}},
+		},
+		{
+			name:         "that is allowed",
+			base:         sample,
+			head:         sample.With(testutil.Changelog, ""),
+			allowRemoved: true,
+			want:         []findingKind{{diag.Warning, diag.RemovedEntry}},
+		},
+		{name: "the strict style is kept", base: strict, head: adding(strict, single)},
+		{
+			name: "the strict style is broken",
+			base: strict,
+			head: adding(strict.With(testutil.Changelog, strict[testutil.Changelog]+"\n"), single),
+			want: []findingKind{{diag.Error, diag.ChangelogStyle}},
+		},
+		{
+			name: "an unnamed config can no longer be expanded",
+			base: sample,
+			head: sample.Replace(testutil.NVIDIA, "tp: 2, pp: 2", "tp: 8, pp: 2"),
+			want: []findingKind{{diag.Error, diag.InvalidValue}},
+		},
+		{name: "one that never could be is not covered", base: tooWide, head: tooWide},
+		{
+			name: "all covers it",
+			base: tooWide,
+			head: tooWide,
+			opts: all,
+			want: []findingKind{{diag.Error, diag.InvalidValue}},
+		},
+		{
+			name: "the change repairs the base",
+			base: broken,
+			head: sample,
+			want: []findingKind{{diag.Note, diag.InvalidBase}},
+		},
+		{
+			name: "the repaired config is covered",
+			base: broken,
+			head: sample.Replace(testutil.AMD, ":v1.4-rocm", ""),
+			want: []findingKind{{diag.Note, diag.InvalidBase}, {diag.Warning, diag.UntaggedImage}},
+		},
+		{
+			name: "an append-only entry needs a valid base",
+			base: broken,
+			head: adding(sample, single, "append-only: true"),
+			want: []findingKind{{diag.Error, diag.InvalidBase}},
+		},
+		{name: "a skipped scenario is left alone", base: skipping, head: skipping},
+		{
+			name: "a skipped scenario is edited",
+			base: skipping,
+			head: skipping.Replace(testutil.AMD, "frames: 1", "frames: 2"),
+			want: []findingKind{{diag.Warning, diag.SkippedScenario}},
+		},
+		{
+			name: "an entry leaves it out",
+			base: skipping,
+			head: adding(skipping, single, "scenario-type: [fixed-seq-len]"),
+		},
+		{name: "a missing launcher is no finding", base: recipes, head: adding(recipes, single)},
+		{name: "history is not read", base: badHistory, head: badHistory},
+		{
+			name: "all reads it, and tells its errors from a new entry's",
+			base: badHistory,
+			head: adding(badHistory, single, "colour: red"),
+			opts: all,
+			want: []findingKind{{diag.Warning, diag.Syntax}, {diag.Error, diag.UnknownField}},
+		},
+		{
+			name: "the settings ignore a warning, but never an error",
+			base: sample,
+			head: sample.With(testutil.Settings, "ignore: [duplicate-key, unlisted-change]").
+				Replace(testutil.AMD, "v1.4", "v1.5").Replace(testutil.NVIDIA, "  disagg: true\n", "  disagg: true\n  disagg: true\n"),
+			want: []findingKind{{diag.Error, diag.DuplicateKey}},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			change := sweepplan.Change{Base: test.base.FS(), Head: test.head.FS(), AllowRemoved: test.allowRemoved}
+			checkKinds(t, change.Check(test.opts), test.want)
 		})
 	}
 }
 
-func TestAnAllowedRemovalIsStillReported(t *testing.T) {
-	change := fromSample(t, testutil.Sample(t).With(testutil.Changelog, ""))
-	testutil.Equal(t, "without leave", codes(change.Check(sweepplan.CheckOptions{})), "error:removed-entry")
-	change.AllowRemoved = true
-	testutil.Equal(t, "with it", codes(change.Check(sweepplan.CheckOptions{})), "warning:removed-entry")
-	plan, err := change.Plan(sweepplan.Options{})
-	testutil.NoError(t, err)
-	testutil.Equal(t, "in the plan", codes(plan.Warnings), "warning:removed-entry")
-}
-
-func TestASiblingTakesTheEval(t *testing.T) {
-	base := testutil.Sample(t).Replace(testutil.AMD, "precision: bf16", "precision: fp4").Replace(testutil.AMD, "wren-bf16-mi355x-vllm", "wren-fp4-mi355x-low").
-		Replace(testutil.AMD, "spec-decoding: mtp, conc-start: 1, conc-end: 8", "conc-list: [8, 16]")
-	findings := between(base, base.Adding(entry("wren-*"))).Check(sweepplan.CheckOptions{})
-	testutil.Equal(t, "findings", codes(findings), "warning:config-not-evaluated")
-	testutil.Contains(t, findings.Error(), `"wren-fp4-mi355x-low" gets no eval: "`+onePoint+`"`)
-}
-
-func TestAnEvalThatPrefillEPDropsIsNotBlamedOnTheFloor(t *testing.T) {
-	head := testutil.Sample(t).Adding(entry(multiAgentic, "eval-min-prefill-ep: 16"))
-	testutil.Equal(t, "findings", codes(fromSample(t, head).Check(sweepplan.CheckOptions{})), "")
-}
-
-func TestTheBoundsOfTooManyJobs(t *testing.T) {
-	findings := func(jobs int, image string) string {
-		concs := make([]int, jobs)
-		for i := range concs {
-			concs[i] = i + 1
-		}
-		base := testutil.Project{{Key: "a", Fixed: []testutil.Item{{TP: 2, Conc: concs}}}}.Files(testutil.Block).Replace(testutil.AMD, "v1.10", image).With(testutil.Changelog, "")
-		return codes(between(base, base.Adding(entry("a", "no-evals: true"))).Check(sweepplan.CheckOptions{}))
+func TestCheckOfAProject(t *testing.T) {
+	sample := testutil.Sample(t).FS()
+	tests := []struct {
+		name     string
+		findings diag.List
+		want     []findingKind
+	}{
+		{
+			name:     "every config and entry is covered",
+			findings: sweepplan.Check(sample),
+			want:     []findingKind{{diag.Warning, diag.DuplicatePoint}, {diag.Warning, diag.PRLink}},
+		},
+		{
+			name:     "the caller's settings count",
+			findings: sweepplan.CheckWith(sample, sweepplan.Settings{Ignore: []diag.Code{diag.PRLink}}, nil),
+			want:     []findingKind{{diag.Warning, diag.DuplicatePoint}},
+		},
+		{
+			name:     "there is no file system",
+			findings: sweepplan.Check(nil),
+			want:     []findingKind{{diag.Error, diag.InvalidValue}},
+		},
 	}
-	testutil.Equal(t, "256 jobs", findings(256, "v1"), "")
-	testutil.Equal(t, "257 jobs", findings(257, "v1"), "warning:too-many-jobs")
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) { checkKinds(t, test.findings, test.want) })
+	}
+}
 
-	base := testutil.Project{{Key: "a", Fixed: []testutil.Item{{TP: 2, Conc: []int{1}}}}}.Files(testutil.Block).Replace(testutil.AMD, "v1.10", "v").With(testutil.Changelog, "")
-	plan, err := between(base, base.Adding(entry("a", "no-evals: true"))).Plan(sweepplan.Options{})
-	testutil.NoError(t, err)
-	room := actions.MaxOutput - len(testutil.JSON(t, plan))
-	testutil.Equal(t, "500,000 characters", findings(1, strings.Repeat("v", 1+room)), "")
-	testutil.Equal(t, "one more", findings(1, strings.Repeat("v", 2+room)), "warning:too-many-jobs")
+// A refusingBinder refuses the rows of one config, and notes whose rows it gets in each call.
+type refusingBinder struct {
+	refused string
+	err     error
+	calls   [][]string
+}
+
+func (b *refusingBinder) Bind(rows jobsplit.Jobs) ([]sweepplan.Answer, error) {
+	var configs []string
+	answers := make([]sweepplan.Answer, len(rows))
+	for i, job := range rows {
+		configs = append(configs, job.Row.Config)
+		if job.Row.Config == b.refused {
+			answers[i].Error = "no such model"
+		}
+	}
+	slices.Sort(configs)
+	b.calls = append(b.calls, slices.Compact(configs))
+	return answers, b.err
+}
+
+func TestCheckAsksTheBinderOnce(t *testing.T) {
+	base := testutil.Sample(t)
+	grown := base.Replace(testutil.AMD, "conc-end: 64", "conc-end: 128")
+	asking := testutil.Entry(single+","+onePoint, "Rerun evals")
+	tests := []struct {
+		name        string
+		head        testutil.Files
+		binder      refusingBinder
+		wantConfigs []string
+		want        []findingKind
+	}{
+		{
+			name:        "the entry is planned again as append-only",
+			head:        grown.Adding(testutil.Entry(onePoint, "Add a point")),
+			wantConfigs: []string{onePoint},
+			want:        []findingKind{{diag.Note, diag.CouldAppend}},
+		},
+		{
+			name:        "a covered config that no entry names is refused",
+			head:        grown.Adding(testutil.Entry(single, "Tune it")),
+			binder:      refusingBinder{refused: onePoint},
+			wantConfigs: []string{single, onePoint},
+			want:        []findingKind{{diag.Warning, diag.UnlistedChange}, {diag.Error, diag.Bind}},
+		},
+		{
+			name:        "the check goes on with the entry's other configs",
+			head:        base.Adding(asking),
+			binder:      refusingBinder{refused: onePoint},
+			wantConfigs: []string{single, onePoint},
+			want:        []findingKind{{diag.Error, diag.Bind}, {diag.Warning, diag.MissingEvalsOnly}},
+		},
+		{
+			name:        "the binder fails",
+			head:        base.Adding(asking),
+			binder:      refusingBinder{err: errors.New("it crashed")},
+			wantConfigs: []string{single, onePoint},
+			want:        []findingKind{{diag.Error, diag.Bind}},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			change := sweepplan.Change{Base: base.FS(), Head: test.head.FS()}
+			findings := change.Check(sweepplan.CheckOptions{Plan: sweepplan.Options{Binder: &test.binder}})
+			checkKinds(t, findings, test.want)
+			if diff := cmp.Diff([][]string{test.wantConfigs}, test.binder.calls); diff != "" {
+				t.Errorf("calls (-want +got):\n%s", diff)
+			}
+			if got := errors.Is(findings, sweepplan.ErrLauncher); got != (test.binder.err != nil) {
+				t.Errorf("errors.Is(findings, ErrLauncher) = %t", got)
+			}
+		})
+	}
+}
+
+func ExampleCheck() {
+	for _, finding := range sweepplan.Check(os.DirFS("examples/project")) {
+		fmt.Println(finding.Pos, finding.Code)
+	}
+	// Output:
+	// configs/nvidia-master.yaml:27:9 duplicate-point
+	// perf-changelog.yaml:11:12 pr-link
+}
+
+func ExampleCheckWith() {
+	settings := sweepplan.Settings{Masters: []string{"configs/amd-master.yaml"}}
+	for _, finding := range sweepplan.CheckWith(os.DirFS("examples/project"), settings, nil) {
+		fmt.Println(finding.Pos, finding.Code)
+	}
+	// Output:
+	// perf-changelog.yaml:11:12 pr-link
 }

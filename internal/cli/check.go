@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"io"
+	"slices"
+
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/report"
 )
 
 type checkOptions struct {
@@ -27,6 +31,8 @@ func (o *options) checkFlags() []flag {
 		valueFlag("--pr-number", "N", &o.prNumber, atLeast(0), "the pull request that new entries must link to"),
 		o.formatFlag("text (default), json, markdown, github", "text", "json", "markdown", "github"),
 		o.fullFlag(),
+		o.stepSummaryFlag(),
+		o.bindFlag(),
 		o.chdirFlag(),
 	)
 }
@@ -40,36 +46,66 @@ func (inv *invocation) runCheck() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var out []byte
-	switch p := inv.printer(); inv.format {
-	case "json":
-		for i := range findings {
-			findings[i].File = w.display(findings[i].File)
-		}
-		out, err = marshal(findings)
-	case "github", "markdown":
-		p.Path = w.inRepository
-		fallthrough
-	default:
-		out, err = printed(p.Findings, findings)
+	if err := launcherFailure(findings); err != nil {
+		return nil, err
 	}
-	if err == nil && (findings.Has(diag.Error) || inv.strict && findings.Has(diag.Warning)) {
-		err = errFindings
+	findings = withFlagHints(findings)
+	summarize := func(p report.Printer, to io.Writer) error { return p.Findings(to, findings) }
+	if err := inv.appendStepSummary(summarize); err != nil {
+		return nil, err
 	}
-	return out, err
+	out, err := inv.printFindings(w, findings)
+	if err != nil {
+		return nil, err
+	}
+	if findings.Has(diag.Error) || inv.strict && findings.Has(diag.Warning) {
+		return out, errFindings
+	}
+	return out, nil
 }
 
+// findings checks the change that the flags describe, or the project as it stands
+// where there can be no change.
 func (inv *invocation) findings(w *workspace) (diag.List, error) {
 	if _, err := w.changelogName(); err != nil {
 		return diag.From(err), nil // a mistake in the settings file is a finding too
 	}
-	change := sweepplan.Change{Base: w.files, Head: w.files, Settings: w.overrides}
-	if !inv.all || !inv.hasNoChange(w) {
-		found, err := inv.change(w)
-		if err != nil {
-			return nil, err
-		}
-		change = found.Change
+	if inv.all && inv.hasNoChange(w) {
+		return inv.checkProject(w)
 	}
-	return reworded(change.Check(sweepplan.CheckOptions{Plan: inv.plan, All: inv.all, PRNumber: inv.prNumber})), nil
+	change, err := inv.change(w)
+	if inv.isBeforeFirstCommit(err) {
+		inv.say("there is no commit yet, so the project is checked as it stands")
+		return inv.checkProject(w)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := inv.attachLauncher(w, change.FromWorkTree); err != nil {
+		return nil, err
+	}
+	// change.Check would repeat the warnings about the base, which are on stderr already.
+	return change.Change.Check(sweepplan.CheckOptions{Plan: inv.plan, All: inv.all, PRNumber: inv.prNumber}), nil
+}
+
+func (inv *invocation) checkProject(w *workspace) (diag.List, error) {
+	if err := inv.attachLauncher(w, true); err != nil {
+		return nil, err
+	}
+	return sweepplan.CheckWith(w.files, w.overrides, inv.plan.Binder), nil
+}
+
+func (inv *invocation) printFindings(w *workspace, findings diag.List) ([]byte, error) {
+	if inv.format == "json" {
+		findings = slices.Clone(findings)
+		for i := range findings {
+			findings[i].File = w.display(findings[i].File)
+		}
+		return marshal(findings)
+	}
+	p := inv.printer()
+	if p.Format != report.Text {
+		p.Path = w.inRepository // GitHub shows these formats
+	}
+	return printed(p.Findings, findings)
 }

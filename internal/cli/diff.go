@@ -11,7 +11,7 @@ type diffOptions struct {
 func diffCommand() command {
 	return command{
 		name:    "diff",
-		summary: "Show the points that a change adds, removes and alters",
+		summary: "Show the points, inputs and evals that a change alters",
 		examples: `sweepplan diff
 sweepplan diff --base-ref HEAD~1 --head-ref HEAD`,
 		flags: (*options).diffFlags,
@@ -28,7 +28,8 @@ func (o *options) diffFlags() []flag {
 	)
 }
 
-// runDiff reads both sides' configs from the very revisions that are named.
+// runDiff reads the configs of both sides from the revisions that are named, and
+// from the working tree only if no head is.
 func (inv *invocation) runDiff() ([]byte, error) {
 	w, err := inv.open()
 	if err != nil {
@@ -42,7 +43,7 @@ func (inv *invocation) runDiff() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	diff.Obstacles = reworded(diff.Obstacles)
+	diff.Obstacles = withFlagHints(diff.Obstacles)
 	if inv.format == "json" {
 		return marshal(diff)
 	}

@@ -1,147 +1,148 @@
-// Package launcher finds the scripts and recipe files that a config's jobs run.
+// Package launcher finds the files that a row's jobs run with, and tells which
+// of them a change edits.
+//
+// These inputs are the row's script, the recipes that its CONFIG_FILE settings
+// name, and the files that the project's settings watch for it. Unless a comment
+// says otherwise, a path is from the project's root.
 package launcher
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/recipe"
-	"github.com/sweepplan/sweepplan/matrix"
 )
 
-const scriptRoot = "benchmarks/single_node"
-
-// Files are the launcher's files in one revision.
+// Files are the launcher's files in one revision. Each file and folder is read
+// when it is first needed. Files are not safe for use by several goroutines.
 type Files struct {
 	fsys    fs.FS
-	dir     string // of the project
+	dir     string // of the project in fsys
 	finder  *project.Finder
 	recipes *recipe.Cache // those that CONFIG_FILE names
 
-	// HasScripts reports whether the project keeps its scripts itself.
-	HasScripts func() bool
+	hasScripts func() bool
+	texts      map[string]text
+	matches    map[string][]string // by pattern
 }
 
-// Open reads nothing yet.
+// Open returns the files of the project in dir. It reads nothing yet.
 func Open(fsys fs.FS, dir string) *Files {
-	f := &Files{fsys: fsys, dir: dir, finder: project.NewFinder(fsys, dir), recipes: recipe.NewCache(fsys, dir, nil)}
-	f.HasScripts = sync.OnceValue(func() (found bool) {
-		fs.WalkDir(fsys, f.Name(scriptRoot), func(name string, e fs.DirEntry, err error) error {
-			if found = found || err == nil && !e.IsDir() && path.Ext(name) == ".sh"; found {
-				return fs.SkipAll
-			}
-			return nil
-		})
-		return found
-	})
+	f := &Files{
+		fsys:    fsys,
+		dir:     dir,
+		finder:  project.NewFinder(fsys, dir),
+		recipes: recipe.NewCache(fsys, dir, nil),
+		texts:   map[string]text{},
+		matches: map[string][]string{},
+	}
+	f.hasScripts = sync.OnceValue(f.findScripts)
 	return f
 }
 
-// Name returns a path from the project's root as positions have it.
+// Name turns a path from the project's root into the name that positions have.
 func (f *Files) Name(file string) string { return path.Join(f.dir, file) }
+
+// Path is the inverse of [Files.Name].
+func (f *Files) Path(name string) string { return strings.TrimPrefix(name, f.dir+"/") }
 
 // Has reports whether a file or folder exists.
 func (f *Files) Has(file string) bool { return f.finder.Has(file) }
 
-// Hint names the nearest file beside one that is missing.
-func (f *Files) Hint(file, otherwise string) string {
-	if name, _ := f.finder.List(path.Dir(file)).Nearest(path.Base(file)); name != "" {
-		return otherwise + "; the nearest is " + english.Quote(name)
+// Hint adds to a remedy the name of the nearest file beside a missing one.
+func (f *Files) Hint(missing, remedy string) string {
+	nearest, _ := f.finder.List(path.Dir(missing)).Nearest(path.Base(missing))
+	if nearest == "" {
+		return remedy
 	}
-	return otherwise
+	return remedy + "; the nearest is " + english.Quote(nearest)
 }
 
-// Read returns a file's bytes.
-func (f *Files) Read(file string) ([]byte, error) { return project.ReadFile(f.fsys, f.Name(file)) }
-
-// Recipes parses those of the files that it has not yet, and returns them all.
+// Recipes parses those of the files that it has not parsed yet, and returns all
+// recipes parsed so far.
 func (f *Files) Recipes(files ...string) *recipe.Cache {
 	f.recipes.Load(files)
 	return f.recipes
 }
 
-// Hardware returns a runner's label less "cluster:", up to the first "-" or "_".
-func Hardware(runner string) string {
-	label := strings.TrimPrefix(runner, "cluster:")
-	return label[:strings.IndexAny(label+"-", "-_")]
+// Matching returns the files that a path or a [path.Match] pattern stands for.
+// It leaves out folders.
+func (f *Files) Matching(pattern string) []string {
+	files, known := f.matches[pattern]
+	if known {
+		return files
+	}
+	root, err := fs.Sub(f.fsys, f.dir)
+	if err != nil {
+		return nil
+	}
+	files, _ = fs.Glob(root, pattern) // a malformed pattern matches nothing
+	if f.Has(pattern) && !slices.Contains(files, pattern) {
+		files = append(files, pattern) // a name such as "a[1].sh" is a path too
+	}
+	files = slices.DeleteFunc(files, func(file string) bool {
+		info, err := fs.Stat(root, file)
+		return err == nil && info.IsDir()
+	})
+	f.matches[pattern] = files
+	return files
 }
 
-// Script returns the script of a row, or if there is none the one to add. It is
-// empty for a row that needs none.
-func (f *Files) Script(row *matrix.Row) (file string, found bool) {
-	if row.Kind.IsMultiNode() || row.SRTRecipe != "" || !f.HasScripts() {
-		return "", false
-	}
-	dir := scriptRoot + "/agentic"
-	if row.Kind.Scenario() == matrix.FixedSeqLen {
-		if dir = scriptRoot + "/fixed_seq_len"; !f.Has(dir) {
-			dir = scriptRoot
+// below returns the files in a folder and in its subfolders, less those in
+// folders that cannot be read.
+func (f *Files) below(dir string) []string {
+	var files []string
+	fs.WalkDir(f.fsys, f.Name(dir), func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files = append(files, f.Path(name))
 		}
-	}
-	stem, ending := row.ModelPrefix+"_"+row.Precision+"_"+Hardware(row.Runner), ".sh"
-	if row.SpecDecoding == "mtp" {
-		ending = "_mtp.sh"
-	}
-	names := f.finder.List(dir)
-	own, shared := stem+"_"+row.Framework+ending, stem+ending
-	if !names.Has(own) && names.Has(shared) && row.Framework != "trt" && row.Framework != "atom" {
-		return dir + "/" + shared, true
-	}
-	return dir + "/" + own, names.Has(own)
+		return nil
+	})
+	return files
 }
 
-// A Setting is one NAME=VALUE of a worker.
-type Setting struct {
-	Role   string
-	Worker *matrix.Worker
-	Value  string
-
-	item  *matrix.Item
-	index int
+// A text is what is kept of a file in order to compare it.
+type text struct {
+	digest [sha256.Size]byte // with CRLF read as LF; zero if there is no text
+	errs   diag.List         // why a file that exists has no text
 }
 
-// Pos returns where the setting is written.
-func (s Setting) Pos() diag.Pos {
-	return s.item.FieldPos(s.Role, "additional-settings", strconv.Itoa(s.index))
-}
+// ReadErrors says why a file that exists cannot be compared. It is nil if the
+// file can be read.
+func (f *Files) ReadErrors(file string) diag.List { return f.text(file).errs }
 
-// Settings returns an item's settings of that name: for each worker the last,
-// which is the one that a shell keeps.
-func Settings(it *matrix.Item, name string) (found []Setting) {
-	for _, w := range it.Row.Workers() {
-		for i, text := range slices.Backward(w.AdditionalSettings) {
-			if key, value, ok := strings.Cut(text, "="); ok && key == name {
-				found = append(found, Setting{w.Name, w.Worker, value, it, i})
-				break
-			}
-		}
+func (f *Files) text(file string) text {
+	t, known := f.texts[file]
+	if !known {
+		t = f.read(file)
+		f.texts[file] = t
 	}
-	return found
+	return t
 }
 
-// A ConfigFile is a setting that names a recipe of this project.
-type ConfigFile struct {
-	Setting
-	File, Ref string // from the project's root; Ref has the selector too
-}
-
-// ConfigFiles leaves out the recipes that would lie in other repositories.
-func ConfigFiles(it *matrix.Item) (found []ConfigFile) {
-	for _, s := range Settings(it, "CONFIG_FILE") {
-		ref := s.Value
-		if rest, ok := strings.CutPrefix(ref, "recipes/"); ok {
-			ref = project.MultiNodeRecipes + "/" + rest
-		}
-		if file, _ := recipe.Split(ref); strings.HasPrefix(file, project.MultiNodeRecipes+"/") && fs.ValidPath(file) {
-			found = append(found, ConfigFile{s, file, ref})
-		}
+func (f *Files) read(file string) text {
+	if file == "" || !f.Has(file) {
+		return text{}
 	}
-	return found
+	name := f.Name(file)
+	data, err := project.ReadFile(f.fsys, name)
+	if err != nil {
+		return text{errs: project.Unreadable(name, err)}
+	}
+	if len(data) > limit.FileSize {
+		message := fmt.Sprintf("the file passes the limit of %d MiB, so edits to it go unnoticed", limit.FileSize>>20)
+		tooLarge := diag.NewError(diag.Pos{File: name}, diag.Limit, message, "split the file")
+		return text{errs: diag.List{tooLarge}}
+	}
+	return text{digest: sha256.Sum256(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))}
 }

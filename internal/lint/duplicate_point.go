@@ -4,35 +4,39 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/inorder"
+	"github.com/sweepplan/sweepplan/internal/pointdiff"
 )
 
-func duplicatePoint(in Input) (findings diag.List) {
-	type point struct {
-		recipe string
-		conc   int
-	}
+// duplicatePoint finds the points that the covered configs have more than once.
+func duplicatePoint(in *Input) diag.List {
+	// A clash is an item that repeats points, and the item that has them first.
 	type clash struct{ item, first diag.Pos }
-	firsts, repeated := map[point]diag.Pos{}, map[clash][]int{}
 	var clashes []clash
+	repeated := map[clash][]int{}
+	firstItem := map[pointdiff.Point]diag.Pos{}
 	for _, c := range in.Configs {
 		for _, row := range c.Rows {
-			recipe := row.Fingerprint()
-			for _, conc := range row.Conc {
-				if first, ok := firsts[point{recipe, conc}]; ok {
-					clashes = append(clashes, clash{row.Pos, first})
-					repeated[clash{row.Pos, first}] = append(repeated[clash{row.Pos, first}], conc)
-				} else {
-					firsts[point{recipe, conc}] = row.Pos
+			for _, p := range pointdiff.PointsOf(&row) {
+				first, seen := firstItem[p]
+				if !seen {
+					firstItem[p] = row.Pos
+					continue
 				}
+				found := clash{item: row.Pos, first: first}
+				clashes = append(clashes, found)
+				repeated[found] = append(repeated[found], p.Conc)
 			}
 		}
 	}
+
+	var findings diag.List
 	for _, c := range inorder.Distinct(clashes) {
-		where := "the item at " + c.first.String() + " has the same recipe"
+		why := "the item at " + c.first.String() + " has the same setup"
 		if c.first == c.item {
-			where = "this item repeats it"
+			why = "this item repeats it"
 		}
-		findings = append(findings, warning(c.item, "concurrency "+english.Ints(inorder.Distinct(repeated[c]))+" would run twice: "+where, "remove one of the two"))
+		message := "concurrency " + english.Ints(inorder.Distinct(repeated[c])) + " would run twice: " + why
+		findings = append(findings, warning(c.item, message, "remove one of the two"))
 	}
 	return findings
 }

@@ -2,31 +2,40 @@ package lint
 
 import (
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/config"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/inorder"
-	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/internal/spell"
-	"github.com/sweepplan/sweepplan/matrix"
 )
 
-func firstUse(in Input) (findings diag.List) {
-	if in.Base == nil || len(in.Base.Keys()) == 0 {
+// firstUse finds each precision and framework that no config of the base has.
+func firstUse(in *Input) diag.List {
+	if in.base.HasErrors || len(in.base.valid.Keys()) == 0 {
 		return nil
 	}
-	check := func(field string, value func(matrix.Config) string) {
-		known := spell.NewIndex(inorder.Distinct(list.Map(in.Base.Keys(), func(key string) string {
-			c, _ := in.Base.Config(key)
-			return value(c)
-		})))
-		for _, c := range in.Configs {
-			if v := value(c.Config); !known.Has(v) {
-				nearest, _ := known.Nearest(v)
-				findings = append(findings, note(c.FieldPos(field), "no config of the base has the "+field+" "+english.Quote(v),
-					"the nearest is "+english.Quote(nearest)+"; if it is really new, the launcher and the dashboard must know it"))
-			}
-		}
+	precisions := newValues(in, "precision", func(c config.Config) string { return c.Precision })
+	frameworks := newValues(in, "framework", func(c config.Config) string { return c.Framework })
+	return append(precisions, frameworks...)
+}
+
+func newValues(in *Input, field string, valueOf func(config.Config) string) diag.List {
+	var values []string
+	for _, key := range in.base.valid.Keys() {
+		old, _ := in.base.valid.Config(key)
+		values = append(values, valueOf(old))
 	}
-	check("precision", func(c matrix.Config) string { return c.Precision })
-	check("framework", func(c matrix.Config) string { return c.Framework })
+	known := spell.NewIndex(inorder.Distinct(values))
+
+	var findings diag.List
+	for _, c := range in.Configs {
+		value := valueOf(c.Config)
+		if known.Has(value) {
+			continue
+		}
+		nearest, _ := known.Nearest(value)
+		findings = append(findings, note(c.FieldPos(field),
+			"no config of the base has the "+field+" "+english.Quote(value),
+			"the nearest is "+english.Quote(nearest)+"; if it is really new, the launcher and the dashboard must know it"))
+	}
 	return findings
 }

@@ -4,65 +4,98 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/config"
 	"github.com/sweepplan/sweepplan/internal/english"
-	"github.com/sweepplan/sweepplan/internal/launcher"
-	"github.com/sweepplan/sweepplan/internal/list"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// A habit is something that a project's keys may say of their configs.
-type habit struct {
-	field string
-	value func(matrix.Config) string
-	keeps func(words []string, value string) bool
+// A convention is something that a project's keys may say about their configs.
+type convention struct {
+	field  string
+	value  func(c config.Config) string
+	keptBy func(c config.Config) bool
 }
 
-func habits() []habit {
-	return []habit{
-		{"model-prefix", func(c matrix.Config) string { return c.ModelPrefix }, startsWithPrefix},
-		{"precision", func(c matrix.Config) string { return c.Precision }, slices.Contains[[]string]},
-		{"runner", func(c matrix.Config) string { return launcher.Hardware(c.Runner) }, slices.Contains[[]string]},
-	}
+var conventions = []convention{
+	{
+		field:  "model-prefix",
+		value:  func(c config.Config) string { return c.ModelPrefix },
+		keptBy: startsWithModelPrefix,
+	},
+	{
+		field:  "precision",
+		value:  func(c config.Config) string { return c.Precision },
+		keptBy: func(c config.Config) bool { return hasWord(c.Key, c.Precision) },
+	},
+	{
+		field:  "runner",
+		value:  hardwareOf,
+		keptBy: func(c config.Config) bool { return hasWord(c.Key, hardwareOf(c)) },
+	},
 }
 
-// startsWithPrefix allows the prefix a minor version that the key lacks.
-func startsWithPrefix(words []string, prefix string) bool {
-	minor, ok := strings.CutPrefix(prefix, words[0]+".")
-	return prefix == words[0] || ok && minor != "" && strings.Trim(minor, "0123456789") == ""
-}
-
-func (h habit) keptBy(c matrix.Config) bool { return h.keeps(strings.Split(c.Key, "-"), h.value(c)) }
-
-func (h habit) isUsual(catalog *matrix.Catalog) bool {
-	keys, keepers := catalog.Keys(), 0
-	for _, key := range keys {
-		if c, _ := catalog.Config(key); h.keptBy(c) {
-			keepers++
-		}
-	}
-	return 2*keepers > len(keys)
-}
-
-func keyMismatch(in Input) (findings diag.List) {
-	labels := list.Set(in.Catalog.Labels())
-	for _, h := range habits() {
-		isUsual := sync.OnceValue(func() bool { return h.isUsual(in.Catalog) })
-		for _, c := range in.Configs {
-			if !h.keptBy(c.Config) && (h.field != "runner" || labels[c.Runner]) && isUsual() {
-				findings = append(findings, warning(c.FieldPos(h.field),
-					fmt.Sprintf("%s says %s, and the key %s does not, as most keys here do", h.field, english.Quote(h.value(c.Config)), english.Quote(c.Key)),
-					"correct the field or the key; results are filed by the field"))
-			}
-		}
+// keyMismatch finds the configs whose key says something else than their fields.
+func keyMismatch(in *Input) diag.List {
+	var findings diag.List
+	for _, convention := range conventions {
+		findings = append(findings, convention.check(in)...)
 	}
 	for _, c := range in.Configs {
-		if slices.Contains(strings.Split(c.Key, "-"), "mtp") && len(c.Items) > 0 && !slices.ContainsFunc(c.Items, func(it matrix.Item) bool { return speculates(&it.Row) }) {
-			findings = append(findings, warning(c.Items[0].Row.Pos, "the key "+english.Quote(c.Key)+" says mtp, and none of its items has spec-decoding",
+		anySpeculates := slices.ContainsFunc(c.Items, func(it Item) bool { return speculates(&it.Row) })
+		if hasWord(c.Key, "mtp") && len(c.Items) > 0 && !anySpeculates {
+			findings = append(findings, warning(c.Items[0].Pos,
+				"the key "+english.Quote(c.Key)+" says mtp, and none of its items has spec-decoding",
 				"add spec-decoding: mtp to the items, or rename the config"))
 		}
 	}
 	return findings
 }
+
+// check finds the covered configs that break the convention, if more than half
+// of the project's configs keep it.
+func (v convention) check(in *Input) diag.List {
+	var findings diag.List
+	for _, c := range in.Configs {
+		_, isLabel := in.head.valid.Runners().Labels[c.Runner]
+		if v.keptBy(c.Config) || v.field == "runner" && !isLabel { // that is a finding of its own
+			continue
+		}
+		message := fmt.Sprintf("%s says %s, and the key %s does not, as most keys here do",
+			v.field, english.Quote(v.value(c.Config)), english.Quote(c.Key))
+		const hint = "correct the field or the key; results are filed by the field"
+		findings = append(findings, warning(c.FieldPos(v.field), message, hint))
+	}
+	if len(findings) == 0 || !v.isUsual(in.head.valid) {
+		return nil
+	}
+	return findings
+}
+
+func (v convention) isUsual(catalog *config.Catalog) bool {
+	keys := catalog.Keys()
+	kept := 0
+	for _, key := range keys {
+		c, _ := catalog.Config(key)
+		if v.keptBy(c) {
+			kept++
+		}
+	}
+	return 2*kept > len(keys)
+}
+
+// startsWithModelPrefix accepts the key "lark2-fp8-b200" for the prefixes
+// "lark2" and "lark2.5", and "lark2-0.5b-fp8-b200" for "lark2-0.5b".
+func startsWithModelPrefix(c config.Config) bool {
+	firstWord, _, _ := strings.Cut(c.Key, "-")
+	if c.ModelPrefix == firstWord || strings.HasPrefix(c.Key, c.ModelPrefix+"-"+c.Precision+"-") {
+		return true
+	}
+	minor, ok := strings.CutPrefix(c.ModelPrefix, firstWord+".")
+	return ok && minor != "" && strings.Trim(minor, "0123456789") == ""
+}
+
+func hasWord(key, word string) bool { return slices.Contains(strings.Split(key, "-"), word) }
+
+func hardwareOf(c config.Config) string { return matrix.Row{Runner: c.Runner}.Hardware() }

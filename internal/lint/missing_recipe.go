@@ -7,23 +7,26 @@ import (
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/launcher"
 	"github.com/sweepplan/sweepplan/internal/project"
-	"github.com/sweepplan/sweepplan/matrix"
 )
 
-func missingRecipe(in Input) diag.List {
-	return eachItem(in, func(it *matrix.Item, report reporter) {
-		for _, use := range launcher.ConfigFiles(it) {
-			switch file := in.Files.Recipes().File(use.File); {
-			case !in.Files.Has(use.File):
-				// Where the folder is absent too, the recipe is another repository's.
-				if in.Files.Has(path.Dir(use.File)) {
-					report(use.File, warning(use.Pos(), "there is no recipe "+english.Quote(path.Base(use.File))+" in "+in.Files.Name(path.Dir(use.File)),
-						in.Files.Hint(use.File, "add it, or correct the name")))
-				}
+// missingRecipe finds the CONFIG_FILE recipes that do not exist or cannot be read.
+func missingRecipe(in *Input) diag.List {
+	files := in.head.Files
+	return eachItem(in, func(it *Item, report reporter) {
+		for _, use := range launcher.ConfigFiles(&it.Row) {
+			dir := path.Dir(use.File)
+			file := files.Recipes().File(use.File)
+			switch {
+			case !files.Has(dir):
+				// The recipe is one of another repository.
+			case !files.Has(use.File):
+				message := "there is no recipe " + english.Quote(path.Base(use.File)) + " in " + files.Name(dir)
+				hint := files.Hint(use.File, "add it, or correct the name")
+				report(use.File, warning(it.FieldPos(use.Field()...), message, hint))
 			case file.ReadErr != nil:
-				report(use.File, unreadable(project.Unreadable(file.Name, file.ReadErr)[0]))
-			case !file.Sound():
-				report(use.File, unreadable(file.Errors[0]))
+				report(use.File, asWarning(project.Unreadable(file.Name, file.ReadErr)[0]))
+			case !file.OK():
+				report(use.File, asWarning(file.Errors[0]))
 			}
 		}
 	})

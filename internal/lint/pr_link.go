@@ -12,43 +12,58 @@ import (
 	"github.com/sweepplan/sweepplan/internal/english"
 )
 
+// pullRequest captures the repository and the number in the URL of a pull request.
 var pullRequest = regexp.MustCompile(`^https://[^/\s]+/([^/\s]+/[^/\s]+)/pull/([1-9]\d*)(?:[/?#]\S*)?$`)
 
-func prLink(in Input) (findings diag.List) {
-	check := func(pos diag.Pos, url string, number int, isNew bool) {
-		if pos.Line > 0 { // or else the link is missing, which is an error already
-			findings = append(findings, checkLink(changelog.Link{Pos: pos, URL: url}, in.Repository, number, isNew)...)
+// prLink finds the links that do not name the right pull request.
+func prLink(in *Input) diag.List {
+	var findings diag.List
+	for _, e := range in.Entries {
+		if strings.HasSuffix(e.PRLink, "XXX") {
+			findings = append(findings, placeholderLink(e.LinkPos, in.PRNumber))
+		} else {
+			findings = append(findings, checkLink(linkOf(e.Entry), in.Repository, in.PRNumber)...)
 		}
 	}
-	for _, e := range in.Entries {
-		check(e.LinkPos, e.PRLink, in.PRNumber, true)
-	}
 	for _, e := range in.History {
-		check(e.LinkPos, e.PRLink, 0, false)
+		findings = append(findings, checkLink(linkOf(e.Entry), in.Repository, 0)...)
 	}
 	for _, link := range in.Links {
-		check(link.Pos, link.URL, 0, false)
+		findings = append(findings, checkLink(link, in.Repository, 0)...)
 	}
 	return findings
 }
 
-func checkLink(link changelog.Link, repository string, number int, isNew bool) diag.List {
+func linkOf(e changelog.Entry) changelog.Link { return changelog.Link{Pos: e.LinkPos, URL: e.PRLink} }
+
+func placeholderLink(pos diag.Pos, number int) diag.Diagnostic {
+	const message = "pr-link is still a placeholder"
+	if number == 0 {
+		return warning(pos, message, "run sweepplan fix --pr-number N once the pull request exists")
+	}
+	return note(pos, message, fmt.Sprintf("run sweepplan fix --pr-number %d before merging", number))
+}
+
+// checkLink accepts any repository if that is empty, and any number if that is 0.
+func checkLink(link changelog.Link, repository string, number int) diag.List {
+	if link.Pos.Line == 0 {
+		return nil // the link is missing, which is an error already
+	}
 	want := "NUMBER"
 	if number != 0 {
 		want = strconv.Itoa(number)
 	}
 	hint := fmt.Sprintf("write https://github.com/%s/pull/%s", cmp.Or(repository, "OWNER/NAME"), want)
-	switch m := pullRequest.FindStringSubmatch(link.URL); {
-	case strings.HasSuffix(link.URL, "XXX") && number != 0:
-		return diag.List{note(link.Pos, "pr-link is still a placeholder", "run sweepplan fix --pr-number "+want+" before merging")}
-	case strings.HasSuffix(link.URL, "XXX") && isNew:
-		return diag.List{warning(link.Pos, "pr-link is still a placeholder", "run sweepplan fix --pr-number N once the pull request exists")}
-	case m == nil:
+	match := pullRequest.FindStringSubmatch(link.URL)
+	if match == nil {
 		return diag.List{warning(link.Pos, english.Quote(link.URL)+" is not the URL of a pull request", hint)}
-	case repository != "" && !strings.EqualFold(m[1], repository):
-		return diag.List{warning(link.Pos, "pr-link points to "+english.Quote(m[1])+", not to "+repository, hint)}
-	case number != 0 && m[2] != want:
-		return diag.List{warning(link.Pos, "pr-link names pull request "+m[2]+", but this is "+want, "replace the number by "+want)}
+	}
+	if got := match[1]; repository != "" && !strings.EqualFold(got, repository) {
+		return diag.List{warning(link.Pos, "pr-link points to "+english.Quote(got)+", not to "+repository, hint)}
+	}
+	if got := match[2]; number != 0 && got != want {
+		message := "pr-link names pull request " + got + ", but this is " + want
+		return diag.List{warning(link.Pos, message, "replace the number by "+want)}
 	}
 	return nil
 }

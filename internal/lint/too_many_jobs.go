@@ -10,28 +10,41 @@ import (
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
-func tooManyJobs(in Input) (findings diag.List) {
+// tooManyJobs finds the limits of GitHub Actions that the plan passes.
+func tooManyJobs(in *Input) diag.List {
 	if in.Plan == nil || len(in.Entries) == 0 {
 		return nil
 	}
-	// tally returns the sum over the entries, and the entry that adds the most.
-	tally := func(count func(jobsplit.Jobs) int) (sum int, largest diag.Pos) {
-		counts := make([]int, len(in.Entries))
-		for i, e := range in.Entries {
-			counts[i] = count(e.Jobs)
-			sum += counts[i]
-		}
-		return sum, in.Entries[slices.Index(counts, slices.Max(counts))].Pos
-	}
-	const hint = "split the change, or run it with actions.Shards"
-	for _, b := range jobsplit.AllBuckets() {
-		if n, pos := tally(func(jobs jobsplit.Jobs) int { return len(jobs.In(b)) }); n > actions.MaxJobs {
-			findings = append(findings, warning(pos, fmt.Sprintf("%s has %s, and a GitHub matrix holds %d", b, english.Count(n, "job"), actions.MaxJobs), hint))
+	const hint = "split the change, or run its jobs in shards"
+	var findings diag.List
+	for _, bucket := range jobsplit.AllBuckets() {
+		jobs, largest := countJobs(in.Entries, func(job *jobsplit.Job) bool { return job.Bucket == bucket })
+		if jobs > actions.MaxJobs {
+			message := fmt.Sprintf("%s has %s, and a GitHub matrix holds %d",
+				bucket, english.Count(jobs, "job"), actions.MaxJobs)
+			findings = append(findings, warning(largest, message, hint))
 		}
 	}
-	if text, err := in.Plan.MarshalJSON(); err == nil && len(text) > actions.MaxOutput {
-		_, pos := tally(func(jobs jobsplit.Jobs) int { return len(jobs) })
-		findings = append(findings, warning(pos, fmt.Sprintf("the plan is %s characters of JSON, and a GitHub job can output %s", english.Number(len(text)), english.Number(actions.MaxOutput)), hint))
+	text, err := in.Plan.MarshalJSON()
+	if err == nil && len(text) > actions.MaxOutput {
+		_, largest := countJobs(in.Entries, func(*jobsplit.Job) bool { return true })
+		message := fmt.Sprintf("the plan is %s characters of JSON, and a GitHub job can output %s",
+			english.Number(len(text)), english.Number(actions.MaxOutput))
+		findings = append(findings, warning(largest, message, hint))
 	}
 	return findings
+}
+
+// countJobs returns how many jobs count, and the first entry with the most of them.
+func countJobs(entries []Entry, counts func(*jobsplit.Job) bool) (total int, largest diag.Pos) {
+	shares := make([]int, len(entries))
+	for i, e := range entries {
+		for j := range e.Jobs {
+			if counts(&e.Jobs[j]) {
+				shares[i]++
+				total++
+			}
+		}
+	}
+	return total, entries[slices.Index(shares, slices.Max(shares))].Pos
 }
