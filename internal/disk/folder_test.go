@@ -133,3 +133,19 @@ func TestEnter(t *testing.T) {
 		})
 	}
 }
+
+// BenchmarkFolder reads a file as deep as a recipe, with and without the checks.
+func BenchmarkFolder(b *testing.B) {
+	const name = "benchmarks/multi_node/srt-slurm-recipes/heron/gb200/variants.yaml"
+	dir := disk.FollowLinks(b.TempDir())
+	testutil.Files{name: "text"}.Write(b, dir)
+	folders := map[string]disk.Folder{"inside": disk.NewFolder(dir, dir), "anywhere": disk.Anywhere(dir)}
+	for label, folder := range folders {
+		b.Run(label, func(b *testing.B) {
+			for b.Loop() {
+				_, err := project.ReadFile(folder, name)
+				testutil.NoError(b, err)
+			}
+		})
+	}
+}
