@@ -49,7 +49,8 @@ func gpusOnOneNode(row *Row, nodeSize int) (int, diag.List) {
 	replica.NumWorker = 1
 	gpus := replica.GPUs()
 	if nodeSize%gpus != 0 && gpus%nodeSize != 0 {
-		message := fmt.Sprintf("a prefill replica of %d GPUs does not tile the %d-GPU nodes of %s", gpus, nodeSize, label)
+		nodes := fmt.Sprintf("the %d-GPU nodes of %s", nodeSize, label)
+		message := fmt.Sprintf("a prefill replica of %d GPUs does not tile %s", gpus, nodes)
 		return 0, invalidAt(row.Pos, message, "make tp × pp × pcp-size a divisor or a multiple of gpus-per-node")
 	}
 	return min(gpus, nodeSize), nil

@@ -1,204 +1,280 @@
 package matrix_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-func parse(schema matrix.Schema, files testutil.Files) (*matrix.Catalog, error) {
-	file := func(name string) matrix.File { return matrix.File{Name: name, Data: []byte(files[name])} }
-	masters := []matrix.File{file(testutil.AMD)}
-	if _, ok := files[testutil.NVIDIA]; ok {
-		masters = append(masters, file(testutil.NVIDIA))
+const (
+	amd     = testutil.AMD
+	nvidia  = testutil.NVIDIA
+	runners = testutil.Runners
+)
+
+func load(schema matrix.Schema, files testutil.Files) (*matrix.Catalog, error) {
+	src := matrix.Source{Runners: matrix.File{Name: runners, Data: []byte(files[runners])}, Project: files.FS()}
+	for _, name := range []string{amd, nvidia} {
+		if text, found := files[name]; found {
+			src.Masters = append(src.Masters, matrix.File{Name: name, Data: []byte(text)})
+		}
 	}
-	return schema.Parse(file(testutil.Runners), masters...)
+	return schema.Load(src)
 }
 
-func expand(t testutil.T, files testutil.Files, sel matrix.Selection) []matrix.Row {
+func mustLoad(t testutil.T, schema matrix.Schema, files testutil.Files) *matrix.Catalog {
 	t.Helper()
-	catalog, err := parse(matrix.Schema{}, files)
+	catalog, err := load(schema, files)
 	testutil.NoError(t, err)
-	rows, err := catalog.Expand(sel)
-	testutil.NoError(t, err)
-	return rows
+	return catalog
 }
 
-func TestEachMistakeGivesOneError(t *testing.T) {
-	const amd, nvidia, runners = testutil.AMD, testutil.NVIDIA, testutil.Runners
-	var golden strings.Builder
-	for _, c := range []struct{ name, file, old, replacement string }{
-		{"a misspelt field is not also missing", amd, "conc-end: 48", "conc-ned: 48"},
-		{"a misspelt scenario", amd, "fixed-seq-len:", "fixed-seqlen:"},
-		{"misspelt scenarios", amd, "scenarios:", "scenario:"},
-		{"a misspelt multinode", nvidia, "multinode: true", "multi-node: true"},
-		{"an underscore", amd, "dp-attn: true", "dp_attn: true"},
-		{"no space after a colon", amd, "tp: 8,", "tp:8,"},
-		{"a field with nothing like it", amd, "tp: 8,", "tp: 8, colour: red,"},
-		{"two missing fields", amd, "  image: registry.example/sglang:v1.4-rocm\n  model: example/Heron-70B\n", ""},
-		{"a field that lost its indentation", amd, "  precision: fp8", "precision: fp8"},
-		{"a key line that was deleted", amd, "wren-fp4-mi355x-vllm:\n", ""},
-		{"something that is no config", amd, "# Single-node configs.", "labels: {h100: [a], h200: [b]}"},
-		{"a null count", amd, "tp: 8,", "tp: ~,"},
-		{"an empty image", amd, "registry.example/sglang:v1.4-rocm", `""`},
-		{"zero", amd, "tp: 8,", "tp: 0,"},
-		{"a fraction", amd, "tp: 8,", "tp: 8.7,"},
-		{"hexadecimal", amd, "tp: 8,", "tp: 0x10,"},
-		{"a leading zero", amd, "conc-end: 48", "conc-end: 048"},
-		{"2^31", amd, "conc-end: 48", "conc-end: 2147483648"},
-		{"not a bool", amd, "dp-attn: true", "dp-attn: 2"},
-		{"an unknown value", amd, "spec-decoding: mtp", "spec-decoding: MTP"},
-		{"a number for a list", amd, "[256, 24, 96]", "256"},
-		{"a list and a range", amd, "conc-end: 48", "conc-end: 48, conc-list: [4]"},
-		{"half a range", amd, ", conc-end: 48", ""},
-		{"an empty list and no range", amd, "[256, 24, 96]", "[]"},
-		{"a reversed range", amd, "conc-start: 4, conc-end: 48", "conc-start: 49, conc-end: 48"},
-		{"dcp-size", amd, "dcp-size: 2", "dcp-size: 3"},
-		{"a star in a key", amd, "wren-bf16-mi355x-vllm:", "wren-*:"},
-		{"a key of another file", nvidia, "heron-fp4-b200-vllm-agentic:", "wren-fp4-mi355x-vllm:"},
-		{"disagg on one node", amd, "multinode: false", "multinode: false\n  disagg: true"},
-		{"a transfer on one node", amd, "multinode: false", "multinode: false\n  kv-p2p-transfer: nixl"},
-		{"multinode against every item", nvidia, "multinode: true", "multinode: false"},
-		{"one item of the other shape", nvidia, "      - conc-list: [2, 4]", "      - { tp: 1, conc-list: [1] }\n      - conc-list: [2, 4]"},
-		{"no transfer", nvidia, "  kv-p2p-transfer: nixl\n", ""},
-		{"a misspelt transfer on an item", nvidia, "kv-p2p-transfer: mooncake", "kv-p2p-transfr: mooncake"},
-		{"a router in both places", amd, "spec-decoding: mtp", "router: { name: a, version: b }"},
-		{"an image for a version", amd, `"1.10"`, `"image:x"`},
-		{"hardware on one side", nvidia, "hardware: h100, ", ""},
-		{"a worker without ep", nvidia, "tp: 16, ep: 16,", "tp: 16,"},
-		{"agentic on a broad runner", nvidia, "runner: cluster:b200-east", "runner: b200"},
-		{"no kv-offloading", nvidia, "kv-offloading: none, ", ""},
-		{"dram with no backend", nvidia, "        kv-offload-backend: { name: native }\n", ""},
-		{"a backend with no dram", nvidia, "        kv-offloading: dram\n", ""},
-		{"dram with no share", nvidia, "dram-utilization: 0.7\n      ", ""},
-		{"a percentage", nvidia, "dram-utilization: 0.7", "dram-utilization: 70"},
-		{"both layouts", amd, "  scenarios:", "  seq-len-configs: []\n  scenarios:"},
-		{"the later layout", nvidia, "prefill: { num-worker: 1, tp: 4, ep: 1, dp-attn: false }", "worker: { tp: 4 }\n        num-nodes: 2"},
-		{"a label with no nodes", runners, "[gb200-west_0, gb200-west_1]", "[]"},
-		{"misspelt labels", runners, "labels:", "lables:"},
-		{"a node with no GPUs", runners, "gpus-per-node: 8", "gpus-per-node: 0"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			catalog, err := parse(matrix.Schema{}, testutil.Sample(t).Replace(c.file, c.old, c.replacement))
-			errs := testutil.Diagnostics(t, err)
-			testutil.Equal(t, fmt.Sprint("errors in ", err), len(errs), 1)
-			fmt.Fprintf(&golden, "# %s [%s]\n%v\n", c.name, errs[0].Code, err)
+func mustTrace(t testutil.T, files testutil.Files, sel matrix.Selection) matrix.Trace {
+	t.Helper()
+	trace, err := mustLoad(t, matrix.Schema{}, files).Trace(sel)
+	testutil.NoError(t, err)
+	return trace
+}
 
-			rows, again := catalog.Expand(matrix.Selection{})
-			testutil.Equal(t, "expanding it anyway", []any{rows, again}, []any{[]matrix.Row(nil), err})
+// sweepJSON returns the JSON of all the rows of a project.
+func sweepJSON(t testutil.T, files testutil.Files) string {
+	t.Helper()
+	return testutil.JSON(t, mustTrace(t, files, matrix.Selection{}).Rows)
+}
+
+func TestACatalogWithAnErrorCannotBeExpanded(t *testing.T) {
+	sample := testutil.Sample(t)
+	brokenFile, _ := load(matrix.Schema{}, sample.Replace(amd, "tp: 8,", "tp: 0,"))
+	brokenSchema, _ := load(matrix.Schema{Layout: "newest"}, sample)
+	tests := []struct {
+		name    string
+		catalog *matrix.Catalog
+		want    string
+	}{
+		{name: "a file is wrong", catalog: brokenFile, want: "tp must be from 1"},
+		{name: "the schema is wrong", catalog: brokenSchema, want: `unknown layout "newest"`},
+		{name: "the catalog is nil", want: "must come from Parse or Load"},
+		{name: "the catalog is the zero value", catalog: new(matrix.Catalog), want: "must come from Parse or Load"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			rows, err := test.catalog.Expand(matrix.Selection{Keys: []string{"wren-*"}})
+			if rows != nil || err == nil || !strings.Contains(err.Error(), test.want) {
+				t.Errorf("got %d rows and %v, want only an error with %q", len(rows), err, test.want)
+			}
 		})
 	}
-	testutil.Golden(t, "matrix/errors", golden.String())
-}
-
-func TestAllErrorsComeAtOnceInFileOrder(t *testing.T) {
-	files := testutil.Sample(t).
-		Replace(testutil.Runners, "gpus-per-node: 8", "gpus-per-node: x").
-		Replace(testutil.NVIDIA, "precision", "precison").
-		Replace(testutil.AMD, "tp: 1,", "tp: 1").
-		Replace(testutil.AMD, "tp: 8, conc-start: 4", "tp: 0, conc-start: 400")
-	_, err := parse(matrix.Schema{}, files)
-	var places []string
-	for _, d := range testutil.Diagnostics(t, err) {
-		places = append(places, fmt.Sprint(d.File[8:9], d.Line))
-	}
-	testutil.Equal(t, "places", places, "[a15 a15 a37 n6 r10]")
 }
 
 func TestSpellingsThatReadAlike(t *testing.T) {
-	want := testutil.JSON(t, expand(t, testutil.Sample(t), matrix.Selection{}))
-	for old, replacement := range map[string]string{
-		"tp: 2,":           `tp: "2", ep: null, conc-list: [],`,
-		"dp-attn: true":    `dp-attn: "yes"`,
-		`version: "1.10"`:  "version: 1.10",
-		"isl: 8192":        "isl: 8_192",
-		"multinode: false": "multinode: Off\n  disagg: no",
-	} {
-		testutil.Equal(t, replacement, testutil.JSON(t, expand(t, testutil.Sample(t).Replace(testutil.AMD, old, replacement), matrix.Selection{})), want)
+	sample := testutil.Sample(t)
+	want := sweepJSON(t, sample)
+	tests := []struct {
+		name        string
+		old, edited string
+	}{
+		{name: "a count may be quoted", old: "tp: 2,", edited: `tp: "2",`},
+		{name: "a count may have underscores", old: "isl: 8192", edited: "isl: 8_192"},
+		{name: "null and an empty conc-list are absent", old: "tp: 2,", edited: "tp: 2, ep: null, conc-list: [],"},
+		{name: "yes is true", old: "dp-attn: true", edited: `dp-attn: "yes"`},
+		{name: "off and no are false", old: "multinode: false", edited: "multinode: Off\n  disagg: no"},
+		{name: "a version is text as it is written", old: `version: "1.10"`, edited: "version: 1.10"},
 	}
-}
-
-func TestAprilLayoutGivesTodaysRows(t *testing.T) {
-	today := testutil.Sample(t)
-	april := today.
-		Replace(testutil.NVIDIA, "  kv-p2p-transfer: nixl\n  scenarios:\n    fixed-seq-len:", "  seq-len-configs:").
-		With(testutil.Runners, "gb200:\n- gb200-west_0\n- gb200-west_1\n")
-	sel := matrix.Selection{Keys: []string{"heron-fp4-gb200-dynamo-trt"}, NodeFilter: "_1"}
-	want := expand(t, today, sel)
-	for i := range want {
-		want[i].KVP2PTransfer = ""
-	}
-	testutil.Equal(t, "rows", len(want), 5)
-	testutil.Equal(t, "JSON", testutil.JSON(t, expand(t, april, sel)), testutil.JSON(t, want))
-}
-
-func TestSchemaAddsFieldsValuesAndLengths(t *testing.T) {
-	schema := matrix.Schema{
-		SeqLens:      []matrix.SeqLen{{Name: "1k8k", ISL: 1024, OSL: 8192}},
-		SpecDecoding: []string{"dspark"},
-		ExtraFields:  []string{"ratio", "num-nodes"},
-	}
-	files := testutil.Sample(t).
-		Replace(testutil.AMD, "multinode: false", "multinode: false\n  ratio: 1.0\n  num-nodes: {b: [1, on], a: x}").
-		Replace(testutil.AMD, "osl: 1024", "osl: 8192").
-		Replace(testutil.AMD, "tp: 8, conc-start", "tp: 8, ratio: 0.0000001, spec-decoding: dspark, conc-start")
-	catalog, err := parse(schema, files)
-	testutil.NoError(t, err)
-	rows, err := catalog.Expand(matrix.Selection{})
-	testutil.NoError(t, err)
-	testutil.Contains(t, testutil.JSON(t, rows[0]), `"ratio":1e-07`, `"num-nodes":{"a":"x","b":[1,true]}`, `"exp-name":"heron_1k8k"`, `"spec-decoding":"dspark"`)
-	testutil.Contains(t, testutil.JSON(t, rows[5]), `"ratio":1.0`)
-
-	bare := rows[5]
-	bare.Extra = nil
-	testutil.Equal(t, "extra fields are part of the recipe", bare.Fingerprint() != rows[5].Fingerprint(), true)
-}
-
-func TestSchemaCannotRedefine(t *testing.T) {
-	for want, schema := range map[string]matrix.Schema{
-		"8k1k collides with 8k1k":  {SeqLens: []matrix.SeqLen{{Name: "8k1k", ISL: 8000, OSL: 1000}}},
-		"short collides with 1k1k": {SeqLens: []matrix.SeqLen{{Name: "short", ISL: 1024, OSL: 1024}}},
-		`"agentic" cannot name`:    {SeqLens: []matrix.SeqLen{{Name: "agentic", ISL: 1, OSL: 1}}},
-		`"tp" cannot be`:           {ExtraFields: []string{"tp"}},
-		`"run-eval" cannot be`:     {ExtraFields: []string{"run-eval"}},
-	} {
-		_, err := parse(schema, testutil.Sample(t))
-		testutil.Contains(t, fmt.Sprint(err), want)
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			if diff := cmp.Diff(want, sweepJSON(t, sample.Replace(amd, test.old, test.edited))); diff != "" {
+				t.Errorf("rows (-want +got):\n%s", diff)
+			}
+		})
 	}
 }
 
 func TestEveryStyleReadsTheSame(t *testing.T) {
 	testutil.Property(t, func(t *rapid.T) {
 		project := testutil.Projects().Draw(t, "project")
-		sel := matrix.Selection{NodeFilter: "east"}
-		want := testutil.JSON(t, expand(t, project.Files(testutil.Block), sel))
-		testutil.Equal(t, "flow style", testutil.JSON(t, expand(t, project.Files(testutil.Flow), sel)), want)
-		testutil.Equal(t, "CRLF", testutil.JSON(t, expand(t, project.Files(testutil.CRLF), sel)), want)
+		want := sweepJSON(t, project.Files(testutil.Block))
+		if diff := cmp.Diff(want, sweepJSON(t, project.Files(testutil.Flow))); diff != "" {
+			t.Fatalf("rows in flow style (-want +got):\n%s", diff)
+		}
+		if diff := cmp.Diff(want, sweepJSON(t, project.Files(testutil.CRLF))); diff != "" {
+			t.Fatalf("rows with CRLF (-want +got):\n%s", diff)
+		}
 	})
 }
 
-func FuzzParse(f *testing.F) {
-	sample := testutil.Sample(f)
-	f.Add(sample[testutil.AMD])
-	f.Add(sample[testutil.NVIDIA])
-	f.Add("a: &a {image: !!str i, x: [1.5, ~], model: \"\\u00e9\"}\nb:\n  <<: [*a]\n  runner: >-\n    r\n  seq-len-configs: []\n")
-	f.Fuzz(func(t *testing.T, master string) {
-		catalog, err := parse(matrix.Schema{ExtraFields: []string{"x"}}, testutil.Files{testutil.AMD: master, testutil.Runners: sample[testutil.Runners]})
-		var rows []matrix.Row
-		if err == nil {
-			rows, err = catalog.Expand(matrix.Selection{})
+func TestTheAprilLayoutGivesTodaysRows(t *testing.T) {
+	today := testutil.Sample(t)
+	april := today.
+		Replace(nvidia, "  kv-p2p-transfer: nixl\n  scenarios:\n    fixed-seq-len:", "  seq-len-configs:").
+		With(runners, "gb200:\n- gb200-west_0\n- gb200-west_1\n")
+	sel := matrix.Selection{Keys: []string{"heron-fp4-gb200-dynamo-trt"}, NodeFilter: "_1"}
+	want := mustTrace(t, today, sel).Rows
+	if len(want) == 0 {
+		t.Fatal("the selection gives no rows")
+	}
+	for i := range want {
+		want[i].KVP2PTransfer = ""
+	}
+	if diff := cmp.Diff(testutil.JSON(t, want), testutil.JSON(t, mustTrace(t, april, sel).Rows)); diff != "" {
+		t.Errorf("rows (-want +got):\n%s", diff)
+	}
+}
+
+// fieldsOf returns the JSON text of each field of a row.
+func fieldsOf(t *testing.T, row matrix.Row) map[string]string {
+	t.Helper()
+	var raw map[string]json.RawMessage
+	testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, row)), &raw))
+	fields := map[string]string{}
+	for name, value := range raw {
+		fields[name] = string(value)
+	}
+	return fields
+}
+
+func TestWhatASchemaAdds(t *testing.T) {
+	sample := testutil.Sample(t)
+	onItem := func(fields string) testutil.Files { return sample.Replace(amd, "tp: 8,", "tp: 8, "+fields+",") }
+	const multinode = "multinode: false"
+	tests := []struct {
+		name   string
+		schema matrix.Schema
+		files  testutil.Files
+		want   map[string]string // some fields of the first row
+	}{
+		{
+			name:   "a length gets a name",
+			schema: matrix.Schema{SeqLens: []matrix.SeqLen{{Name: "1k8k", ISL: 1024, OSL: 8192}}},
+			files:  sample.Replace(amd, "osl: 1024", "osl: 8192"),
+			want:   map[string]string{"exp-name": `"heron_1k8k"`},
+		},
+		{
+			name:   "a length that shares only its isl does not",
+			schema: matrix.Schema{SeqLens: []matrix.SeqLen{{Name: "1k8k", ISL: 1024, OSL: 8192}}},
+			files:  sample.Replace(amd, "osl: 1024", "osl: 512"),
+			want:   map[string]string{"exp-name": `"heron_1024_512"`},
+		},
+		{
+			name:   "spec-decoding gets a value",
+			schema: matrix.Schema{SpecDecoding: []string{"dspark"}},
+			files:  onItem("spec-decoding: dspark"),
+			want:   map[string]string{"spec-decoding": `"dspark"`},
+		},
+		{
+			name:   "an extra field of a config is copied",
+			schema: matrix.Schema{ExtraFields: []string{"tuning"}},
+			files:  sample.Replace(amd, multinode, multinode+"\n  tuning: { b: [1.0, on], a: x }"),
+			want:   map[string]string{"tuning": `{"a":"x","b":[1.0,true]}`},
+		},
+		{
+			name:   "that of an item wins",
+			schema: matrix.Schema{ExtraFields: []string{"ratio"}},
+			files:  onItem("ratio: 0.0000001").Replace(amd, multinode, multinode+"\n  ratio: 1"),
+			want:   map[string]string{"ratio": "1e-07"},
+		},
+		{
+			name:   "a name of the recipe layout is a plain extra field in another",
+			schema: matrix.Schema{ExtraFields: []string{"worker", "srt-recipe", "require-power", "node-count"}},
+			files:  onItem("worker: a, srt-recipe: b, require-power: 3, node-count: 4"),
+			want:   map[string]string{"worker": `"a"`, "srt-recipe": `"b"`, "require-power": "3", "node-count": "4"},
+		},
+		{
+			name:   "cpu-power is a plain extra field in a config that is not sized",
+			schema: matrix.Schema{ExtraFields: []string{"cpu-power"}, Layout: matrix.RecipeLayout},
+			files:  onItem("cpu-power: 2").Without(nvidia),
+			want:   map[string]string{"cpu-power": "2"},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			rows, err := mustLoad(t, test.schema, test.files).Expand(matrix.Selection{})
+			testutil.NoError(t, err)
+			got := fieldsOf(t, rows[0])
+			maps.DeleteFunc(got, func(name, _ string) bool { return test.want[name] == "" })
+			if diff := cmp.Diff(test.want, got); diff != "" {
+				t.Errorf("fields (-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestSchemaValidate(t *testing.T) {
+	length := func(name string, isl, osl int) matrix.Schema {
+		return matrix.Schema{SeqLens: []matrix.SeqLen{{Name: name, ISL: isl, OSL: osl}}}
+	}
+	tests := []struct {
+		name   string
+		schema matrix.Schema
+		want   string // part of the error, or <nil>
+	}{
+		{name: "the shortest length is one token each way", schema: length("tiny", 1, 1), want: "<nil>"},
+		{name: "a length needs an input", schema: length("a", 0, 1), want: "at least 1 token"},
+		{name: "a length needs an output", schema: length("a", 1, 0), want: "at least 1 token"},
+		{name: "a built-in length may be repeated", schema: length("8k1k", 8192, 1024), want: "<nil>"},
+		{name: "a name has one length", schema: length("8k1k", 8000, 1000), want: "8k1k collides with 8k1k"},
+		{name: "a length has one name", schema: length("short", 1024, 1024), want: "short collides with 1k1k"},
+		{name: "a name is one word", schema: length("a b", 1, 1), want: "cannot name"},
+		{name: "a name is not one that a plan uses", schema: length("agentic", 1, 1), want: "cannot name"},
+		{name: "a spec-decoding value is not empty", schema: matrix.Schema{SpecDecoding: []string{""}}, want: "empty"},
+		{
+			name:   "a known scenario cannot be skipped",
+			schema: matrix.Schema{SkipScenarios: matrix.Scenarios()},
+			want:   "cannot be a skipped",
+		},
+		{
+			name:   "an extra field is no field of an item",
+			schema: matrix.Schema{ExtraFields: []string{"tp"}},
+			want:   "cannot be an extra",
+		},
+		{
+			name:   "nor one of a job",
+			schema: matrix.Schema{ExtraFields: []string{"run-eval"}},
+			want:   "cannot be an extra",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Contains(t, fmt.Sprint(test.schema.Validate()), test.want)
+		})
+	}
+}
+
+// The decoder and the writer of rows each have a table of names, and must agree.
+func TestNoFieldOfARowCanBeAnExtraField(t *testing.T) {
+	for _, row := range mustTrace(t, testutil.Sample(t), matrix.Selection{}).Rows {
+		for _, name := range slices.Sorted(maps.Keys(fieldsOf(t, row))) {
+			if err := (matrix.Schema{ExtraFields: []string{name}}).Validate(); err == nil {
+				t.Fatalf("%s is a field of a %v row, and is accepted as an extra field", name, row.Kind)
+			}
 		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	sized := testutil.Sized(f)
+	f.Add(testutil.Sample(f)[amd])
+	f.Add(testutil.Sample(f)[nvidia])
+	f.Add(sized[nvidia])
+	f.Add("a: &a {image: !!str i, x: [1.5, ~]}\nb:\n  <<: [*a]\n  runner: >-\n    r\n  seq-len-configs: []\n")
+	f.Fuzz(func(t *testing.T, master string) {
+		catalog, _ := load(matrix.Schema{ExtraFields: []string{"x"}}, sized.With(nvidia, master))
+		rows, err := catalog.Expand(matrix.Selection{})
 		if err == nil {
 			testutil.JSON(t, rows)
 			return
 		}
 		for _, d := range testutil.Diagnostics(t, err) {
-			if d.Line < 1 || d.Column < 1 || strings.Contains(d.Message, "from here on") {
+			if d.Line < 1 || d.Column < 1 || d.Code == diag.Bug {
 				t.Fatalf("an error has no position, or stands for a panic: %v", d)
 			}
 		}

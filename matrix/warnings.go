@@ -45,7 +45,7 @@ func (e *expansion) unlistedPoints() diag.List {
 		if a.points > 0 {
 			message := fmt.Sprintf("%s %d made %s that no config lists, in %s",
 				filter, bound, english.Count(a.points, "point"), a.describeConfigs())
-			warnings = append(warnings, diag.NewWarning(a.pos, diag.Code("unlisted-point"), message, hint))
+			warnings = append(warnings, diag.NewWarning(a.pos, diag.UnlistedPoint, message, hint))
 		}
 	}
 	warn(atMin, "min-conc", e.sel.MinConc, "it moves the start of a range; to avoid that, give a value of the range")
@@ -73,7 +73,7 @@ func (e *expansion) exceededBounds() diag.List {
 			message := fmt.Sprintf("%s applies only to single-node fixed items, which leaves %s above it, in %s",
 				filter, english.Count(above.points, "point"), above.describeConfigs())
 			hint := "to leave those out, select only single-node rows of the scenario " + string(FixedSeqLen)
-			warnings = append(warnings, diag.NewWarning(above.pos, diag.Code("ignored-filter"), message, hint))
+			warnings = append(warnings, diag.NewWarning(above.pos, diag.IgnoredFilter, message, hint))
 		}
 	}
 	check("max-tp", e.sel.MaxTP, func(p Parallelism) int { return p.TP })

@@ -107,7 +107,7 @@ func (d *configDecoder) ignoredFields(f yamldoc.Fields, m mapping, b *openBlock)
 	var warnings diag.List
 	warn := func(field yamldoc.Value, message, hint string) {
 		if field.IsSet() && !field.Bad() {
-			warnings = append(warnings, diag.NewWarning(field.KeyPos(), diag.Code("ignored-field"), message, hint))
+			warnings = append(warnings, diag.NewWarning(field.KeyPos(), diag.IgnoredField, message, hint))
 		}
 	}
 	if d.config.MultiNode {

@@ -59,7 +59,8 @@ func familySizes(records map[string]Hardware) map[string]int {
 
 func decodeRunners(root yamldoc.Value) (r Runners, hasClusters bool) {
 	if !root.IsSet() {
-		root.Report(root.Pos(), diag.MissingField, "the file defines no runner", "add labels, each with a list of nodes")
+		const hint = "add labels, each with a list of nodes"
+		root.Report(root.Pos(), diag.MissingField, "the file defines no runner", hint)
 	}
 	// In the April layout the file is the label map itself, so it holds no mapping.
 	if !slices.ContainsFunc(root.Pairs(), func(p yamldoc.Pair) bool { return p.IsMapping() }) {
