@@ -29,18 +29,45 @@ func BenchmarkVerify(b *testing.B) {
 				if shape == "mislabelled" {
 					results = strings.ReplaceAll(results, `"fp8"`, `"fp4"`)
 				}
-				fsys := testutil.Files{"plan": testutil.JSON(b, sweep), "run/agg.json": results}.FS()
-				b.ResetTimer()
-				for range b.N {
+				fsys := testutil.Files{"plan": testutil.JSON(b, sweep.Jobs.Buckets()), "run/agg.json": results}.FS()
+				b.ReportAllocs()
+				for b.Loop() {
 					jobs, err := verify.ReadJobs(fsys, "plan")
 					testutil.NoError(b, err)
 					attempt, err := verify.ReadAttempt(fsys, "run")
 					testutil.NoError(b, err)
 					report, err := verify.Check(jobs, attempt)
 					testutil.NoError(b, err)
-					testutil.Equal(b, "complete", report.Complete(), shape != "mislabelled")
+					expect(b, shape != "mislabelled", report.Complete())
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkMissingConcurrencies checks one job whose every concurrency is a gap.
+func BenchmarkMissingConcurrencies(b *testing.B) {
+	for _, concs := range []int{2_500, 25_000} {
+		b.Run(fmt.Sprint(concs), func(b *testing.B) {
+			job := newJob(jobsplit.Multi, matrix.MultiNode, withConc())
+			for conc := range concs {
+				job.Row.Conc = append(job.Row.Conc, conc+1)
+			}
+			b.ReportAllocs()
+			for b.Loop() {
+				expect(b, concs, len(checkResults(b, jobsplit.Jobs{job}).Gaps))
+			}
+		})
+	}
+}
+
+// BenchmarkSideFile passes over 20 MB of JSON that holds no result.
+func BenchmarkSideFile(b *testing.B) {
+	metrics := `{"samples":[` + strings.Repeat(`{"t":1.5,"v":"abc"},`, 1_000_000) + "0]}"
+	fsys := testutil.Files{"metrics.json": metrics}.FS()
+	b.SetBytes(int64(len(metrics)))
+	for b.Loop() {
+		_, err := verify.ReadAttempt(fsys, ".")
+		testutil.NoError(b, err)
 	}
 }

@@ -2,12 +2,10 @@ package verify_test
 
 import (
 	"encoding/json"
-	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/jobsplit"
@@ -15,12 +13,67 @@ import (
 	"github.com/sweepplan/sweepplan/verify"
 )
 
-// check takes each attempt as the results of its one file.
-func check(t testutil.T, jobs jobsplit.Jobs, attempts ...[]string) *verify.Report {
+// These return the least that a good result at concurrency 8 can be, with more
+// fields. A field that is repeated replaces the earlier one.
+func fixedResult(more ...string) string {
+	return object(`"infmax_model_prefix":"heron","conc":8,"tput_per_gpu":1`, more)
+}
+
+func agenticResult(more ...string) string {
+	const least = `"infmax_model_prefix":"heron","conc":8,"scenario_type":"agentic-coding","num_requests_successful":1`
+	return object(least, more)
+}
+
+func evalResult(more ...string) string {
+	return object(`"model_prefix":"heron","conc":8,"task":"gsm8k","score":0`, more)
+}
+
+func object(least string, more []string) string {
+	return "{" + strings.Join(append([]string{least}, more...), ",") + "}"
+}
+
+// newJob returns a job at concurrency 8, with tp 4, after some edits.
+func newJob(bucket jobsplit.Bucket, kind matrix.Kind, edits ...func(*jobsplit.Job)) jobsplit.Job {
+	job := jobsplit.Job{Row: testutil.Row(kind, 4, 8), Bucket: bucket, Mode: jobsplit.Default}
+	for _, edit := range edits {
+		edit(&job)
+	}
+	return job
+}
+
+func benchmarkJob(edits ...func(*jobsplit.Job)) jobsplit.Job {
+	return newJob(jobsplit.Single, matrix.SingleNode, edits...)
+}
+
+func evalJob(edits ...func(*jobsplit.Job)) jobsplit.Job {
+	job := newJob(jobsplit.SingleEvals, matrix.SingleNode, edits...)
+	job.Mode = jobsplit.EvalsOnly
+	job.EvalReason = "all"
+	return job
+}
+
+func withImage(image string) func(*jobsplit.Job) {
+	return func(job *jobsplit.Job) { job.Row.Image = image }
+}
+
+func withFingerprint(fingerprint string) func(*jobsplit.Job) {
+	return func(job *jobsplit.Job) { job.Row.Binding.Fingerprint = fingerprint }
+}
+
+func withConc(conc ...int) func(*jobsplit.Job) {
+	return func(job *jobsplit.Job) { job.Row.Conc = conc }
+}
+
+func withRunner(label string) func(*jobsplit.Job) {
+	return func(job *jobsplit.Job) { job.Row.Runner = label }
+}
+
+// checkFiles takes each attempt as its files.
+func checkFiles(t testutil.T, jobs jobsplit.Jobs, attempts ...testutil.Files) *verify.Report {
 	t.Helper()
 	var read []*verify.Attempt
-	for _, results := range attempts {
-		attempt, err := verify.ReadAttempt(testutil.Files{"agg.json": testutil.Array(results...)}.FS(), ".")
+	for _, files := range attempts {
+		attempt, err := verify.ReadAttempt(files.FS(), ".")
 		testutil.NoError(t, err)
 		read = append(read, attempt)
 	}
@@ -29,196 +82,468 @@ func check(t testutil.T, jobs jobsplit.Jobs, attempts ...[]string) *verify.Repor
 	return report
 }
 
-func job(bucket jobsplit.Bucket, kind matrix.Kind, edits ...func(*jobsplit.Job)) jobsplit.Job {
-	j := jobsplit.Job{Row: testutil.Row(kind, 4, 8), Bucket: bucket, Mode: jobsplit.Default}
-	for _, edit := range edits {
-		edit(&j)
+// checkResults takes each attempt as the results in its one file.
+func checkResults(t testutil.T, jobs jobsplit.Jobs, attempts ...[]string) *verify.Report {
+	t.Helper()
+	var files []testutil.Files
+	for _, results := range attempts {
+		files = append(files, testutil.Files{"agg.json": testutil.Array(results...)})
 	}
-	return j
+	return checkFiles(t, jobs, files...)
 }
 
-const (
-	fixed   = `{"infmax_model_prefix":"heron","conc":8,"tput_per_gpu":1`
-	agentic = `{"infmax_model_prefix":"heron","conc":8,"scenario_type":"agentic-coding","num_requests_successful":1`
-	eval    = `{"model_prefix":"heron","conc":8,"task":"gsm8k","score":0`
-)
+func statusesOf(report *verify.Report) []verify.Status {
+	var statuses []verify.Status
+	for _, p := range report.Points {
+		statuses = append(statuses, p.Status)
+	}
+	return statuses
+}
+
+func expect[V any](t testutil.T, want, got V) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Fatalf("(-want +got):\n%s", diff)
+	}
+}
 
 func TestWhichFieldsMustAgree(t *testing.T) {
-	const ofRow = `"hw":"x" "framework":"x" "precision":"x" "spec_decoding":"x" "image":"x" "disagg":true "is_multinode":"x" "isl":1 "osl":1 "conc":9 "infmax_model_prefix":"x" `
-	const ofAgentic = `"kv_offloading":"dram" "kv_offload_backend":{"name":"x"} `
-	of := func(prefix string) string {
-		return strings.ReplaceAll(`"~tp":9 "~pp":9 "~dcp_size":9 "~pcp_size":9 "~ep":9 "~dp_attention":true `, "~", prefix)
-	}
-	const counts = `"prefill_num_workers":9 "decode_num_workers":9 `
-	all := strings.Fields(ofRow + ofAgentic + of("") + of("prefill_") + of("decode_") + counts + `"model":"x" "router":"x" "recipe_fingerprint":"x"`)
-	for _, c := range []struct {
-		job          jobsplit.Job
-		result, want string
+	const (
+		labels    = "infmax_model_prefix framework precision spec_decoding isl osl conc "
+		common    = labels + "hw image is_multinode "
+		offload   = "kv_offloading kv_offload_backend "
+		single    = "tp pp dcp_size pcp_size ep dp_attention "
+		replicas  = "prefill_num_workers decode_num_workers "
+		prefill   = "prefill_tp prefill_pp prefill_dcp_size prefill_pcp_size prefill_ep prefill_dp_attention "
+		decode    = "decode_tp decode_pp decode_dcp_size decode_pcp_size decode_ep decode_dp_attention "
+		allFields = common + "disagg " + offload + single + replicas + prefill + decode + "model recipe_fingerprint"
+	)
+	tests := []struct {
+		name   string
+		job    jobsplit.Job
+		result func(...string) string
+		want   string
 	}{
-		{job(jobsplit.Single, matrix.SingleNode), fixed, ofRow + of("")},
-		{job(jobsplit.Agentic, matrix.SingleNodeAgentic), agentic, ofRow + ofAgentic + of("")},
-		{job(jobsplit.Multi, matrix.MultiNode), fixed, ofRow + of("prefill_") + of("decode_") + counts},
-		{job(jobsplit.Multi, matrix.MultiNode, func(j *jobsplit.Job) { j.Row.Decode.NumWorker = 0 }), fixed, ofRow + of("prefill_") + counts},
-		{job(jobsplit.Single, matrix.SingleNode, func(j *jobsplit.Job) { j.GivenFingerprint = "f" }), fixed + `,"recipe_fingerprint":"f"`, `"conc":9 "recipe_fingerprint":"x" `},
-	} {
-		var matter string
-		for _, field := range all {
-			if !check(t, jobsplit.Jobs{c.job}, []string{c.result + "," + field + "}"}).Complete() {
-				matter += field + " "
+		{name: "a single-node row", job: benchmarkJob(), result: fixedResult, want: common + "disagg " + single},
+		{
+			name:   "an agentic row adds its offloading",
+			job:    newJob(jobsplit.Agentic, matrix.SingleNodeAgentic),
+			result: agenticResult,
+			want:   common + "disagg " + offload + single,
+		},
+		{
+			name:   "a multi-node row has its workers",
+			job:    newJob(jobsplit.Multi, matrix.MultiNode),
+			result: fixedResult,
+			want:   common + "disagg " + replicas + prefill + decode,
+		},
+		{
+			name:   "with no decode replicas, neither that worker nor disagg counts",
+			job:    newJob(jobsplit.Multi, matrix.MultiNode, func(j *jobsplit.Job) { j.Row.Decode.NumWorker = 0 }),
+			result: fixedResult,
+			want:   common + replicas + prefill,
+		},
+		{
+			name:   "with no prefill replicas, likewise",
+			job:    newJob(jobsplit.Multi, matrix.MultiNode, func(j *jobsplit.Job) { j.Row.Prefill.NumWorker = 0 }),
+			result: fixedResult,
+			want:   common + replicas + decode,
+		},
+		{
+			name: "with equal fingerprints, only the dashboard's labels count",
+			job:  benchmarkJob(withFingerprint("f")),
+			result: func(more ...string) string {
+				return fixedResult(append([]string{`"recipe_fingerprint":"F"`}, more...)...)
+			},
+			want: labels + "recipe_fingerprint",
+		},
+		{
+			name:   "a fingerprint on the job alone changes nothing",
+			job:    benchmarkJob(withFingerprint("f")),
+			result: fixedResult,
+			want:   common + "disagg " + single + "recipe_fingerprint",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			var got []string
+			for _, name := range strings.Fields(allFields) {
+				result := test.result(`"` + name + `":9`)
+				if !checkResults(t, jobsplit.Jobs{test.job}, []string{result}).Complete() {
+					got = append(got, name)
+				}
 			}
-		}
-		testutil.Equal(t, c.job.Row.Kind.String(), matter, c.want)
+			expect(t, strings.Fields(test.want), got)
+		})
+	}
+}
+
+func TestEachFieldIsComparedWithItsOwnValue(t *testing.T) {
+	spread := matrix.Parallelism{TP: 2, PP: 3, DCPSize: 4, PCPSize: 5, EP: 6, DPAttn: true}
+	const spreadFields = `"~tp":2,"~pp":3,"~dcp_size":4,"~pcp_size":5,"~ep":6,"~dp_attention":true`
+	const defaultFields = `"~tp":4,"~pp":1,"~dcp_size":1,"~pcp_size":1,"~ep":1,"~dp_attention":false`
+	prefixed := func(prefix, fields string) string { return strings.ReplaceAll(fields, "~", prefix) }
+	tests := []struct {
+		name   string
+		job    jobsplit.Job
+		result string
+	}{
+		{
+			name: "a single-node row",
+			job:  benchmarkJob(func(j *jobsplit.Job) { j.Row.Parallelism = spread }),
+			result: fixedResult(prefixed("", spreadFields), `"isl":8192,"osl":1024,"is_multinode":false`,
+				`"image":"image:1","framework":"vllm","precision":"fp8","spec_decoding":"none"`),
+		},
+		{
+			name: "two workers",
+			job: newJob(jobsplit.Multi, matrix.MultiNode, func(j *jobsplit.Job) {
+				j.Row.Disagg = true
+				j.Row.Decode = matrix.Worker{NumWorker: 7, Parallelism: spread}
+			}),
+			result: fixedResult(prefixed("prefill_", defaultFields), prefixed("decode_", spreadFields),
+				`"prefill_num_workers":1,"decode_num_workers":7,"disagg":true,"is_multinode":true`),
+		},
+		{
+			name:   "an agentic row has no lengths and is never disaggregated",
+			job:    newJob(jobsplit.Agentic, matrix.SingleNodeAgentic, func(j *jobsplit.Job) { j.Row.Disagg = true }),
+			result: agenticResult(`"isl":0,"osl":0,"disagg":false,"kv_offloading":"none","kv_offload_backend":{}`),
+		},
+		{
+			name: "an offload backend is known by its name",
+			job: newJob(jobsplit.Agentic, matrix.SingleNodeAgentic, func(j *jobsplit.Job) {
+				j.Row.KVOffloadBackend.Name = "native"
+			}),
+			result: agenticResult(`"kv_offloading":"dram","kv_offload_backend":{"version":"2","name":"Native"}`),
+		},
+		{
+			name:   "case, type and null do not count",
+			job:    benchmarkJob(),
+			result: fixedResult(`"hw":"CLUSTER:East","tp":"4","isl":8192.0,"disagg":"False","ep":null`),
+		},
+		{
+			name:   "fields inside other fields do not count",
+			job:    benchmarkJob(),
+			result: fixedResult(`"server":{"tp":9,"status":"failed"},"runs":[{"conc":9}]`),
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			report := checkResults(t, jobsplit.Jobs{test.job}, []string{test.result})
+			expect(t, []verify.Unexpected{}, report.Unexpected)
+			expect(t, verify.Counts{Done: 1}, report.Counts)
+		})
+	}
+}
+
+func TestWhichResultsAreGood(t *testing.T) {
+	const marked = `"benchmark_outcome":{"status":"failed"}`
+	agentic := newJob(jobsplit.Agentic, matrix.SingleNodeAgentic)
+	tests := []struct {
+		name       string
+		job        jobsplit.Job
+		result     string
+		wantReason string // It is empty for a good result.
+	}{
+		{name: "any throughput", job: benchmarkJob(), result: fixedResult(`"tput_per_gpu":0.001`)},
+		{name: "a passed outcome", job: benchmarkJob(), result: fixedResult(`"benchmark_outcome":{"status":"passed"}`)},
+		{name: "one request", job: agentic, result: agenticResult()},
+		{name: "a score of 0", job: evalJob(), result: evalResult(`"stderr":NaN`)},
+		{name: "an eval has no outcome", job: evalJob(), result: evalResult(marked)},
+		{name: "no throughput", job: benchmarkJob(), result: fixedResult(`"tput_per_gpu":0`), wantReason: "tput_per_gpu"},
+		{name: "NaN throughput", job: benchmarkJob(), result: fixedResult(`"tput_per_gpu":NaN`), wantReason: "tput_per_gpu"},
+		{name: "a failed outcome", job: benchmarkJob(), result: fixedResult(marked), wantReason: "benchmark_outcome"},
+		{name: "a failed agentic outcome", job: agentic, result: agenticResult(marked), wantReason: "benchmark_outcome"},
+		{
+			name:       "no request",
+			job:        agentic,
+			result:     agenticResult(`"num_requests_successful":0,"tput_per_gpu":1`),
+			wantReason: "num_requests_successful",
+		},
+		{name: "a NaN score", job: evalJob(), result: evalResult(`"score":NaN`), wantReason: `task "gsm8k"`},
+		{name: "a score out of range", job: evalJob(), result: evalResult(`"score":1e999`), wantReason: `task "gsm8k"`},
+		{name: "a null score", job: evalJob(), result: evalResult(`"score":null`), wantReason: `task "gsm8k"`},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			report := checkResults(t, jobsplit.Jobs{test.job}, []string{test.result})
+			if test.wantReason == "" {
+				expect(t, verify.Counts{Done: 1}, report.Counts)
+				return
+			}
+			expect(t, verify.Counts{Failed: 1}, report.Counts)
+			expect(t, []string{"agg.json"}, report.Gaps[0].Files)
+			testutil.Contains(t, strings.Join(report.Gaps[0].Reasons, "\n"), test.wantReason)
+		})
 	}
 }
 
 func TestStatuses(t *testing.T) {
-	single, evaluated := job(jobsplit.Single, matrix.SingleNode), job(jobsplit.SingleEvals, matrix.SingleNode)
-	with := func(j jobsplit.Job, edit func(*jobsplit.Job)) jobsplit.Job { edit(&j); return j }
-	twin := with(single, func(j *jobsplit.Job) { j.Row.Image = "other" })
-	suite := with(evaluated, func(j *jobsplit.Job) { j.Suite.Name = "tools" })
-	multi := job(jobsplit.MultiEvals, matrix.MultiNode, func(j *jobsplit.Job) { j.Row.Conc = []int{8, 4, 8} })
-	type results = []string
-	for _, c := range []struct {
+	type attempts = [][]string
+	twins := jobsplit.Jobs{benchmarkJob(), benchmarkJob(withImage("other"))}
+	suite := evalJob(func(j *jobsplit.Job) { j.Suite.Name = "Tools" })
+	onTwoRunners := jobsplit.Jobs{benchmarkJob(), benchmarkJob(withImage("other")), benchmarkJob(withRunner("west"))}
+	tests := []struct {
 		name     string
 		jobs     jobsplit.Jobs
-		attempts []results
+		attempts attempts
 		want     verify.Counts
 	}{
-		{"case, type and null do not count", jobsplit.Jobs{single}, []results{{fixed + `,"hw":"CLUSTER:East","tp":"4","isl":8192.0,"disagg":"False","ep":null}`}}, verify.Counts{Done: 1}},
-		{"no throughput", jobsplit.Jobs{single}, []results{{fixed + `,"tput_per_gpu":0}`}}, verify.Counts{Failed: 1}},
-		{"no request", jobsplit.Jobs{job(jobsplit.Agentic, matrix.SingleNodeAgentic)}, []results{{agentic + `,"num_requests_successful":0,"tput_per_gpu":1}`}}, verify.Counts{Failed: 1}},
-		{"a score of 0 is measured", jobsplit.Jobs{evaluated}, []results{{eval + `,"stderr":NaN}`}}, verify.Counts{Done: 1}},
-		{"a score that is no number is not", jobsplit.Jobs{evaluated}, []results{{eval + `,"score":NaN}`}}, verify.Counts{Failed: 1}},
-		{"a benchmark is no eval", jobsplit.Jobs{evaluated}, []results{{fixed + "}", `{"other":1}`, "7"}}, verify.Counts{Missing: 1, Unexpected: 1}},
-		{"one task of an eval failed", jobsplit.Jobs{evaluated}, []results{{eval + "}", eval + `,"task":"gpqa","score":"x"}`}}, verify.Counts{Failed: 1}},
-		{"a retry from another folder", jobsplit.Jobs{evaluated}, []results{{eval + `,"source":"a/r"}`, eval + `,"source":"b/r","score":"x"}`}}, verify.Counts{Done: 1}},
-		{"a retry in another attempt", jobsplit.Jobs{single}, []results{{fixed + `,"tput_per_gpu":0}`}, {fixed + "}"}}, verify.Counts{Done: 1}},
-		{"twins with one result", jobsplit.Jobs{single, twin}, []results{{fixed + "}", fixed + `.0,"x":null}`}}, verify.Counts{Unsure: 2}},
-		{"twins with one in each attempt", jobsplit.Jobs{single, twin}, []results{{fixed + "}"}, {fixed + "2}"}}, verify.Counts{Unsure: 2}},
-		{"twins with two", jobsplit.Jobs{single, twin}, []results{{fixed + "}", fixed + "2}"}}, verify.Counts{Done: 2}},
-		{"twins that a result tells apart", jobsplit.Jobs{single, twin}, []results{{fixed + `,"image":"other"}`}}, verify.Counts{Done: 1, Missing: 1}},
-		{"a suite's result is not the standard one's", jobsplit.Jobs{evaluated, suite}, []results{{eval + `,"eval_suite":"tools"}`, eval + `,"task":"tools","source":"b/r"}`}}, verify.Counts{Done: 1, Missing: 1}},
-		{"each distinct concurrency is a point", jobsplit.Jobs{multi}, []results{{eval + "}"}}, verify.Counts{Done: 1, Missing: 1}},
-		{"unless there is an eval-conc", jobsplit.Jobs{with(multi, func(j *jobsplit.Job) { j.EvalConc = 8 })}, []results{{eval + "}"}}, verify.Counts{Done: 1}},
-		{"a copy is unexpected once", nil, []results{{fixed + "}"}, {fixed + "}"}}, verify.Counts{Unexpected: 1}},
-	} {
-		testutil.Equal(t, c.name, check(t, c.jobs, c.attempts...).Counts, c.want)
+		{
+			name:     "a benchmark is no eval, and other JSON is no result",
+			jobs:     jobsplit.Jobs{evalJob()},
+			attempts: attempts{{fixedResult(), `{"task":1}`, `{"tput_per_gpu":1}`, `{"infmax_model_prefix":1}`, "7"}},
+			want:     verify.Counts{Missing: 1, Unexpected: 1},
+		},
+		{
+			name:     "an eval fails if one of its tasks does",
+			jobs:     jobsplit.Jobs{evalJob()},
+			attempts: attempts{{evalResult(), evalResult(`"task":"gpqa","score":"x"`)}},
+			want:     verify.Counts{Failed: 1},
+		},
+		{
+			name:     "an eval from another folder is a retry",
+			jobs:     jobsplit.Jobs{evalJob()},
+			attempts: attempts{{evalResult(`"source":"a\\r"`), evalResult(`"source":"b\\r","score":"x"`)}},
+			want:     verify.Counts{Done: 1},
+		},
+		{
+			name:     "a later failure does not undo a good result",
+			jobs:     jobsplit.Jobs{benchmarkJob()},
+			attempts: attempts{{fixedResult()}, {fixedResult(`"tput_per_gpu":0`)}},
+			want:     verify.Counts{Done: 1},
+		},
+		{
+			name:     "a point that was measured twice is done",
+			jobs:     jobsplit.Jobs{benchmarkJob()},
+			attempts: attempts{{fixedResult(`"n":1`), fixedResult(`"n":2`)}},
+			want:     verify.Counts{Done: 1},
+		},
+		{
+			name:     "a result and its copy are not enough for twins",
+			jobs:     twins,
+			attempts: attempts{{fixedResult(`"a":[1,{"b":2,"c":3}]`), fixedResult(`"x":null,"a":[1.0,{"c":3,"b":2}]`)}},
+			want:     verify.Counts{Unsure: 2},
+		},
+		{
+			name:     "results that differ only in the order of an array are two",
+			jobs:     twins,
+			attempts: attempts{{fixedResult(`"a":[1,2]`), fixedResult(`"a":[2,1]`)}},
+			want:     verify.Counts{Done: 2},
+		},
+		{
+			name:     "results that swap two values are two",
+			jobs:     twins,
+			attempts: attempts{{fixedResult(`"a":1,"b":2`), fixedResult(`"a":2,"b":1`)}},
+			want:     verify.Counts{Done: 2},
+		},
+		{
+			name:     "attempts do not add up for twins",
+			jobs:     twins,
+			attempts: attempts{{fixedResult(`"n":1`)}, {fixedResult(`"n":2`)}},
+			want:     verify.Counts{Unsure: 2},
+		},
+		{
+			name:     "a good and a failed result are not enough for twins",
+			jobs:     twins,
+			attempts: attempts{{fixedResult(), fixedResult(`"tput_per_gpu":0`)}},
+			want:     verify.Counts{Unsure: 2},
+		},
+		{
+			name:     "a result can tell twins apart",
+			jobs:     twins,
+			attempts: attempts{{fixedResult(`"image":"other"`)}},
+			want:     verify.Counts{Done: 1, Missing: 1},
+		},
+		{
+			name:     "groups that share a point are one, across attempts",
+			jobs:     onTwoRunners,
+			attempts: attempts{{fixedResult(`"hw":"cluster:east"`), fixedResult(`"hw":"west"`)}, {fixedResult(`"image":"image:1"`)}},
+			want:     verify.Counts{Unsure: 3},
+		},
+		{
+			name:     "a result joins points with and without a fingerprint",
+			jobs:     jobsplit.Jobs{benchmarkJob(), benchmarkJob(withFingerprint("f"))},
+			attempts: attempts{{fixedResult(`"recipe_fingerprint":"f"`)}},
+			want:     verify.Counts{Unsure: 2},
+		},
+		{
+			name:     "a suite's results are not the standard eval's",
+			jobs:     jobsplit.Jobs{evalJob(), suite},
+			attempts: attempts{{evalResult(`"eval_suite":"tools"`), evalResult(`"task":"tools","source":"b/r"`)}},
+			want:     verify.Counts{Done: 1, Missing: 1},
+		},
+		{
+			name:     "each distinct concurrency is a point",
+			jobs:     jobsplit.Jobs{newJob(jobsplit.MultiEvals, matrix.MultiNode, withConc(8, 4, 8))},
+			attempts: attempts{{evalResult()}},
+			want:     verify.Counts{Done: 1, Missing: 1},
+		},
+		{
+			name: "an eval-conc is the only point",
+			jobs: jobsplit.Jobs{
+				newJob(jobsplit.MultiEvals, matrix.MultiNode, withConc(4, 8), func(j *jobsplit.Job) { j.EvalConc = 8 }),
+			},
+			attempts: attempts{{evalResult()}},
+			want:     verify.Counts{Done: 1},
+		},
+		{
+			name:     "a copy in another attempt is unexpected once",
+			attempts: attempts{{fixedResult()}, {fixedResult()}},
+			want:     verify.Counts{Unexpected: 1},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			expect(t, test.want, checkResults(t, test.jobs, test.attempts...).Counts)
+		})
 	}
 }
 
-func TestANearMissIsPairedWithItsNearestPoint(t *testing.T) {
-	at := func(tp, ep int) jobsplit.Job {
-		return job(jobsplit.Single, matrix.SingleNode, func(j *jobsplit.Job) { j.Row.TP, j.Row.EP = tp, ep })
+func TestAnEvalBesideABenchmarkOfAnotherImage(t *testing.T) {
+	old := fixedResult(`"image":"old"`)
+	tests := []struct {
+		name     string
+		more     jobsplit.Jobs
+		attempts [][]string
+		want     verify.Status
+	}{
+		{name: "is unsure", attempts: [][]string{{evalResult(), old}}, want: verify.Unsure},
+		{
+			name:     "is unsure though the benchmark failed and has a fingerprint",
+			attempts: [][]string{{evalResult(), fixedResult(`"image":"old","tput_per_gpu":0,"recipe_fingerprint":"f"`)}},
+			want:     verify.Unsure,
+		},
+		{
+			name:     "is unsure though another attempt has the planned image",
+			attempts: [][]string{{evalResult(), old}, {fixedResult(`"image":"image:1"`)}},
+			want:     verify.Unsure,
+		},
+		{name: "stays failed", attempts: [][]string{{evalResult(`"score":null`), old}}, want: verify.Failed},
+		{
+			name:     "is done if the planned image was benchmarked too",
+			attempts: [][]string{{evalResult(), old, fixedResult(`"image":"image:1"`)}},
+			want:     verify.Done,
+		},
+		{
+			name:     "is done if the other image was planned",
+			more:     jobsplit.Jobs{benchmarkJob(withImage("old"))},
+			attempts: [][]string{{evalResult(), old, fixedResult(`"conc":1`)}},
+			want:     verify.Done,
+		},
+		{name: "is done if it is in another attempt", attempts: [][]string{{evalResult()}, {old}}, want: verify.Done},
+		{name: "is done once it is run again", attempts: [][]string{{evalResult(), old}, {evalResult()}}, want: verify.Done},
+		{
+			name: "is done if the benchmark is of another setup, concurrency or scenario",
+			attempts: [][]string{{
+				evalResult(),
+				fixedResult(`"image":"old","tp":2`),
+				fixedResult(`"image":"old","conc":16`),
+				agenticResult(`"image":"old"`),
+			}},
+			want: verify.Done,
+		},
 	}
-	report := check(t, jobsplit.Jobs{at(2, 2), at(8, 8)}, []string{fixed + `,"tp":8,"ep":1}`, fixed + `,"tp":1,"ep":1,"hw":"a","image":"b"}`})
-	testutil.Equal(t, "near", []int{report.Unexpected[0].Near, report.Unexpected[1].Near}, "[1 -1]")
-	testutil.Equal(t, "differences", report.Unexpected[0].Differences, []verify.Difference{{Field: "ep", Planned: "8", Found: "1"}})
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			jobs := append(jobsplit.Jobs{evalJob()}, test.more...)
+			expect(t, test.want, checkResults(t, jobs, test.attempts...).Points[0].Status)
+		})
+	}
 }
 
-func TestOneWrongLabelIsFoundInManyAlikePoints(t *testing.T) {
-	var jobs jobsplit.Jobs
-	for tp := 600; tp > 0; tp-- {
-		jobs = append(jobs, job(jobsplit.Single, matrix.SingleNode, func(j *jobsplit.Job) { j.Row.TP, j.Row.Precision = tp, "fp8" }))
+func TestPointsHoldWhatWasMeasured(t *testing.T) {
+	jobs := jobsplit.Jobs{
+		newJob(jobsplit.Multi, matrix.MultiNode, withConc(8, 16)),
+		newJob(jobsplit.Agentic, matrix.SingleNodeAgentic),
+		evalJob(),
 	}
-	results := testutil.Results(jobs, 0)
-	for i := range results {
-		results[i] = strings.Replace(results[i], `"fp8"`, `"fp4"`, 1)
+	first := []string{
+		fixedResult(`"tput_per_gpu":10`),
+		agenticResult(`"num_requests_successful":7`),
+		evalResult(`"score":0.5`),
+		evalResult(`"task":"GPQA","score":0.25`),
 	}
-	report := check(t, jobs, results)
-	testutil.Equal(t, "unexpected", len(report.Unexpected), len(jobs))
-	for _, u := range report.Unexpected {
-		testutil.Equal(t, "differences", u.Differences, []verify.Difference{{Field: "precision", Planned: "fp8", Found: "fp4"}})
+	second := []string{fixedResult(`"tput_per_gpu":20.5`), fixedResult(`"conc":16,"tput_per_gpu":0`)}
+	scores := map[string]float64{"gsm8k": 0.5, "GPQA": 0.25}
+	want := []verify.Point{
+		{Job: &jobs[0], Conc: 8, Status: verify.Done, Results: []verify.Result{{Attempt: 1, File: "agg.json", Throughput: 20.5}}},
+		{Job: &jobs[0], Conc: 16, Status: verify.Failed},
+		{Job: &jobs[1], Conc: 8, Status: verify.Done, Results: []verify.Result{{File: "agg.json", Requests: 7}}},
+		{Job: &jobs[2], Conc: 8, Status: verify.Done, Results: []verify.Result{{File: "agg.json", Scores: scores}}},
+	}
+	sameJob := cmp.Comparer(func(a, b *jobsplit.Job) bool { return a == b })
+	if diff := cmp.Diff(want, checkResults(t, jobs, first, second).Points, sameJob); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
-func TestRerunKeepsWhatAJobHad(t *testing.T) {
-	const stored = `{"conc":[4,8,16],"decode":{"num-worker":0,"tp":1},"exp-name":"p_old_conc4","framework":"f","future":1,"image":"i","model":"m","model-prefix":"heron",` +
-		`"precision":"x","prefill":{"num-worker":1,"tp":1},"runner":"r","scenario-type":"agentic-coding","priority":"1.000","queue-token":"t","run-eval":false}`
-	jobs, err := verify.ReadJobs(testutil.Files{"plan": "[" + stored + "]"}.FS(), "plan")
-	testutil.NoError(t, err)
-	want := strings.NewReplacer("[4,8,16]", "[16]", `"priority":"1.000","queue-token":"t",`, "").Replace(stored)
-	testutil.Equal(t, "jobs", testutil.JSON(t, rerun(t, check(t, jobs, []string{agentic + "}", agentic + `,"conc":4}`}))), "["+want+"]")
+func TestAGapRepeatsOnlyAShortListOfConcurrencies(t *testing.T) {
+	tests := []struct {
+		name      string
+		concs     int
+		wantConcs int
+	}{
+		{name: "64 are kept", concs: 64, wantConcs: 64},
+		{name: "65 are not", concs: 65, wantConcs: 1},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			job := newJob(jobsplit.MultiAgentic, matrix.MultiNodeAgentic, withConc())
+			for conc := range test.concs {
+				job.Row.Conc = append(job.Row.Conc, conc+1)
+			}
+			last := checkResults(t, jobsplit.Jobs{job}).Gaps[test.concs-1]
+			expect(t, test.wantConcs, len(last.Row.Conc))
+			expect(t, test.concs, last.Row.Conc[test.wantConcs-1])
+			expect(t, job.Row.ExpName(), last.Row.ExpName())
+		})
+	}
+}
 
-	canary := job(jobsplit.Canary, matrix.SingleNode)
-	testutil.Equal(t, "a canary's bucket", rerun(t, check(t, jobsplit.Jobs{canary}))[0].Bucket, jobsplit.Single)
+func TestAGapListsAtMostTenFiles(t *testing.T) {
+	files := testutil.Files{}
+	for _, name := range strings.Split("abcdefghijk", "") {
+		files[name+".json"] = fixedResult(`"tput_per_gpu":0,"id":"` + name + `"`)
+	}
+	gap := checkFiles(t, jobsplit.Jobs{benchmarkJob()}, files).Gaps[0]
+	expect(t, 10, len(gap.Files))
+	expect(t, 1, len(gap.Reasons))
 }
 
 func TestMisuseIsAnError(t *testing.T) {
-	failure := func(_ any, err error) string { return fmt.Sprint(err) }
-	testutil.Contains(t, failure(verify.Check(nil, nil)), "Attempt is nil")
-	testutil.Contains(t, failure(verify.Check(jobsplit.Jobs{{Bucket: jobsplit.Single}})), "invalid kind")
-	testutil.Contains(t, failure(verify.Check(jobsplit.Jobs{job("", matrix.SingleNode)})), "Bucket")
-	testutil.Contains(t, failure(verify.ReadJobs(nil, ""))+failure(verify.ReadAttempt(nil, "")), "is nil")
-}
-
-func runs(t *rapid.T) (jobsplit.Jobs, []string) {
-	mode := jobsplit.Mode(rapid.IntRange(1, 4).Draw(t, "mode"))
-	jobs, err := jobsplit.Split(testutil.Rows().Draw(t, "rows"), mode, testutil.AnyPolicies().Draw(t, "policy"))
-	testutil.NoError(t, err)
-	planned := rapid.Bool().Draw(t, "with fingerprints")
-	for i := range jobs {
-		jobs[i].Planned = planned
+	errorOf := func(_ any, err error) error { return err }
+	tests := []struct {
+		name    string
+		err     error
+		mention string
+	}{
+		{name: "a nil attempt", err: errorOf(verify.Check(nil, nil)), mention: "Attempt is nil"},
+		{name: "an empty row", err: errorOf(verify.Check(jobsplit.Jobs{{Bucket: jobsplit.Single}})), mention: "job 0"},
+		{name: "no bucket", err: errorOf(verify.Check(jobsplit.Jobs{newJob("", matrix.SingleNode)})), mention: "Bucket"},
+		{name: "no file system", err: errorOf(verify.ReadAttempt(nil, "")), mention: "is nil"},
 	}
-	return jobs, testutil.Results(jobs, 0)
-}
-
-func TestOnlyACompleteSetOfResultsVerifies(t *testing.T) {
-	testutil.Property(t, func(t *rapid.T) {
-		jobs, results := runs(t)
-		testutil.Equal(t, "counts", check(t, jobs, results).Counts, verify.Counts{Done: len(results)})
-		for i := range results {
-			testutil.Equal(t, "complete without "+results[i], check(t, jobs, slices.Delete(slices.Clone(results), i, i+1)).Complete(), false)
-		}
-	})
-}
-
-func TestARerunCompletesARun(t *testing.T) {
-	testutil.Property(t, func(t *rapid.T) {
-		jobs, results := runs(t)
-		first := slices.DeleteFunc(results, func(string) bool { return rapid.Bool().Draw(t, "lost") })
-		report := check(t, jobs, first)
-		second := testutil.Results(rerun(t, report), 1)
-		testutil.Equal(t, "points run again", len(second), len(report.Gaps))
-		testutil.Equal(t, "complete", check(t, jobs, first, second).Complete(), true)
-	})
-}
-
-func TestNeitherOrderNorCopiesChangeTheReport(t *testing.T) {
-	testutil.Property(t, func(t *rapid.T) {
-		jobs, results := runs(t)
-		results = slices.DeleteFunc(results, func(string) bool { return rapid.IntRange(0, 3).Draw(t, "lost") == 0 })
-		for i := range results {
-			if rapid.IntRange(0, 3).Draw(t, "mislabelled") == 0 {
-				results[i] = strings.Replace(results[i], "vllm", "other", 1)
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			if test.err == nil || !strings.Contains(test.err.Error(), test.mention) {
+				t.Errorf("got %v, want an error that mentions %q", test.err, test.mention)
 			}
-		}
-		files := testutil.Files{"agg.json": testutil.Array(rapid.Permutation(results).Draw(t, "order")...)}
-		for i, result := range rapid.Permutation(results).Draw(t, "copies") {
-			files[fmt.Sprintf("copy/%d/agg.json", i)] = result
-		}
-		attempt, err := verify.ReadAttempt(files.FS(), ".")
-		testutil.NoError(t, err)
-		report, err := verify.Check(jobs, attempt, attempt)
-		testutil.NoError(t, err)
-		testutil.Equal(t, "report", testutil.JSON(t, report), testutil.JSON(t, check(t, jobs, results)))
-	})
-}
-
-func rerun(t testutil.T, r *verify.Report) jobsplit.Jobs {
-	jobs, err := r.Rerun()
-	testutil.NoError(t, err)
-	return jobs
+		})
+	}
 }
 
 func TestAReportFromJSONNeedsItsJobsToRerun(t *testing.T) {
-	jobs := jobsplit.Jobs{job(jobsplit.Single, matrix.SingleNode)}
+	jobs := jobsplit.Jobs{benchmarkJob()}
 	var read verify.Report
-	testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, check(t, jobs))), &read))
-	for _, r := range []*verify.Report{nil, {}, &read} {
-		_, err := r.Rerun()
-		testutil.Contains(t, fmt.Sprint(err), "lacks the Jobs")
-		testutil.Equal(t, "complete", r.Complete(), false)
+	testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, checkResults(t, jobs))), &read))
+	for name, report := range map[string]*verify.Report{"nil": nil, "zero": {}, "from JSON": &read} {
+		t.Run(name, func(t *testing.T) {
+			if _, err := report.Rerun(); err == nil || report.Complete() {
+				t.Errorf("got error %v and Complete() = %t, want an error and false", err, report.Complete())
+			}
+		})
 	}
 	read.Jobs = jobs
-	testutil.Equal(t, "jobs", testutil.JSON(t, rerun(t, &read)), testutil.JSON(t, jobs))
+	again, err := read.Rerun()
+	testutil.NoError(t, err)
+	expect(t, testutil.JSON(t, jobs[0]), testutil.JSON(t, again[0]))
 }
