@@ -42,6 +42,7 @@ func TestVerification(t *testing.T) {
 	resultsWithout := func(isLost func(jobsplit.Job) bool) string {
 		return testutil.Array(testutil.Results(slices.DeleteFunc(slices.Clone(sweep.Jobs), isLost), 0)...)
 	}
+	isMarked := func(j jobsplit.Job) bool { return j.Bucket == jobsplit.Single && j.EvalReason.Chosen() }
 	all := testutil.Array(testutil.Results(sweep.Jobs, 0)...)
 	hostile := strings.Replace(all, `"sglang"`, `"@team`+"`"+`|\u001b[2J\n::error::x <b>"`, 1)
 	hostile = strings.Replace(hostile, "[", `[{"infmax_model_prefix":"[a](b)\n::error::x","tput_per_gpu":1},`, 1)
@@ -63,7 +64,7 @@ func TestVerification(t *testing.T) {
 		{
 			name:    "benchmarks that were lost for being marked as evals are named as such",
 			golden:  "marked",
-			results: resultsWithout(func(j jobsplit.Job) bool { return j.Bucket == jobsplit.Single && j.EvalReason.Chosen() }),
+			results: resultsWithout(isMarked),
 		},
 		{
 			name:    "a whole bucket is named however small it is",
@@ -71,7 +72,13 @@ func TestVerification(t *testing.T) {
 			results: resultsWithout(func(j jobsplit.Job) bool { return j.Bucket == jobsplit.MultiEvals }),
 		},
 		{name: "a runner that is down is named", golden: "runner", results: withoutRunner},
-		{name: "a plan with keys is grouped by config", golden: "configs", results: withoutRunner, keys: true, markdown: true},
+		{
+			name:     "a plan with keys is grouped by config",
+			golden:   "configs",
+			results:  withoutRunner,
+			keys:     true,
+			markdown: true,
+		},
 		{
 			name:    "failed points come first, with why",
 			golden:  "failed",
@@ -158,5 +165,6 @@ func TestVerificationOfAReportFromJSONListsItsGaps(t *testing.T) {
 	var read verify.Report
 	stored := testutil.JSON(t, checkRun(t, jobs, testutil.Files{"run/agg.json": "[]"}))
 	testutil.NoError(t, json.Unmarshal([]byte(stored), &read))
-	testutil.Contains(t, verificationOf(t, report.Printer{}, &read), "heron has 1 point missing: benchmark cluster:east 8k1k tp4 at 8")
+	const want = "heron has 1 point missing: benchmark cluster:east 8k1k tp4 at 8"
+	testutil.Contains(t, verificationOf(t, report.Printer{}, &read), want)
 }

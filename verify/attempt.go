@@ -125,7 +125,8 @@ func (r *attemptReader) readRecord(d *jsonread.Decoder, file *resultFile) error 
 	shared := r.headings[h]
 	if shared == nil {
 		if len(r.headings) == limit.ResultPoints {
-			return tooMuch(file.name, "the results pass the limit of "+english.Number(limit.ResultPoints)+" different points")
+			points := english.Count(limit.ResultPoints, "different point")
+			return tooMuch(file.name, "the results pass the limit of "+points)
 		}
 		shared = new(h)
 		r.headings[h] = shared

@@ -72,10 +72,11 @@ func TestReadAttempt(t *testing.T) {
 	good := fixedResult()
 	cutShort := "[" + good + ","
 	tooDeep := strings.Repeat("[", limit.Nesting+1)
-	aggregate := testutil.Files{"agg.json": good}
+	aggregate := testutil.Files{"agg_1.json": good}
 	inner := zipOf(t, testutil.Files{"../a/agg.json": good, "log.txt": "{"})
 	threeDeep := zipOf(t, testutil.Files{"a.zip": zipOf(t, testutil.Files{"b.zip": inner, "c.json": "{}"})})
 	quarter := claim{name: "x.json", size: limit.ResultsSize / 4}
+	oneMore := claim{name: "y.json", size: 1}
 	warning := func(code diag.Code, file string) []problem {
 		return []problem{{Severity: diag.Warning, Code: code, File: file}}
 	}
@@ -104,8 +105,16 @@ func TestReadAttempt(t *testing.T) {
 			files: testutil.Files{"run/x.json": cutShort},
 			want:  warning(diag.Syntax, "run/x.json"),
 		},
-		{name: "a broken zip file", files: testutil.Files{"run/x.zip": "PK"}, want: warning(diag.Unreadable, "run/x.zip")},
-		{name: "another file too deep", files: testutil.Files{"run/x.json": tooDeep}, want: warning(diag.Limit, "run/x.json")},
+		{
+			name:  "a broken zip file",
+			files: testutil.Files{"run/x.zip": "PK"},
+			want:  warning(diag.Unreadable, "run/x.zip"),
+		},
+		{
+			name:  "another file too deep",
+			files: testutil.Files{"run/x.json": tooDeep},
+			want:  warning(diag.Limit, "run/x.json"),
+		},
 		{
 			name:     "a huge side file in a zip file",
 			files:    testutil.Files{"run": zipOf(t, aggregate, claim{name: "x.json", size: 1 << 40})},
@@ -120,9 +129,9 @@ func TestReadAttempt(t *testing.T) {
 		},
 		{
 			name:     "side files that expand too far leave room for an aggregate",
-			files:    testutil.Files{"run": zipOf(t, aggregate, quarter, quarter, quarter, quarter, claim{name: "y.json", size: 1})},
+			files:    testutil.Files{"run": zipOf(t, aggregate, quarter, quarter, quarter, quarter, oneMore)},
 			wantDone: true,
-			want:     append(warning(diag.Syntax, "run/x.json"), warning(diag.Limit, "run/y.json")...),
+			want:     append(warning(diag.Unreadable, "run/x.json"), warning(diag.Limit, "run/y.json")...),
 		},
 		{
 			name:     "a receipt that is no object",
@@ -138,7 +147,11 @@ func TestReadAttempt(t *testing.T) {
 
 		{name: "a path that does not exist", want: refusal(diag.Unreadable, "run")},
 		{name: "a broken argument", files: testutil.Files{"run": cutShort}, want: refusal(diag.Syntax, "run")},
-		{name: "a broken zip argument", files: testutil.Files{"run": inner[:40]}, want: refusal(diag.Unreadable, "run")},
+		{
+			name:  "a broken zip argument",
+			files: testutil.Files{"run": inner[:40]},
+			want:  refusal(diag.Unreadable, "run"),
+		},
 		{
 			name:  "an empty aggregate",
 			files: testutil.Files{"run/a/agg_1.json": ""},

@@ -249,10 +249,25 @@ func TestWhichResultsAreGood(t *testing.T) {
 		{name: "one request", job: agentic, result: agenticResult()},
 		{name: "a score of 0", job: evalJob(), result: evalResult(`"stderr":NaN`)},
 		{name: "an eval has no outcome", job: evalJob(), result: evalResult(marked)},
-		{name: "no throughput", job: benchmarkJob(), result: fixedResult(`"tput_per_gpu":0`), wantReason: "tput_per_gpu"},
-		{name: "NaN throughput", job: benchmarkJob(), result: fixedResult(`"tput_per_gpu":NaN`), wantReason: "tput_per_gpu"},
+		{
+			name:       "no throughput",
+			job:        benchmarkJob(),
+			result:     fixedResult(`"tput_per_gpu":0`),
+			wantReason: "tput_per_gpu",
+		},
+		{
+			name:       "NaN throughput",
+			job:        benchmarkJob(),
+			result:     fixedResult(`"tput_per_gpu":NaN`),
+			wantReason: "tput_per_gpu",
+		},
 		{name: "a failed outcome", job: benchmarkJob(), result: fixedResult(marked), wantReason: "benchmark_outcome"},
-		{name: "a failed agentic outcome", job: agentic, result: agenticResult(marked), wantReason: "benchmark_outcome"},
+		{
+			name:       "a failed agentic outcome",
+			job:        agentic,
+			result:     agenticResult(marked),
+			wantReason: "benchmark_outcome",
+		},
 		{
 			name:       "no request",
 			job:        agentic,
@@ -355,10 +370,13 @@ func TestStatuses(t *testing.T) {
 			want:     verify.Counts{Done: 1, Missing: 1},
 		},
 		{
-			name:     "groups that share a point are one, across attempts",
-			jobs:     onTwoRunners,
-			attempts: attempts{{fixedResult(`"hw":"cluster:east"`), fixedResult(`"hw":"west"`)}, {fixedResult(`"image":"image:1"`)}},
-			want:     verify.Counts{Unsure: 3},
+			name: "groups that share a point are one, across attempts",
+			jobs: onTwoRunners,
+			attempts: attempts{
+				{fixedResult(`"hw":"cluster:east"`), fixedResult(`"hw":"west"`)},
+				{fixedResult(`"image":"image:1"`)},
+			},
+			want: verify.Counts{Unsure: 3},
 		},
 		{
 			name:     "a result joins points with and without a fingerprint",
@@ -401,6 +419,7 @@ func TestStatuses(t *testing.T) {
 
 func TestAnEvalBesideABenchmarkOfAnotherImage(t *testing.T) {
 	old := fixedResult(`"image":"old"`)
+	oldAndFailed := fixedResult(`"image":"old","tput_per_gpu":0,"recipe_fingerprint":"f"`)
 	tests := []struct {
 		name     string
 		more     jobsplit.Jobs
@@ -410,7 +429,7 @@ func TestAnEvalBesideABenchmarkOfAnotherImage(t *testing.T) {
 		{name: "is unsure", attempts: [][]string{{evalResult(), old}}, want: verify.Unsure},
 		{
 			name:     "is unsure though the benchmark failed and has a fingerprint",
-			attempts: [][]string{{evalResult(), fixedResult(`"image":"old","tput_per_gpu":0,"recipe_fingerprint":"f"`)}},
+			attempts: [][]string{{evalResult(), oldAndFailed}},
 			want:     verify.Unsure,
 		},
 		{
@@ -431,7 +450,11 @@ func TestAnEvalBesideABenchmarkOfAnotherImage(t *testing.T) {
 			want:     verify.Done,
 		},
 		{name: "is done if it is in another attempt", attempts: [][]string{{evalResult()}, {old}}, want: verify.Done},
-		{name: "is done once it is run again", attempts: [][]string{{evalResult(), old}, {evalResult()}}, want: verify.Done},
+		{
+			name:     "is done once it is run again",
+			attempts: [][]string{{evalResult(), old}, {evalResult()}},
+			want:     verify.Done,
+		},
 		{
 			name: "is done if the benchmark is of another setup, concurrency or scenario",
 			attempts: [][]string{{
@@ -464,9 +487,10 @@ func TestPointsHoldWhatWasMeasured(t *testing.T) {
 		evalResult(`"task":"GPQA","score":0.25`),
 	}
 	second := []string{fixedResult(`"tput_per_gpu":20.5`), fixedResult(`"conc":16,"tput_per_gpu":0`)}
+	latest := verify.Result{Attempt: 1, File: "agg.json", Throughput: 20.5}
 	scores := map[string]float64{"gsm8k": 0.5, "GPQA": 0.25}
 	want := []verify.Point{
-		{Job: &jobs[0], Conc: 8, Status: verify.Done, Results: []verify.Result{{Attempt: 1, File: "agg.json", Throughput: 20.5}}},
+		{Job: &jobs[0], Conc: 8, Status: verify.Done, Results: []verify.Result{latest}},
 		{Job: &jobs[0], Conc: 16, Status: verify.Failed},
 		{Job: &jobs[1], Conc: 8, Status: verify.Done, Results: []verify.Result{{File: "agg.json", Requests: 7}}},
 		{Job: &jobs[2], Conc: 8, Status: verify.Done, Results: []verify.Result{{File: "agg.json", Scores: scores}}},
@@ -519,7 +543,11 @@ func TestMisuseIsAnError(t *testing.T) {
 	}{
 		{name: "a nil attempt", err: errorOf(verify.Check(nil, nil)), mention: "Attempt is nil"},
 		{name: "an empty row", err: errorOf(verify.Check(jobsplit.Jobs{{Bucket: jobsplit.Single}})), mention: "job 0"},
-		{name: "no bucket", err: errorOf(verify.Check(jobsplit.Jobs{newJob("", matrix.SingleNode)})), mention: "Bucket"},
+		{
+			name:    "no bucket",
+			err:     errorOf(verify.Check(jobsplit.Jobs{newJob("", matrix.SingleNode)})),
+			mention: "Bucket",
+		},
 		{name: "no file system", err: errorOf(verify.ReadAttempt(nil, "")), mention: "is nil"},
 	}
 	for _, test := range tests {

@@ -57,7 +57,9 @@ func TestNearMisses(t *testing.T) {
 			name:    "a fingerprint finds its point however many labels are wrong",
 			jobs:    jobsplit.Jobs{benchmarkJob(), benchmarkJob(withFingerprint("f"))},
 			results: []string{fixedResult(wrongLabels, `"tp":1,"recipe_fingerprint":"f"`)},
-			want:    []nearMiss{{Near: 1, Fields: []string{"framework", "precision", "spec_decoding", "isl"}, Mislabelled: true}},
+			want: []nearMiss{
+				{Near: 1, Fields: []string{"framework", "precision", "spec_decoding", "isl"}, Mislabelled: true},
+			},
 		},
 		{
 			name:    "a point that failed is near to nothing",

@@ -41,10 +41,14 @@ func TestReceipts(t *testing.T) {
 			want:  firstDone,
 		},
 		{
-			name:  "so does its copy in the aggregate",
-			jobs:  benchmarks,
-			files: testutil.Files{"z/sweepplan-job.json": ofBenchmark, "z/r.json": fixedResult(), "agg.json": fixedResult()},
-			want:  firstDone,
+			name: "so does its copy in the aggregate",
+			jobs: benchmarks,
+			files: testutil.Files{
+				"z/sweepplan-job.json": ofBenchmark,
+				"z/r.json":             fixedResult(),
+				"agg.json":             fixedResult(),
+			},
+			want: firstDone,
 		},
 		{
 			name:  "a receipt does not cover another folder",
@@ -89,7 +93,7 @@ func TestReceipts(t *testing.T) {
 			files: testutil.Files{
 				"a/sweepplan-job.json": ofEval,
 				"b/sweepplan-job.json": testutil.JSON(t, evals[1]),
-				"agg.json":             testutil.Array(evalResult(`"source":"a/r.json"`), evalResult(`"source":"b/r.json"`)),
+				"agg.json":             testutil.Array(evalResult(`"source":"a/r"`), evalResult(`"source":"b/r"`)),
 			},
 			want: []verify.Status{verify.Done, verify.Done},
 		},

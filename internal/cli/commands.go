@@ -26,6 +26,7 @@ func commands() []command {
 		diffCommand(),
 		verifyCommand(),
 		rerunCommand(),
+		showCommand(),
 		fullSweepCommand(),
 		testConfigCommand(),
 		runCommand(),

@@ -273,8 +273,3 @@ func withMetadata(lines, metadata []byte) ([]byte, error) {
 	}
 	return lines, nil
 }
-
-// printJobs is the former name of printStoredJobs.
-func (inv *invocation) printJobs(_ any, jobs jobsplit.Jobs, _ func() ([]byte, error)) ([]byte, error) {
-	return inv.printStoredJobs(jobs, nil)
-}

@@ -1,17 +1,14 @@
 package cli
 
 import (
+	"io/fs"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/disk"
-	"github.com/sweepplan/sweepplan/internal/list"
+	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/verify"
 )
-
-type verifyOptions struct {
-	storedPlan string
-}
 
 func verifyCommand() command {
 	return command{
@@ -30,24 +27,21 @@ func rerunCommand() command {
 		name:     "rerun",
 		operands: "RESULTS...",
 		summary:  "List the jobs for the planned points that have no result",
-		examples: `sweepplan rerun --plan plan.json artifacts --format github-output`,
-		flags:    func(o *options) []flag { return append([]flag{o.storedPlanFlag()}, o.outputFlags()...) },
-		run:      (*invocation).runRerun,
+		examples: `sweepplan rerun --plan plan.json artifacts --format github-output
+sweepplan rerun --plan plan.json artifacts --runner-type mi355x b200`,
+		flags: (*options).storedJobsFlags,
+		run:   (*invocation).runRerun,
 	}
-}
-
-func (o *options) storedPlanFlag() flag {
-	return valueFlag("--plan", "FILE", &o.storedPlan, nonEmpty, "the jobs as they were printed, or a folder of shards (required)")
 }
 
 func (o *options) verifyFlags() []flag {
-	return []flag{
-		o.storedPlanFlag(),
+	const formats = "summary (default on a terminal), json (default elsewhere), markdown"
+	return append(o.storedPlanFlags(),
 		switchFlag("--strict", &o.strict, "exit 1 on an unexpected result too"),
-		o.formatFlag("summary (default on a terminal), json (default elsewhere), markdown", "summary", "json", "markdown"),
+		o.formatFlag(formats, "summary", "json", "markdown"),
 		o.fullFlag(),
 		o.chdirFlag(),
-	}
+	)
 }
 
 func (inv *invocation) runVerify() ([]byte, error) {
@@ -56,73 +50,144 @@ func (inv *invocation) runVerify() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := inv.verify(w)
+	_, report, err := inv.checkRun(w)
 	if err != nil {
 		return nil, err
 	}
 	var out []byte
 	if inv.format == "json" {
-		out, err = marshal(withPaths(report, w.display))
+		useDisplayPaths(report, w)
+		out, err = marshal(report)
 	} else {
 		out, err = printed(inv.printer().Verification, report)
 	}
-	if err == nil && (!report.Complete() || inv.strict && report.Counts.Unexpected > 0) {
-		err = errFindings
+	if err != nil {
+		return nil, err
 	}
-	return out, err
+	if inv.format == "json" && len(report.Jobs) == 0 {
+		inv.say("the plan is empty, so it has no point to measure") // The other formats say so themselves.
+	}
+	if !report.Complete() || inv.strict && report.Counts.Unexpected > 0 {
+		return out, errFindings
+	}
+	return out, nil
 }
 
 func (inv *invocation) runRerun() ([]byte, error) {
-	if inv.format == "json" || inv.format == "" && !inv.StdoutIsTerminal {
-		inv.format = "jobs"
-	}
-	w, err := inv.openForJobs()
+	w, err := inv.openForFilteredJobs()
 	if err != nil {
 		return nil, err
 	}
-	report, err := inv.verify(w)
+	stored, report, err := inv.checkRun(w)
 	if err != nil {
 		return nil, err
 	}
-	jobs, err := report.Rerun()
+	jobs, warnings, err := report.RerunWith(inv.filter)
 	if err != nil {
 		return nil, err
 	}
-	return inv.printJobs(nil, jobs, func() ([]byte, error) { return printed(inv.printer().Jobs, jobs) })
+	inv.tell(warnings)
+	return inv.printStoredJobs(jobs, stored.Metadata)
 }
 
-func (inv *invocation) verify(w *workspace) (*verify.Report, error) {
+// checkRun holds the attempts that the operands name against the stored plan.
+func (inv *invocation) checkRun(w *workspace) (verify.Stored, *verify.Report, error) {
 	if inv.storedPlan == "" || len(inv.operands) == 0 || slices.Contains(inv.operands, "") {
-		return nil, usagef("%s needs --plan FILE, and the results of at least one attempt", inv.command.name)
+		return verify.Stored{}, nil, inv.missingArgumentsError()
 	}
-	w.files = disk.Anywhere(w.root)
-	jobs, err := verify.ReadJobs(w.files, w.name(inv.storedPlan))
+	stored, err := inv.readStoredPlan(w)
 	errs := diag.From(err)
-	attempts := make([]*verify.Attempt, len(inv.operands))
-	for i, path := range inv.operands {
-		attempts[i], err = verify.ReadAttempt(w.files, w.name(path))
+	if err := inv.refuseResultsInList(w, stored.Jobs); err != nil {
+		return verify.Stored{}, nil, err
+	}
+	var attempts []*verify.Attempt
+	for _, path := range inv.operands {
+		attempt, err := verify.ReadAttempt(resultFiles(w), w.nameOf(path))
 		errs = append(errs, diag.From(err)...)
+		attempts = append(attempts, attempt)
 	}
 	if err := errs.Err(); err != nil {
-		return nil, err
+		return verify.Stored{}, nil, err
 	}
-	report, err := verify.Check(jobs, attempts...)
-	if err == nil {
-		inv.tell(report.Warnings)
+	report, err := verify.Check(stored.Jobs, attempts...)
+	if err != nil {
+		return verify.Stored{}, nil, err
 	}
-	return report, err
+	inv.tell(report.Warnings)
+	report.Warnings = slices.Concat(stored.Warnings, report.Warnings).Sorted()
+	return stored, report, nil
 }
 
-// withPaths names the files of a report as the user would.
-func withPaths(r *verify.Report, display func(string) string) *verify.Report {
-	for i, g := range r.Gaps {
-		r.Gaps[i].Files = list.Map(g.Files, display)
+// resultFiles returns where results are read from. They are no files of the project,
+// and often lie on another disk, so links among them may lead anywhere.
+func resultFiles(w *workspace) fs.FS {
+	return disk.Anywhere(w.root)
+}
+
+// A typedList is the values that one of the list flags was given.
+type typedList struct {
+	flag   string
+	values []string
+}
+
+// openLists returns the lists that may have taken results for their values. A list
+// runs up to the next flag, and only its first value is sure to be its own.
+func (inv *invocation) openLists() []typedList {
+	lists := []typedList{
+		{flag: "--skip-scenarios", values: inv.skipScenarios},
+		{flag: "--config-keys", values: inv.filter.ConfigKeys},
+		{flag: "--runner-type", values: inv.filter.Runners},
 	}
-	for i, u := range r.Unexpected {
-		r.Unexpected[i].File = display(u.File)
+	return slices.DeleteFunc(lists, func(list typedList) bool { return len(list.values) < 2 })
+}
+
+func (list typedList) tookResultsError(value string) error {
+	const format = "%s takes every word up to the next flag, so it took %q too; " +
+		"give the results before the flag, or after --"
+	return usagef(format, list.flag, value)
+}
+
+func (inv *invocation) missingArgumentsError() error {
+	lists := inv.openLists()
+	if inv.storedPlan != "" && len(inv.operands) == 0 && len(lists) == 1 {
+		return lists[0].tookResultsError(lists[0].values[len(lists[0].values)-1])
 	}
-	for i, d := range r.Warnings {
-		r.Warnings[i].File = display(d.File)
+	if inv.storedPlan != "" && len(lists) > 1 {
+		return usagef("%s needs results; give them before the flags that take lists, or after --", inv.command.name)
 	}
-	return r
+	return usagef("%s needs --plan FILE, and the results of at least one attempt", inv.command.name)
+}
+
+// refuseResultsInList returns an error if a list flag took an attempt, whose
+// finished jobs would then run again. That is a value which names a file and is no
+// runner or config of the plan.
+func (inv *invocation) refuseResultsInList(w *workspace, planned jobsplit.Jobs) error {
+	for _, list := range inv.openLists() {
+		for _, value := range list.values[1:] {
+			isOfPlan := func(job jobsplit.Job) bool { return job.Row.Runner == value || job.Row.Config == value }
+			_, err := fs.Stat(resultFiles(w), w.nameOf(value))
+			if err == nil && !slices.ContainsFunc(planned, isOfPlan) {
+				return list.tookResultsError(value)
+			}
+		}
+	}
+	return nil
+}
+
+// useDisplayPaths names the files of a report as the user would.
+func useDisplayPaths(report *verify.Report, w *workspace) {
+	for _, gap := range report.Gaps {
+		for i, name := range gap.Files {
+			gap.Files[i] = w.display(name)
+		}
+	}
+	for i, u := range report.Unexpected {
+		report.Unexpected[i].File = w.display(u.File)
+	}
+	for i, name := range report.Uncollected {
+		report.Uncollected[i] = w.display(name)
+	}
+	for i, d := range report.Warnings {
+		report.Warnings[i].File = w.display(d.File)
+	}
 }

@@ -129,6 +129,7 @@ func TestAHugeStringIsALimit(t *testing.T) {
 
 func TestErrorsKeepTheirCause(t *testing.T) {
 	own := errors.New("the caller's own")
+	fail := func(*jsonread.Decoder) error { return own }
 	tests := []struct {
 		name string
 		err  error
@@ -146,7 +147,7 @@ func TestErrorsKeepTheirCause(t *testing.T) {
 		},
 		{
 			name: "an error of the callback",
-			err:  jsonread.Read("", strings.NewReader("1"), jsonread.Strict, func(*jsonread.Decoder) error { return own }),
+			err:  jsonread.Read("", strings.NewReader("1"), jsonread.Strict, fail),
 			want: own,
 		},
 	}
