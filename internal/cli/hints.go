@@ -9,6 +9,7 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/matrix"
+	"github.com/sweepplan/sweepplan/verify"
 )
 
 // A flagHint is the command's remedy for one kind of diagnostic. The library's
@@ -73,6 +74,11 @@ var flagHints = []flagHint{
 		hint:  "pass --skip-scenarios with its name to leave those rows out",
 	},
 	{
+		code:  diag.MissingField,
+		cause: verify.ErrNoConfigKeys,
+		hint:  "use --runner-type, or a plan that --save-plan wrote, which has the keys",
+	},
+	{
 		code: diag.TooManyJobs,
 		hint: "split the change, or run it with --format shards --out DIR",
 	},
@@ -93,6 +99,3 @@ func withFlagHints(list diag.List) diag.List {
 	}
 	return list
 }
-
-// reworded is the former name of withFlagHints.
-func reworded(list diag.List) diag.List { return withFlagHints(list) }
