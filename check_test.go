@@ -50,7 +50,8 @@ func TestChangeCheck(t *testing.T) {
 		return files.Adding(testutil.Entry(key, "Tune it", fields...))
 	}
 	broken := sample.Replace(testutil.AMD, "tp: 8", "tp: 0")
-	tooWide := sample.Replace(testutil.NVIDIA, "tp: 2, pp: 2", "tp: 3, pp: 2").Replace(testutil.Runners, "node: 8", "node: 4")
+	tooWide := sample.Replace(testutil.NVIDIA, "tp: 2, pp: 2", "tp: 3, pp: 2").
+		Replace(testutil.Runners, "node: 8", "node: 4") // too small for the item's share of DRAM
 	strict := sample.With(testutil.Settings, "changelog-style: strict")
 	skipping := sample.With(testutil.Settings, "skip-scenarios: [video]").
 		Replace(testutil.AMD, "  scenarios:\n", "  scenarios:\n    video: [{ frames: 1 }]\n")
@@ -161,7 +162,8 @@ func TestChangeCheck(t *testing.T) {
 			name: "the settings ignore a warning, but never an error",
 			base: sample,
 			head: sample.With(testutil.Settings, "ignore: [duplicate-key, unlisted-change]").
-				Replace(testutil.AMD, "v1.4", "v1.5").Replace(testutil.NVIDIA, "  disagg: true\n", "  disagg: true\n  disagg: true\n"),
+				Replace(testutil.AMD, "v1.4", "v1.5").
+				Replace(testutil.NVIDIA, "  disagg: true\n", "  disagg: true\n  disagg: true\n"),
 			want: []findingKind{{diag.Error, diag.DuplicateKey}},
 		},
 	}

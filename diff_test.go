@@ -142,7 +142,9 @@ func TestDiffShowsEvalsGainedAndLost(t *testing.T) {
 	}
 	sample := testutil.Sample(t)
 	recipes := testutil.Recipes(t)
-	onlyWren := sample.Without(testutil.NVIDIA).With(testutil.AMD, sample[testutil.AMD][strings.Index(sample[testutil.AMD], onePoint):])
+	_, wrenConfigs, _ := strings.Cut(sample[testutil.AMD], "selected for an eval.")
+	onlyWren := sample.Without(testutil.NVIDIA).With(testutil.AMD, wrenConfigs)
+	const withSuite = "wren-fp4-gb200-dynamo-vllm-agentic"
 	tests := []struct {
 		name       string
 		base, head testutil.Files
@@ -202,7 +204,7 @@ func TestDiffShowsEvalsGainedAndLost(t *testing.T) {
 			head: recipes.Replace(testutil.NVIDIA, "[4, 16, 64]", "[2, 4, 16, 64]"),
 			want: &summary{
 				Counts: []sweepplan.EvalCount{{Scenario: matrix.AgenticCoding, Base: 4, Head: 5}},
-				Gained: []evals{{Config: "wren-fp4-gb200-dynamo-vllm-agentic", Conc: []int{2}, Suite: "wren_tool_calls"}},
+				Gained: []evals{{Config: withSuite, Conc: []int{2}, Suite: "wren_tool_calls"}},
 			},
 		},
 	}
@@ -235,7 +237,11 @@ func TestDiffCountsEvalsAsAPlanDoes(t *testing.T) {
 		testutil.NoError(t, err)
 		return len(plan.Jobs.Evals())
 	}
-	projects := map[string]testutil.Files{"the plain layout": testutil.Sample(t), "the recipe layout": testutil.Recipes(t)}
+	projects := map[string]testutil.Files{
+		"the plain layout":  testutil.Sample(t),
+		"the recipe layout": testutil.Recipes(t),
+		"sized configs":     testutil.Sized(t),
+	}
 	for name, base := range projects {
 		t.Run(name, func(t *testing.T) {
 			head := base.With(testutil.Settings, "evals: {min-conc: 128}")

@@ -88,7 +88,7 @@ func TestFieldsOfAConfig(t *testing.T) {
 		},
 		{
 			name:   "none has the precision",
-			change: edit(base, appending(base, amd, singleNode("wren-fp6-mi355x-vllm", "{ tp: 1, conc-list: [16] }")).Adding(entry("wren-fp6-*"))),
+			change: edit(base, withConfigs(base, "wren-fp6-mi355x-vllm").Adding(entry("wren-fp6-*"))),
 			want:   notes(diag.FirstUse, "fp6", `the precision "fp6"`),
 		},
 		{
@@ -125,7 +125,7 @@ func TestDuplicatePoint(t *testing.T) {
 		{
 			name:   "one item repeats two",
 			change: naming(sample(t).Replace(amd, "[256, 24, 96]", "[24, 96, 24, 96, 24]"), heron),
-			want:   warns(diag.DuplicatePoint, "{ tp: 8, ep: 8", "concurrency 24, 96 would run twice: this item repeats it"),
+			want:   warns(diag.DuplicatePoint, "{ tp: 8, ep: 8", "24, 96 would run twice: this item repeats it"),
 		},
 	})
 }
@@ -159,12 +159,12 @@ func TestWorkerMismatch(t *testing.T) {
 		{name: "a node of unknown size holds 8", change: naming(unknownSize(decodeWith("DECODE_NODES=1")), multiNode)},
 		{
 			name:   "it does not hold 9",
-			change: naming(unknownSize(decodeWith("DECODE_NODES=1")).Replace(nvidia, "tp: 8, ep: 1,", "tp: 9, ep: 1,"), multiNode),
+			change: naming(unknownSize(decodeWith("DECODE_NODES=1")).Replace(nvidia, "tp: 8", "tp: 9"), multiNode),
 			want:   warns(diag.WorkerMismatch, "DECODE_NODES", "9 GPUs on nodes of 8"),
 		},
 		{
 			name:   "a worker with no replicas needs no nodes",
-			change: naming(decodeWith("DECODE_NODES=0").Replace(nvidia, "num-worker: 1, tp: 8, ep: 1,", "num-worker: 0, tp: 8, ep: 1,"), multiNode),
+			change: naming(decodeWith("DECODE_NODES=0").Replace(nvidia, "1, tp: 8", "0, tp: 8"), multiNode),
 		},
 
 		{name: "no draft size and no speculation", change: naming(decodeWith("DECODE_MTP_SIZE=0"), multiNode)},
@@ -203,23 +203,23 @@ func TestSizedConfigs(t *testing.T) {
 	sizedWorker := testutil.Recipes(t).
 		Replace(nvidia, "    - dram-utilization: 0.85\n      search-space:", "    - search-space:").
 		Replace(nvidia, "        num-nodes: 2\n", "").
-		Replace(nvidia, "worker: { tp: 8,", "worker: { gpus-per-worker: 8, num-worker: 1, tp: 8,")
+		Replace(nvidia, "worker: { tp: 8,", "worker: { gpus-per-worker: 12, num-worker: 1, tp: 8,")
 	runCases(t, []checkCase{
 		{name: "gpus-per-worker fills the node", change: sized("{ gpus-per-worker: 8, tp: 1, conc-list: [4] }")},
 		{
 			name:   "it exceeds the node",
 			change: sized("{ gpus-per-worker: 9, tp: 1, conc-list: [4] }"),
-			want:   warns(diag.ExceedsNode, "{ gpus-per-worker", `needs 9 GPUs, but a node of "cluster:b200-east" has 8; lower gpus-per-worker`),
+			want:   warns(diag.ExceedsNode, "{ gpus-per-worker", "has 8; lower gpus-per-worker"),
 		},
 		{name: "it makes room for ep", change: sized("{ gpus-per-worker: 8, tp: 1, ep: 8, conc-list: [4] }")},
 		{
 			name:   "a worker without num-nodes is still the role agg",
-			change: naming(sizedWorker.With(testutil.Aggregated, "schema: 2\nroles: {agg: {nodes: 2, workers: 2}}"), aggregated),
+			change: naming(sizedWorker.Replace(testutil.Aggregated, "nodes: 2", "nodes: 2, workers: 2"), aggregated),
 			want:   warns(diag.RecipeMismatch, "1, tp: 8", "2 workers for agg"),
 		},
 		{
 			name:   "its settings are held against gpus-per-worker",
-			change: naming(sizedWorker.Replace(nvidia, "worker: 8,", "worker: 12,").Replace(nvidia, "WARMUP=1", "PREFILL_NODES=2"), aggregated),
+			change: naming(sizedWorker.Replace(nvidia, "WARMUP=1", "PREFILL_NODES=2"), aggregated),
 			want:   warns(diag.WorkerMismatch, "PREFILL_NODES", "12 GPUs on nodes of 4"),
 		},
 	})

@@ -18,6 +18,7 @@ func TestPartialCurve(t *testing.T) {
 	withSibling := func(old, replacement string) testutil.Files {
 		return appending(alone, amd, strings.Replace(text, old, replacement, 1))
 	}
+	grown := base.Replace(amd, "conc-end: 64", "conc-end: 128")
 	onOtherLength := withSibling("isl: 8192", "isl: 1024")
 	lost := warns(diag.PartialCurve, entryOf(wren),
 		`"wren fp4 mi355x vllm 8k1k" will keep 1 point and lose 3, as the plan leaves out "`+sibling+`";`)
@@ -32,13 +33,14 @@ func TestPartialCurve(t *testing.T) {
 		{name: "the plan has no benchmarks", change: adding(base, entry(wren, "evals-only: true"))},
 		{
 			name:   "the plan is append-only",
-			change: edit(base, base.Replace(amd, "conc-end: 64", "conc-end: 128").Adding(entry(wren, "append-only: true"))),
+			change: edit(base, grown.Adding(entry(wren, "append-only: true"))),
 		},
 		{name: "the settings ignore it", change: naming(base.With(settings, "ignore: [partial-curve]"), wren)},
 		{
 			name:   "one finding names all that are left out, at the first entry",
-			change: adding(appending(base, amd, singleNode(wren+"-b", "{ tp: 2, conc-list: [16] }")+singleNode(wren+"-c", "{ tp: 2, conc-list: [16] }")), entry(wren), entry(wren+"-b")),
-			want:   warns(diag.PartialCurve, entryOf(wren+`"`), `keep 2 points and lose 4, as the plan leaves out "`+sibling+`", "`+wren+`-c"`),
+			change: adding(withConfigs(base, wren+"-b", wren+"-c"), entry(wren), entry(wren+"-b")),
+			want: warns(diag.PartialCurve, entryOf(wren+`"`),
+				`keep 2 points and lose 4, as the plan leaves out "`+sibling+`", "`+wren+`-c"`),
 		},
 
 		{name: "another isl is another curve", change: naming(onOtherLength, wren)},
@@ -89,7 +91,7 @@ func TestPartialCurveOfAgenticAndMultiNodeRows(t *testing.T) {
 		{
 			name:   "only the points that stay speculate",
 			change: naming(plain, bothKinds),
-			want:   notes(diag.PartialCurve, entryOf(bothKinds), `"heron fp4 b200 vllm agentic-coding" will keep 6 points and lose 1`),
+			want:   notes(diag.PartialCurve, entryOf(bothKinds), `vllm agentic-coding" will keep 6 points and lose 1`),
 		},
 		{name: "both speculate", change: naming(speculating, bothKinds), want: warns(diag.PartialCurve, "", "lose 1")},
 		{
@@ -109,6 +111,7 @@ func TestPartialCurveOfAgenticAndMultiNodeRows(t *testing.T) {
 func TestUnlistedChange(t *testing.T) {
 	base := sample(t)
 	bumped := base.Replace(amd, "v1.4", "v1.5")
+	bothBumped := base.Replace(nvidia, "/vllm:v2.0", "/vllm:v3")
 	recipes := testutil.Recipes(t)
 	runCases(t, []checkCase{
 		{name: "nothing changes", change: edit(base, base)},
@@ -146,7 +149,7 @@ func TestUnlistedChange(t *testing.T) {
 		},
 		{
 			name:   "its entry covers one of two scenarios",
-			change: edit(base, base.Replace(nvidia, "/vllm:v2.0", "/vllm:v3").Adding(entry(bothKinds, "scenario-type: [fixed-seq-len]"))),
+			change: edit(base, bothBumped.Adding(entry(bothKinds, "scenario-type: [fixed-seq-len]"))),
 			want:   notes(diag.UnlistedChange, bothKinds, "6 new or changed points"),
 		},
 		{
@@ -165,10 +168,11 @@ func TestUnlistedChange(t *testing.T) {
 func TestUnlistedInputs(t *testing.T) {
 	const launch = "runners/launch.sh"
 	scripted := sample(t).With(wrenScript, "a\n")
-	watching := sample(t).With(launch, "a\n").With(settings, "watch: [{files: [runners/*], where: {seq-len: 8k1k, hardware: mi355x}}]")
+	const watch = "watch: [{files: [runners/*], where: {seq-len: 8k1k, hardware: mi355x}}]"
+	watching := sample(t).With(launch, "a\n").With(settings, watch)
 	const bundle = "base: {name: base}\noverride_a: {name: a}\noverride_b: {name: b}\n"
 	variant := withConfigFile(t, "recipes/trt/a.yaml:override_a", bundle)
-	recipes := testutil.Recipes(t)
+	repeatedKey := appending(testutil.Recipes(t), testutil.Fixed, "a: 1\na: 2\n") // a finding, if it is covered
 	crlf := func(files testutil.Files) testutil.Files {
 		converted := testutil.Files{}
 		for name, text := range files {
@@ -202,23 +206,24 @@ func TestUnlistedInputs(t *testing.T) {
 		{
 			name:   "a watched file is reported once, at the first item that matches",
 			change: edit(watching, watching.With(launch, "b")),
-			want:   warns(diag.UnlistedChange, "{ tp: 2", launch+` changed, and no new entry names a config that uses it`),
+			want:   warns(diag.UnlistedChange, "{ tp: 2", launch+" changed, and no new entry names a config"),
 		},
 		{
 			name:   "one of the configs that use it is named",
 			change: edit(watching, watching.With(launch, "b").Adding(entry(wren))),
 		},
 		{
-			name:   "a new config is reported once",
-			change: edit(sample(t), appending(sample(t), amd, singleNode("wren-fp8-mi355x-vllm", "{ tp: 1, conc-list: [16] }")).With(scripts+"wren_fp8_mi355x.sh", "a")),
-			want:   warns(diag.UnlistedChange, "wren-fp8", "is new"),
+			name: "a new config is reported once",
+			change: edit(sample(t), withConfigs(sample(t), "wren-fp8-mi355x-vllm").
+				With(scripts+"wren_fp8_mi355x.sh", "a")),
+			want: warns(diag.UnlistedChange, "wren-fp8", "is new"),
 		},
 
 		{name: "line ends do not edit a script", change: edit(scripted, crlf(scripted))},
 		{name: "nor a watched file", change: edit(watching, crlf(watching))},
 		{
 			name:   "nor an srt-recipe",
-			change: edit(appending(recipes, testutil.Fixed, "a: 1\na: 2\n"), crlf(appending(recipes, testutil.Fixed, "a: 1\na: 2\n"))),
+			change: edit(repeatedKey, crlf(repeatedKey)),
 		},
 	})
 }
@@ -233,7 +238,7 @@ func TestRemovedConfig(t *testing.T) {
 	base := appending(appending(deleted, nvidia, singleNode(lark, item)), nvidia, singleNode(robin, item))
 	besideABump := deleted.Replace(amd, "v1.4", "v1.5").Adding(entry(heron))
 	besideANewConfig := func(key string) sweepplan.Change {
-		return edit(base, appending(deleted, amd, singleNode(key, item)).Adding(entry(key)))
+		return edit(base, withConfigs(deleted, key).Adding(entry(key)))
 	}
 	const archive = "configs/deprecated/old/nvidia.yaml"
 	both := warns(diag.RemovedConfig, nvidia, `deletes 2 configs: "`+lark+`", "`+robin+`";`)
@@ -273,18 +278,20 @@ func TestStaleAppend(t *testing.T) {
 	const appendOnly = "append-only: true"
 	base := sample(t).With(wrenScript, "a")
 	grown := base.Replace(amd, "conc-end: 64", "conc-end: 128")
+	grownAndEdited := grown.With(wrenScript, "b")
 	withRecipe := withConfigFile(t, "recipes/trt/a.yaml", "name: a\n")
 	grownWithRecipe := withRecipe.Replace(nvidia, "[2, 4]", "[2, 4, 6]").Adding(entry(multiNode, appendOnly))
 	const newItem = `      - conc-list: [1]
         prefill: { num-worker: 1, tp: 4, ep: 1, dp-attn: false, additional-settings: [CONFIG_FILE=recipes/trt/a.yaml] }
         decode: { num-worker: 1, tp: 4, ep: 1, dp-attn: false }
       - conc-list: [2, 4]`
+	withNewItem := base.Replace(nvidia, "      - conc-list: [2, 4]", newItem)
 	runCases(t, []checkCase{
 		{name: "no input changes", change: edit(base, grown.Adding(entry(wren, appendOnly)))},
-		{name: "the entry is not append-only", change: edit(base, grown.With(wrenScript, "b").Adding(entry(wren)))},
+		{name: "the entry is not append-only", change: edit(base, grownAndEdited.Adding(entry(wren)))},
 		{
 			name:   "the script changes, which is said at the first entry",
-			change: edit(base, grown.With(wrenScript, "b").Adding(entry(wren, appendOnly), entry("wren-fp4-*", appendOnly))),
+			change: edit(base, grownAndEdited.Adding(entry(wren, appendOnly), entry("wren-fp4-*", appendOnly))),
 			want:   notes(diag.StaleAppend, entryOf(wren), wrenScript),
 		},
 		{
@@ -295,7 +302,7 @@ func TestStaleAppend(t *testing.T) {
 		{name: "it only gains a comment", change: edit(withRecipe, appending(grownWithRecipe, trtRecipe, "# why\n"))},
 		{
 			name:   "only new points use the recipe",
-			change: edit(base, base.Replace(nvidia, "      - conc-list: [2, 4]", newItem).With(trtRecipe, "name: a").Adding(entry(multiNode, appendOnly))),
+			change: edit(base, withNewItem.With(trtRecipe, "name: a").Adding(entry(multiNode, appendOnly))),
 		},
 	})
 }

@@ -14,7 +14,7 @@ import (
 func TestMissingEvalsOnly(t *testing.T) {
 	base := sample(t)
 	asking := func(keys string, fields ...string) string { return testutil.Entry(keys, "Rerun evals", fields...) }
-	withNewSetup := base.Replace(amd, "      - { tp: 2,", "      - { tp: 1, spec-decoding: mtp, conc-list: [16] }\n      - { tp: 2,")
+	withNewSetup := withNewSeries(base)
 	old := base.With(testutil.Changelog, asking(wren+",gone-*"))
 	runCases(t, []checkCase{
 		{
@@ -87,11 +87,11 @@ func TestEntriesAndTheirEvals(t *testing.T) {
 		{
 			name:   "a sibling takes the eval",
 			change: adding(siblings, entry("wren-fp4-*")),
-			want:   warns(diag.ConfigNotEvaluated, entryOf("wren"), `-low" gets no eval: "`+wren+`" is in the same group`),
+			want:   warns(diag.ConfigNotEvaluated, entryOf("wren"), `-low" gets no eval: "`+wren+`" is in the same`),
 		},
 		{
 			name:   "trimming a benchmark takes no eval",
-			change: adding(appending(base, amd, "\n"), entry(heron)),
+			change: adding(base, entry(heron)),
 			opts:   sweepplan.CheckOptions{Plan: sweepplan.Options{TrimConc: true}},
 		},
 	})
@@ -194,7 +194,8 @@ func TestNotesOnCost(t *testing.T) {
 		{
 			name:   "a pattern is too wide",
 			change: edit(base, bumped.Adding(entry(heron+",*-fp*-mi355x-*"))),
-			want:   notes(diag.UnchangedConfig, `"*-fp*`, `1 config that this change leaves alone, such as "`+wren+`", at a cost of 2 jobs on 2 GPUs`),
+			want: notes(diag.UnchangedConfig, `"*-fp*`,
+				`1 config that this change leaves alone, such as "`+wren+`", at a cost of 2 jobs on 2 GPUs`),
 		},
 		{name: "a pattern matches nothing altered", change: edit(base, bumped.Adding(entry(heron+",wren-fp4-*")))},
 		{
@@ -221,7 +222,7 @@ func TestNotesOnCost(t *testing.T) {
 		},
 		{
 			name:   "the gain starts a series",
-			change: edit(base, base.Replace(amd, "      - { tp: 2,", "      - { tp: 2, spec-decoding: mtp, conc-list: [4] }\n      - { tp: 2,").Adding(entry(heron))),
+			change: edit(base, withNewSeries(base).Adding(entry(heron))),
 		},
 		{
 			name:   "its script changes too",

@@ -18,7 +18,7 @@ func TestMissingScript(t *testing.T) {
 			name:   "each missing file is reported at its first item",
 			change: naming(base, bothKinds),
 			want: slices.Concat(
-				warns(diag.MissingScript, "{ tp: 8", `"heron_fp4_b200_vllm.sh" in benchmarks/single_node/fixed_seq_len`),
+				warns(diag.MissingScript, "{ tp: 8", `"heron_fp4_b200_vllm.sh" in `+scripts+"fixed_seq_len"),
 				warns(diag.MissingScript, "{ tp: 4", "in benchmarks/single_node/agentic"),
 			),
 		},
@@ -114,8 +114,9 @@ func TestRecipeMismatchOfAFixedItem(t *testing.T) {
 		},
 
 		{
-			name:   "GPUs count by workers where their size is given, and otherwise by nodes",
-			recipe: "resources: {gpus_per_node: 4, prefill_nodes: 9, prefill_workers: 1, gpus_per_prefill: 4, decode_nodes: 2}",
+			name: "GPUs count by workers where their size is given, and otherwise by nodes",
+			recipe: "resources: {gpus_per_node: 4, decode_nodes: 2, " +
+				"prefill_nodes: 9, prefill_workers: 1, gpus_per_prefill: 4}",
 		},
 		{
 			name:   "the GPUs are fewer",
@@ -161,7 +162,7 @@ func TestRecipeMismatchOfAFixedItem(t *testing.T) {
 		},
 		{
 			name:   "it is on in the item alone",
-			recipe: "backend: {trtllm_config: {aggregated: {enable_attention_dp: false}, decode: {enable_attention_dp: false}}}",
+			recipe: "backend: {trtllm_config: {aggregated: {enable_attention_dp: false}}}",
 			item:   []string{"tp: 4, ep: 1, dp-attn: false", "tp: 4, ep: 1, dp-attn: true"},
 			want:   []string{"DP attention to false for prefill"},
 		},
@@ -239,8 +240,7 @@ func TestRecipeMismatchOfAnAgenticItem(t *testing.T) {
 	const setting = `additional-settings: ["CONFIG_FILE=recipes/trt/a.yaml"], `
 	// The item has no offloading. Its workers have 9 GPUs by the plain count, and occupy 16.
 	using := func(recipe string) sweepplan.Change {
-		files := sample(t).Replace(nvidia, "num-worker: 1, tp: 8, ep: 8, dp-attn: true }\n        decode: { num-worker: 2",
-			setting+"num-worker: 1, tp: 1, ep: 8, dp-attn: true }\n        decode: { num-worker: 2")
+		files := sample(t).Replace(nvidia, "num-worker: 1, tp: 8, ep: 8", setting+"num-worker: 1, tp: 1, ep: 8")
 		return naming(files.With(trtRecipe, recipe), multiAgentic)
 	}
 	offloading := sample(t).Replace(nvidia, "num-worker: 2, tp: 2,", setting+"num-worker: 2, tp: 2,")
@@ -290,14 +290,16 @@ func TestRecipeMismatchOfAnAgenticItem(t *testing.T) {
 func TestRecipeMismatchOfAnSRTRecipe(t *testing.T) {
 	base := testutil.Recipes(t)
 	withRecipe := func(text string) testutil.Files { return base.With(testutil.Aggregated, "schema: 2\n"+text) }
+	forH100 := withRecipe("resources: {gpu_type: h100}")
 	zipping := func(workers string) sweepplan.Change {
 		return naming(base.Replace(testutil.Bundle, "[2, 3] }", "[2, 3], workers: "+workers+" }"), multiNode)
 	}
 	runCases(t, []checkCase{
 		{
 			name:   "it agrees",
-			change: naming(withRecipe("roles: {agg: {nodes: 2, workers: 1}}\nresources: {gpu_type: GB200}"), aggregated),
+			change: naming(withRecipe("roles: {agg: {nodes: 2, workers: 1}}"), aggregated),
 		},
+		{name: "its GPUs are the runner's", change: naming(withRecipe("resources: {gpu_type: GB200}"), aggregated)},
 		{name: "it takes fewer nodes", change: naming(withRecipe("roles: {agg: {nodes: 1}}"), aggregated)},
 		{
 			name:   "one worker has no decode role",
@@ -305,12 +307,12 @@ func TestRecipeMismatchOfAnSRTRecipe(t *testing.T) {
 		},
 		{
 			name:   "it is for other GPUs",
-			change: naming(withRecipe("resources: {gpu_type: h100}"), aggregated),
+			change: naming(forH100, aggregated),
 			want:   warns(diag.RecipeMismatch, "aggregated.yaml", `is for "h100", but the runner has "gb200"`),
 		},
 		{
 			name:   "the worker names its hardware",
-			change: naming(withRecipe("resources: {gpu_type: h100}").Replace(nvidia, "worker: { tp", "worker: { hardware: h100, tp"), aggregated),
+			change: naming(forH100.Replace(nvidia, "worker: { tp", "worker: { hardware: h100, tp"), aggregated),
 		},
 		{
 			name:   "it starts more workers",

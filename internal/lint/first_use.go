@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"fmt"
+
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/config"
 	"github.com/sweepplan/sweepplan/internal/english"
@@ -33,9 +35,10 @@ func newValues(in *Input, field string, valueOf func(config.Config) string) diag
 			continue
 		}
 		nearest, _ := known.Nearest(value)
-		findings = append(findings, note(c.FieldPos(field),
-			"no config of the base has the "+field+" "+english.Quote(value),
-			"the nearest is "+english.Quote(nearest)+"; if it is really new, the launcher and the dashboard must know it"))
+		message := "no config of the base has the " + field + " " + english.Quote(value)
+		hint := fmt.Sprintf("the nearest is %s; if it is really new, the launcher and the dashboard must know it",
+			english.Quote(nearest))
+		findings = append(findings, note(c.FieldPos(field), message, hint))
 	}
 	return findings
 }

@@ -185,7 +185,8 @@ func (g *grammar) read(sentence string, isFirst bool) request {
 	}
 	if g.evaluates.MatchString(sentence) {
 		// "Evaluate the new scheduler" means to try it out.
-		if g.benchmarks.MatchString(before(g.clauseEnd, affirmed)) || g.trial.MatchString(before(g.objectEnd, sentence)) {
+		isTrial := g.trial.MatchString(before(g.objectEnd, sentence))
+		if isTrial || g.benchmarks.MatchString(before(g.clauseEnd, affirmed)) {
 			return forOtherWork
 		}
 		return forEvals

@@ -69,6 +69,19 @@ func appending(files testutil.Files, name, text string) testutil.Files {
 	return files.With(name, files[name]+text)
 }
 
+// withConfigs adds configs that have one point each.
+func withConfigs(files testutil.Files, keys ...string) testutil.Files {
+	for _, key := range keys {
+		files = appending(files, amd, singleNode(key, "{ tp: 1, conc-list: [16] }"))
+	}
+	return files
+}
+
+// withNewSeries gives heron a point that no old point is like.
+func withNewSeries(files testutil.Files) testutil.Files {
+	return files.Replace(amd, "- { tp: 2,", "- { tp: 1, spec-decoding: mtp, conc-list: [16] }\n      - { tp: 2,")
+}
+
 func edit(base, head testutil.Files) sweepplan.Change {
 	return sweepplan.Change{Base: base.FS(), Head: head.FS()}
 }
@@ -115,7 +128,12 @@ func runCases(t *testing.T, cases []checkCase) {
 		t.Run(c.name, func(t *testing.T) {
 			var got []finding
 			for i, d := range c.change.Check(c.opts) {
-				f := finding{Severity: d.Severity, Code: d.Code, At: textAt(t, c.change, d.Pos), Says: d.Message + "; " + d.Hint}
+				f := finding{
+					Severity: d.Severity,
+					Code:     d.Code,
+					At:       textAt(t, c.change, d.Pos),
+					Says:     d.Message + "; " + d.Hint,
+				}
 				if i < len(c.want) && strings.HasPrefix(f.At, c.want[i].At) {
 					f.At = c.want[i].At
 				}

@@ -33,7 +33,10 @@ type mismatch struct {
 	remedy  string
 }
 
-const correctEither = "correct one of the two"
+// contradiction returns a mismatch in which either side may be the wrong one.
+func contradiction(value recipe.Node, format string, args ...any) *mismatch {
+	return &mismatch{value: value, message: fmt.Sprintf(format, args...), remedy: "correct one of the two"}
+}
 
 func (m mismatch) at(pos diag.Pos) diag.Diagnostic {
 	return warning(pos, m.message, m.remedy+"; the recipe says so at "+m.value.Pos().String())
@@ -83,8 +86,8 @@ func otherImage(r recipe.Node, row *matrix.Row) *mismatch {
 	if !strings.Contains(image, ":") || plainImage(image) == plainImage(row.Image) {
 		return nil
 	}
-	message := "the recipe runs " + english.Quote(image) + ", but the results are filed under " + english.Quote(row.Image)
-	return &mismatch{value: container, message: message, remedy: correctEither}
+	return contradiction(container, "the recipe runs %s, but the results are filed under %s",
+		english.Quote(image), english.Quote(row.Image))
 }
 
 // plainImage returns one spelling for the several that name the same image.
@@ -102,8 +105,8 @@ func otherConcurrencies(r recipe.Node, row *matrix.Row) *mismatch {
 	if slices.Equal(listed, stated) || slices.Equal(listed, []int{slices.Max(stated)}) {
 		return nil
 	}
-	message := "the recipe measures concurrency " + english.Ints(stated) + ", but the item lists " + english.Ints(listed)
-	return &mismatch{value: value, message: message, remedy: correctEither}
+	return contradiction(value, "the recipe measures concurrency %s, but the item lists %s",
+		english.Ints(stated), english.Ints(listed))
 }
 
 // numbersIn returns the numbers in a list, or in text such as "4x8", sorted and
@@ -133,8 +136,8 @@ func otherGPUs(r recipe.Node, row *matrix.Row) *mismatch {
 	if stated == 0 || stated == int64(gpus) {
 		return nil
 	}
-	message := fmt.Sprintf("the recipe takes %d GPUs, but the item's workers have %d", stated, gpus)
-	return &mismatch{value: resources, message: message, remedy: correctEither}
+	return contradiction(resources, "the recipe takes %s, but the item's workers have %d",
+		english.Count(int(stated), "GPU"), gpus)
 }
 
 // statedGPUs returns 0 unless the resources say how many GPUs each of their roles takes.
@@ -213,8 +216,8 @@ func otherLength(r recipe.Node, row *matrix.Row) *mismatch {
 		value := r.Get("benchmark", length.name)
 		stated, ok := value.Count()
 		if ok && stated != length.ofBlock {
-			message := fmt.Sprintf("the recipe measures %s %d, but the block says %d", length.name, stated, length.ofBlock)
-			return &mismatch{value: value, message: message, remedy: correctEither}
+			return contradiction(value, "the recipe measures %s %d, but the block says %d",
+				length.name, stated, length.ofBlock)
 		}
 	}
 	return nil
@@ -224,9 +227,9 @@ func otherDPAttention(r recipe.Node, row *matrix.Row) *mismatch {
 	for _, option := range engineOptions(r, row, "enable-attention-dp", "enable-dp-attention") {
 		worker := option.worker
 		if option.value.Is(!worker.DPAttn) {
-			message := fmt.Sprintf("the recipe sets DP attention to %t for %s, but the item's dp-attn is %t",
+			return contradiction(option.value,
+				"the recipe sets DP attention to %t for %s, but the item's dp-attn is %t",
 				!worker.DPAttn, worker.Name, worker.DPAttn)
-			return &mismatch{value: option.value, message: message, remedy: correctEither}
 		}
 	}
 	return nil
@@ -237,9 +240,9 @@ func otherEP(r recipe.Node, row *matrix.Row) *mismatch {
 		worker := option.worker
 		stated, ok := option.value.Count()
 		if ok && stated != worker.EP {
-			message := fmt.Sprintf("the recipe sets expert parallelism to %d for %s, but the item's ep is %d",
+			return contradiction(option.value,
+				"the recipe sets expert parallelism to %d for %s, but the item's ep is %d",
 				stated, worker.Name, worker.EP)
-			return &mismatch{value: option.value, message: message, remedy: correctEither}
 		}
 	}
 	return nil
@@ -281,11 +284,6 @@ func engineOptions(r recipe.Node, row *matrix.Row, names ...string) []engineOpti
 // compareSRTRecipe leaves out the image and concurrency, which the launcher fills in.
 func compareSRTRecipe(variant recipe.Variant, it *Item, report reporter) {
 	row := &it.Row
-	contradicts := func(cause string, value recipe.Node, message string, field ...string) {
-		m := mismatch{value: value, message: message, remedy: correctEither}
-		report(cause, m.at(it.FieldPos(field...)))
-	}
-
 	workers := row.Workers()
 	if it.Aggregated {
 		workers = workers[:1] // the decode worker is a copy of the one that is written
@@ -298,21 +296,22 @@ func compareSRTRecipe(variant recipe.Variant, it *Item, report reporter) {
 		value := variant.Get("roles", role, "workers")
 		stated, ok := value.Count()
 		if ok && stated != worker.NumWorker {
-			message := fmt.Sprintf("num-worker is %d, but the recipe starts %s for %s",
+			m := contradiction(value, "num-worker is %d, but the recipe starts %s for %s",
 				worker.NumWorker, english.Count(stated, "worker"), role)
-			contradicts("workers", value, message, worker.Name, "num-worker")
+			report("workers", m.at(it.FieldPos(worker.Name, "num-worker")))
 		}
 	}
 
 	gpuType := variant.Get("resources", "gpu_type")
 	if gpuType.Text() != "" && !strings.EqualFold(gpuType.Text(), row.Hardware()) && row.Prefill.Hardware == "" {
-		message := "the recipe is for " + english.Quote(gpuType.Text()) + ", but the runner has " + english.Quote(row.Hardware())
-		contradicts("gpu_type", gpuType, message, "srt-recipe")
+		m := contradiction(gpuType, "the recipe is for %s, but the runner has %s",
+			english.Quote(gpuType.Text()), english.Quote(row.Hardware()))
+		report("gpu_type", m.at(it.FieldPos("srt-recipe")))
 	}
 
 	nodes, _ := variant.NodeCount() // expanding the item reports what is wrong with the count
 	if it.NumNodes > 0 && it.NumNodes < nodes {
-		message := fmt.Sprintf("num-nodes is %d, but the recipe takes %d", it.NumNodes, nodes)
-		contradicts("num-nodes", variant.Get("roles"), message, "num-nodes")
+		m := contradiction(variant.Get("roles"), "num-nodes is %d, but the recipe takes %d", it.NumNodes, nodes)
+		report("num-nodes", m.at(it.FieldPos("num-nodes")))
 	}
 }

@@ -16,23 +16,26 @@ import (
 func TestOverBudget(t *testing.T) {
 	// The benchmarks of heron occupy 112 GPUs and its evals 28. Wren has one of each, on 1 GPU.
 	const anHour = "minutes: [{benchmark: 60, eval: 60}]\n"
+	const equalShares = "minutes: [{where: {model-prefix: wren}, benchmark: 112}, {benchmark: 1}]\n"
+	both := []string{entry(wren), entry(heron)}
 	planning := func(text string, entries ...string) sweepplan.Change {
 		return adding(sample(t).With(settings, text), entries...)
 	}
 	runCases(t, []checkCase{
 		{
 			name:   "the plan meets the budget exactly",
-			change: planning(anHour+"budget: [{gpu-hours: 142}]", entry(wren), entry(heron)),
+			change: planning(anHour+"budget: [{gpu-hours: 142}]", both...),
 		},
 		{
 			name:   "it passes the budget, which is said at the dearest entry",
-			change: planning(anHour+"budget: [{gpu-hours: 141}]", entry(wren), entry(heron)),
+			change: planning(anHour+"budget: [{gpu-hours: 141}]", both...),
 			want: warns(diag.OverBudget, entryOf(heron), `the plan takes 142 GPU-hours, and the budget is 141; `+
 				`dearest first: "`+heron+`" (140 GPU-hours), "`+wren+`" (2 GPU-hours)`),
 		},
 		{
-			name:   "each rule counts its own jobs",
-			change: planning(anHour+"budget: [{gpu-hours: 1, where: {model-prefix: wren}}, {gpu-hours: 100}]", entry(wren), entry(heron)),
+			name: "each rule counts its own jobs",
+			change: planning(anHour+"budget: [{gpu-hours: 1, where: {model-prefix: wren}}, {gpu-hours: 100}]",
+				both...),
 			want: slices.Concat(
 				warns(diag.OverBudget, entryOf(wren), "match (model-prefix wren) take 2 GPU-hours"),
 				warns(diag.OverBudget, entryOf(heron), "takes 142 GPU-hours"),
@@ -40,7 +43,7 @@ func TestOverBudget(t *testing.T) {
 		},
 		{
 			name:   "of equal shares the first counts",
-			change: planning("minutes: [{where: {model-prefix: wren}, benchmark: 112}, {benchmark: 1}]\nbudget: [{gpu-hours: 1}]", entry(wren), entry(heron)),
+			change: planning(equalShares+"budget: [{gpu-hours: 1}]", both...),
 			want:   warns(diag.OverBudget, entryOf(wren), ""),
 		},
 		{name: "unpriced jobs count as nothing", change: planning("budget: [{gpu-hours: 1}]", entry(heron))},
@@ -61,6 +64,7 @@ func TestForbidden(t *testing.T) {
 	planning := func(rules string, entries ...string) sweepplan.Change {
 		return adding(sample(t).With(settings, "forbid: ["+rules+"]"), entries...)
 	}
+	const all = "{because: closed}"
 	const short = "{where: {seq-len: 1k1k}, because: too short}"
 	runCases(t, []checkCase{
 		{name: "the plan has no such job", change: planning(short, entry(wren))},
@@ -78,17 +82,17 @@ func TestForbidden(t *testing.T) {
 		},
 		{
 			name:   "each config is reported",
-			change: planning("{because: closed}", entry(wren+","+heron)),
+			change: planning(all, entry(wren+","+heron)),
 			want:   slices.Concat(fails(diag.Forbidden, "{ tp: 8", heron), fails(diag.Forbidden, "{ tp: 1", wren)),
 		},
 		{
 			name:   "the first item counts, whichever entry runs it",
-			change: planning("{because: closed}", entry(bothKinds, "scenario-type: [agentic-coding]"), entry(bothKinds)),
+			change: planning(all, entry(bothKinds, "scenario-type: [agentic-coding]"), entry(bothKinds)),
 			want:   fails(diag.Forbidden, "{ tp: 8, conc-start: 16", ""),
 		},
 		{
 			name:   "an eval is a job too",
-			change: planning("{because: closed}", entry(wren, "evals-only: true")),
+			change: planning(all, entry(wren, "evals-only: true")),
 			want:   fails(diag.Forbidden, "{ tp: 1", ""),
 		},
 	})
@@ -96,7 +100,8 @@ func TestForbidden(t *testing.T) {
 
 func TestUnusedSetting(t *testing.T) {
 	watching := func(files string) testutil.Files {
-		return sample(t).With("runners/launch.sh", "a").With(settings, "watch: [{where: {runner: none}, files: ["+files+"]}]")
+		watch := "watch: [{where: {runner: none}, files: [" + files + "]}]"
+		return sample(t).With("runners/launch.sh", "a").With(settings, watch)
 	}
 	unchanged := func(files testutil.Files) sweepplan.Change { return edit(files, files) }
 	exact := watching("runners/launch.sh")
@@ -139,10 +144,11 @@ func BenchmarkCheckWith100Rules(b *testing.B) {
 			fmt.Fprintf(&rules, "- {where: {config: '*%d'}, %s}\n", i, setting.fields)
 		}
 	}
+	items := []testutil.Item{{TP: 2, Conc: []int{4, 16, 64}}}
 	for _, size := range []int{200, 2000} {
 		configs := make(testutil.Project, size)
 		for i := range configs {
-			configs[i] = testutil.Config{Key: fmt.Sprint("config-", i), Fixed: []testutil.Item{{TP: 2, Conc: []int{4, 16, 64}}}}
+			configs[i] = testutil.Config{Key: fmt.Sprint("config-", i), Fixed: items}
 		}
 		base := configs.Files(testutil.Block).With(settings, rules.String()).With(testutil.Changelog, "")
 		// The entry names a tenth of the configs, all on one curve with the rest.

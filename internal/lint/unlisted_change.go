@@ -46,7 +46,8 @@ func unlistedInputs(in *Input) diag.List {
 			settled[edit.File] = true
 			message := in.head.Files.Name(edit.File) +
 				" changed, and no new entry names a config that uses it, so nothing will measure it"
-			findings = append(findings, warning(edit.pos, message, "add "+english.Quote(c.Key)+" to a new changelog entry"))
+			hint := "add " + english.Quote(c.Key) + " to a new changelog entry"
+			findings = append(findings, warning(edit.pos, message, hint))
 		}
 	}
 	return findings

@@ -28,7 +28,8 @@ func unusedSetting(in *Input) diag.List {
 			if in.head.Files.Has(pattern) {
 				hint = "that is a folder; write " + english.Quote(pattern+"/*") + " to watch the files in it"
 			}
-			findings = append(findings, warning(pos, english.Quote(pattern)+" matches no file, so it watches nothing", hint))
+			message := english.Quote(pattern) + " matches no file, so it watches nothing"
+			findings = append(findings, warning(pos, message, hint))
 		}
 	}
 	return findings
