@@ -177,19 +177,27 @@ func (e *expansion) idleRunners(keys []string) diag.List {
 
 // hintForIdleLabel says how many rows each label of the same hardware has under the other filters.
 func (e *expansion) hintForIdleLabel(keys []string, label string) string {
-	var counts []string
+	var counts, idle []string
 	for _, other := range e.catalog.labelsOfSameHardware(label) {
 		sel := *e.sel
 		sel.Runners = []string{other}
 		instead, err := e.catalog.choose(keys, &sel)
-		if err == nil { // otherwise its rows pass the limit, and it is no remedy
+		switch {
+		case err != nil:
+			counts = append(counts, english.Quote(other)+" has more rows than a sweep may")
+		case instead.rows > 0:
 			counts = append(counts, english.Quote(other)+" has "+english.Count(int(instead.rows), "row"))
+		default:
+			idle = append(idle, english.Quote(other))
 		}
+	}
+	if len(idle) > 0 {
+		counts = append(counts, "there are none for "+strings.Join(idle, ", "))
 	}
 	if len(counts) == 0 {
 		return "no other label has that hardware; choose another, or loosen the other filters"
 	}
-	return "of the labels with the same hardware, " + strings.Join(counts, ", ")
+	return "of the labels with the same hardware, " + strings.Join(counts, "; ")
 }
 
 func (c *Catalog) hintForUnknownLabel(label string) string {

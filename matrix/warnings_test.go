@@ -108,6 +108,11 @@ func TestWarnings(t *testing.T) {
 			want: []warning{{diag.UnmatchedFilter, `the same hardware, "cluster:gb200-west" has 6 rows)`}},
 		},
 		{
+			name: "it says so if they select nothing either",
+			sel:  sel{Runners: []string{"gb200"}, SingleNode: true},
+			want: []warning{{diag.UnmatchedFilter, `hardware, there are none for "cluster:gb200-west")`}},
+		},
+		{
 			name: "it is named beside a label that does select rows",
 			sel:  sel{Runners: []string{"mi355x", "gb200"}, MultiNode: true},
 			want: []warning{{diag.UnmatchedFilter, `the runner "mi355x" (no other label has that hardware`}},
