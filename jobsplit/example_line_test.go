@@ -23,7 +23,8 @@ func ExampleJob_String() {
 		fmt.Println(job)
 	}
 	// Output:
-	// @
+	// single-node-config wren-fp4-mi355x-vllm mi355x 8k1k tp1 conc=64 setup=a79f6025c8a5
+	// eval-config wren-fp4-mi355x-vllm mi355x 8k1k tp1 conc=64 suite=standard setup=a79f6025c8a5
 }
 
 func ExampleCompare() {
@@ -42,5 +43,5 @@ func ExampleCompare() {
 	fmt.Printf("%d added, and removed:\n%v", len(added), removed)
 	// Output:
 	// 0 added, and removed:
-	// @
+	// eval-config wren-fp4-mi355x-vllm mi355x 8k1k tp1 conc=64 suite=standard setup=a79f6025c8a5
 }
