@@ -21,8 +21,7 @@ func readSettings(text string) (sweepplan.Settings, error) {
 	return sweepplan.ReadSettings(testutil.Files{testutil.Settings: text}.FS())
 }
 
-func TestEverySettingIsRead(t *testing.T) {
-	got, err := readSettings(`
+const everySetting = `
 masters: [./bench/*.yaml]
 runners: bench\runners.yaml
 changelog: log.yaml
@@ -43,7 +42,10 @@ forbid:
   - { because: retired }
 watch:
   - { files: [./scripts/*.sh] }
-`)
+`
+
+func TestEverySettingIsRead(t *testing.T) {
+	got, err := readSettings(everySetting)
 	testutil.NoError(t, err)
 	want := sweepplan.Settings{
 		Masters:        []string{"bench/*.yaml"},

@@ -31,6 +31,7 @@ func commands() []command {
 		testConfigCommand(),
 		runCommand(),
 		priorityCommand(),
+		schemaCommand(),
 		mergeDriverCommand(),
 	}
 }
