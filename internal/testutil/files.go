@@ -15,22 +15,28 @@ import (
 type Files map[string]string
 
 // Sample returns the project in examples/project.
-func Sample(t T) Files { return example(t, "project") }
+func Sample(t T) Files { return Example(t, "project") }
 
 // Recipes returns the project in examples/recipes.
-func Recipes(t T) Files { return example(t, "recipes") }
+func Recipes(t T) Files { return Example(t, "recipes") }
 
-func example(t T, dir string) Files {
+// Sized returns the project in examples/sized.
+func Sized(t T) Files { return Example(t, "sized") }
+
+// Example returns the project in a folder of examples.
+func Example(t T, dir string) Files {
 	t.Helper()
-	files, root := Files{}, os.DirFS(filepath.Join(Root(), "examples", dir))
-	NoError(t, fs.WalkDir(root, ".", func(name string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() {
-			var data []byte
-			data, err = fs.ReadFile(root, name)
-			files[name] = string(data)
+	files := Files{}
+	root := os.DirFS(filepath.Join(Root(), "examples", dir))
+	read := func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
 		}
+		data, err := fs.ReadFile(root, name)
+		files[name] = string(data)
 		return err
-	}))
+	}
+	NoError(t, fs.WalkDir(root, ".", read))
 	return files
 }
 
@@ -83,6 +89,24 @@ func (f Files) Replace(name, old, replacement string) Files {
 		panic(fmt.Sprintf("%s lacks %q", name, old))
 	}
 	return f.With(name, strings.Replace(f[name], old, replacement, 1))
+}
+
+// Patch returns a copy with the edits of a diff in the manual. "@@ name" starts a
+// hunk, whose "+" lines replace its "-" lines or, if it has none, are appended.
+func (f Files) Patch(diff string) Files {
+	for _, hunk := range strings.Split(diff, "@@ ")[1:] {
+		name, body, _ := strings.Cut(hunk, "\n")
+		linesBySign := map[byte]string{}
+		for line := range strings.Lines(body) {
+			linesBySign[line[0]] += line[1:]
+		}
+		if linesBySign['-'] == "" {
+			f = f.With(name, f[name]+linesBySign['+'])
+		} else {
+			f = f.Replace(name, linesBySign['-'], linesBySign['+'])
+		}
+	}
+	return f
 }
 
 // Adding returns a copy whose changelog ends with more entries.
