@@ -20,8 +20,7 @@ func Sample(t T) Files { return Example(t, "project") }
 // Recipes returns the project in examples/recipes.
 func Recipes(t T) Files { return Example(t, "recipes") }
 
-// Sized returns the project in examples/sized.
-func Sized(t T) Files { return Example(t, "sized") }
+func example(t T, dir string) Files { return Example(t, dir) }
 
 // Example returns the project in a folder of examples.
 func Example(t T, dir string) Files {
