@@ -21,6 +21,7 @@ func TestTheDefaultBase(t *testing.T) {
 		remote   refs
 		stated   string // This is the branch that origin/HEAD points to.
 		isEdited bool
+		head     string // If it is set, this ref is read in place of the working tree.
 		want     string
 		wantNote string
 	}{
@@ -49,6 +50,11 @@ func TestTheDefaultBase(t *testing.T) {
 		{
 			name:   "new work on the main branch of a fork",
 			remote: refs{"origin/main": "head", "upstream/main": "new"}, isEdited: true, want: "head",
+		},
+		{
+			name:   "edits do not count for a head that is named",
+			remote: refs{"origin/main": "head", "upstream/main": "new"}, isEdited: true, head: "HEAD",
+			want: "new", wantNote: "upstream/main",
 		},
 		{name: "a fork that is up to date", remote: refs{"origin/main": "head", "upstream/main": "head"}, want: "head"},
 		{
@@ -113,7 +119,7 @@ func TestTheDefaultBase(t *testing.T) {
 				testutil.Files{"file": "edited"}.Write(t, r.Dir)
 			}
 
-			change := readChange(t, r.Dir, gitrev.Options{WorkTree: true})
+			change := readChange(t, r.Dir, gitrev.Options{Head: test.head, WorkTree: test.head == ""})
 			if got := r.Git("show", change.BaseRef+":file"); got != test.want {
 				t.Errorf("the base is %s, want %s", got, test.want)
 			}

@@ -182,6 +182,7 @@ func TestAncestorOfAConflict(t *testing.T) {
 		{name: "a cherry-pick", commands: []string{"cherry-pick main"}, want: "first"},
 		{name: "a finished rebase", commands: []string{"rebase main", "add -A", "rebase --continue"}},
 		{name: "a left-over REBASE_HEAD", commands: []string{"update-ref REBASE_HEAD HEAD"}},
+		{name: "a rebase that stops to edit", commands: []string{"rebase -i HEAD~1"}},
 		{name: "a revert within a rebase", commands: []string{"rebase main", "commit -am x", "revert HEAD~1"}},
 	}
 	for _, test := range tests {
@@ -191,6 +192,7 @@ func TestAncestorOfAConflict(t *testing.T) {
 			r.Commit(testutil.Files{"file": "main"})
 			r.Git("checkout", "-q", "topic")
 			r.Commit(testutil.Files{"file": "topic"})
+			r.Git("config", "sequence.editor", "echo edit topic >")
 			for _, command := range test.commands {
 				out, err := r.Try(strings.Fields(command)...)
 				if err != nil && !strings.Contains(out, "CONFLICT") {
@@ -257,4 +259,59 @@ func TestAProjectThatMovedKeepsItsHistory(t *testing.T) {
 		r.Commit(sample.With(testutil.Changelog, entry(onePoint)).In("second"))
 		checkPlan(t, filepath.Join(r.Dir, "second"), gitrev.Options{Base: "HEAD~1", Head: "HEAD"}, want)
 	})
+}
+
+func TestForksAreMergedAsGitWould(t *testing.T) {
+	// The head has merged the default branches of two remotes, which have parted.
+	r := testutil.NewRepo(t, testutil.Files{"ours": "old", "theirs": "old", "both": "a\n-\n-\nb\n", "gone": "old"})
+	r.Git("branch", "other")
+	r.Commit(testutil.Files{"ours": "new", "both": "A\n-\n-\nb\n", "conflict": "origin"})
+	r.Git("update-ref", "refs/remotes/origin/main", "HEAD")
+	r.Git("checkout", "-q", "other")
+	r.Git("rm", "-q", "gone")
+	r.Commit(testutil.Files{"theirs": "new", "both": "a\n-\n-\nB\n", "conflict": "upstream"})
+	r.Git("update-ref", "refs/remotes/upstream/main", "HEAD")
+	r.Git("merge", "-q", "-s", "ours", "main")
+	r.Git("tag", "merged")
+
+	base := readChange(t, r.Dir, gitrev.Options{Head: "merged"}).Base
+	want := testutil.Files{"ours": "new", "theirs": "new", "both": "A\n-\n-\nB\n", "conflict": "origin"}
+	if diff := cmp.Diff(want, filesOf(t, base)); diff != "" {
+		t.Errorf("the base (-want +got):\n%s", diff)
+	}
+}
+
+func TestWhereForksConflictTheBaseDecides(t *testing.T) {
+	r := testutil.NewRepo(t, testutil.Files{"edited": "old", "deleted": "old"})
+	r.Git("branch", "topic")
+	r.Commit(testutil.Files{"edited": "main", "deleted": "main"})
+	r.Git("tag", "first")
+	r.Git("checkout", "-q", "topic")
+	r.Git("rm", "-q", "deleted")
+	r.Commit(testutil.Files{"edited": "topic"})
+	r.Git("checkout", "-q", "main")
+	r.Git("merge", "-q", "-s", "ours", "topic")
+	want := testutil.Files{"edited": "decided", "deleted": "decided"}
+	r.Commit(want)
+	r.Git("checkout", "-q", "topic")
+	r.Git("merge", "-q", "-s", "ours", "first")
+
+	fork := readChange(t, r.Dir, gitrev.Options{Base: "main", Head: "topic"}).Fork
+	if diff := cmp.Diff(want, filesOf(t, fork)); diff != "" {
+		t.Errorf("the fork (-want +got):\n%s", diff)
+	}
+}
+
+// filesOf returns the files in the root of a file system.
+func filesOf(t *testing.T, fsys fs.FS) testutil.Files {
+	t.Helper()
+	entries, err := fs.ReadDir(fsys, ".")
+	testutil.NoError(t, err)
+	files := testutil.Files{}
+	for _, e := range entries {
+		data, err := fs.ReadFile(fsys, e.Name())
+		testutil.NoError(t, err)
+		files[e.Name()] = string(data)
+	}
+	return files
 }
