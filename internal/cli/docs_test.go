@@ -18,33 +18,11 @@ import (
 // findingExample captures the code, the edit and the output of a section of docs/findings.md.
 var findingExample = regexp.MustCompile("(?s)### (\\S+)\n.*?```diff\n(.*?)```\n\n```text\n(.*?)```")
 
-// applyDiff edits files. "@@ name" starts a hunk, whose "+" lines replace its
-// "-" lines or, if it has none, are appended.
-func applyDiff(files testutil.Files, diff string) testutil.Files {
-	for _, hunk := range strings.Split(diff, "@@ ")[1:] {
-		name, body, _ := strings.Cut(hunk, "\n")
-		var removed, added string
-		for line := range strings.Lines(body) {
-			if line[0] == '-' {
-				removed += line[1:]
-			} else {
-				added += line[1:]
-			}
-		}
-		if removed == "" {
-			files = files.With(name, files[name]+added)
-		} else {
-			files = files.Replace(name, removed, added)
-		}
-	}
-	return files
-}
-
 // checkSampleAfter returns what "sweepplan check" prints once the sample has been edited.
 func checkSampleAfter(t *testing.T, diff string) string {
 	sample := testutil.Sample(t)
 	repo := testutil.NewRepo(t, sample)
-	applyDiff(sample, diff).Write(t, repo.Dir)
+	sample.Patch(diff).Write(t, repo.Dir)
 	var output strings.Builder
 	noVariables := func(string) (string, bool) { return "", false }
 	Main([]string{"check"}, Env{Dir: repo.Dir, Stdout: &output, Stderr: &output, LookupEnv: noVariables})

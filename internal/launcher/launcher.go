@@ -57,7 +57,12 @@ func (f *Files) Name(file string) string { return path.Join(f.dir, file) }
 func (f *Files) Path(name string) string { return strings.TrimPrefix(name, f.dir+"/") }
 
 // Has reports whether a file or folder exists.
-func (f *Files) Has(file string) bool { return f.finder.Has(file) }
+func (f *Files) Has(file string) bool {
+	// Asking for the folder first saves looking for many folders below an absent one.
+	dir := path.Dir(file)
+	isTop := dir == path.Dir(dir)
+	return (isTop || f.Has(dir)) && f.finder.Has(file)
+}
 
 // Hint adds to a remedy the name of the nearest file beside a missing one.
 func (f *Files) Hint(missing, remedy string) string {

@@ -3,6 +3,7 @@ package pointdiff
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
@@ -51,18 +52,25 @@ func Count(setups []Setup) int {
 func (c *Comparison) Configs(keys []string) ([]Config, diag.List) {
 	var diffs []Config
 	var errs diag.List
+	sameRunners := c.head.Schema().Recipes == c.base.Schema().Recipes &&
+		reflect.DeepEqual(c.head.Runners(), c.base.Runners())
 	for _, key := range keys {
+		rewritten := c.Rewritten(key)
+		sameSources := !rewritten && !c.hasEditedRecipe(key)
+		if sameSources && sameRunners {
+			continue // most configs end here, before the cost of expanding them
+		}
 		// A config that cannot be expanded has never run, and so has no points.
 		oldRows, oldErr := Rows(c.base, key)
 		rows, err := Rows(c.head, key)
 		if err != nil {
-			if oldErr == nil || c.Rewritten(key) {
+			if oldErr == nil || rewritten {
 				errs = append(errs, diag.From(err)...)
 			}
 			continue
 		}
-		if !c.Rewritten(key) && c.sameOutsideValues(oldRows, rows) {
-			continue
+		if sameSources && slices.EqualFunc(oldRows, rows, sameHardwareValues) {
+			continue // that is much cheaper to tell than whether the fingerprints are the same
 		}
 		diff := c.diffRows(oldRows, rows)
 		if len(diff.Added)+len(diff.Removed)+len(diff.Changed) == 0 {
@@ -76,21 +84,16 @@ func (c *Comparison) Configs(keys []string) ([]Config, diag.List) {
 	return diffs, errs
 }
 
-// sameOutsideValues reports whether a config that was not rewritten kept the
-// values that come from other files: DRAM size, node count and recipe content.
-// That is much cheaper to tell than whether its fingerprints are the same.
-func (c *Comparison) sameOutsideValues(oldRows, rows []matrix.Row) bool {
-	if len(rows) != len(oldRows) {
-		return false
-	}
-	for i := range rows {
-		old := &oldRows[i]
-		row := &rows[i]
-		if old.CPUDRAMGB != row.CPUDRAMGB || old.NodeCount != row.NodeCount || c.editedFile(row.SRTRecipe) != "" {
-			return false
-		}
-	}
-	return true
+func (c *Comparison) hasEditedRecipe(key string) bool {
+	now, _ := c.head.Config(key)
+	return slices.ContainsFunc(matrix.Scenarios(), func(s matrix.Scenario) bool {
+		return c.firstEditedFile(now, string(s)) != ""
+	})
+}
+
+// sameHardwareValues reports whether two rows agree in what they take from the runners file.
+func sameHardwareValues(a, b matrix.Row) bool {
+	return a.CPUDRAMGB == b.CPUDRAMGB && a.NodeCount == b.NodeCount
 }
 
 func (c *Comparison) diffRows(oldRows, rows []matrix.Row) Config {
