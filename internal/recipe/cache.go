@@ -42,8 +42,7 @@ func (c *Cache) Seal() {
 // Load reads the files that the cache does not hold yet. It reads them one by
 // one, as a file system need not be safe for more, and parses them in parallel.
 func (c *Cache) Load(names []string) {
-	var parsers sync.WaitGroup
-	running := make(chan struct{}, runtime.GOMAXPROCS(0))
+	unparsed := make(chan *File, len(names))
 	for _, name := range names {
 		if c.files[name] != nil {
 			continue
@@ -56,12 +55,18 @@ func (c *Cache) Load(names []string) {
 		}
 		c.files[name] = file
 		if err == nil {
-			running <- struct{}{}
-			parsers.Go(func() {
-				file.parse(data)
-				<-running
-			})
+			unparsed <- file
 		}
+	}
+	close(unparsed)
+
+	var parsers sync.WaitGroup
+	for range min(len(unparsed), runtime.GOMAXPROCS(0)) {
+		parsers.Go(func() {
+			for file := range unparsed {
+				file.parse()
+			}
+		})
 	}
 	parsers.Wait()
 }

@@ -27,6 +27,7 @@ type File struct {
 	// Repeats are the keys that hide an earlier one with another value.
 	Repeats []yamldoc.Repeat
 
+	data    []byte // until it is parsed
 	text    string // with LF for every line end
 	root    yamldoc.Value
 	schema  yamldoc.Value   // the top-level field of that name
@@ -52,11 +53,12 @@ type block struct {
 const baseName = "base"
 
 func newFile(name string, data []byte, readErr error) *File {
-	return &File{Name: name, ReadErr: readErr, text: yamldoc.Normalize(data)}
+	return &File{Name: name, ReadErr: readErr, data: data, text: yamldoc.Normalize(data)}
 }
 
-func (f *File) parse(data []byte) {
-	doc := yamldoc.OpenForeign(f.Name, data)
+func (f *File) parse() {
+	doc := yamldoc.OpenForeign(f.Name, f.data)
+	f.data = nil
 	f.root = doc.Root()
 	f.Errors = doc.Errors()
 	f.Repeats = doc.Repeats()
