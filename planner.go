@@ -421,21 +421,3 @@ func warnIfNoJobs(e *PlannedEntry) diag.List {
 	}
 	return diag.List{diag.NewWarning(e.Entry.Pos, diag.NoJobs, "this entry starts no job", hint)}
 }
-
-// scopeOf returns the configs that the entries name, and the scenarios of those
-// that they ask benchmarks for.
-func scopeOf(entries []PlannedEntry) (named map[string]bool, benchmarked map[claim]bool) {
-	named = map[string]bool{}
-	benchmarked = map[claim]bool{}
-	for _, e := range entries {
-		for _, key := range e.Configs {
-			named[key] = true
-			for _, s := range matrix.Scenarios() {
-				if asksForBenchmarks(e.Entry) && covers(e.Entry, s) {
-					benchmarked[claim{config: key, scenario: s}] = true
-				}
-			}
-		}
-	}
-	return named, benchmarked
-}

@@ -547,6 +547,57 @@ func TestFixResolvesAConflictByItsAncestor(t *testing.T) {
 	}
 }
 
+func TestFixResolvesOnlyWholeConflicts(t *testing.T) {
+	inPart := file("a", conflict(entry("b"), entry("m")))
+	tests := []struct {
+		name, head string
+		want       string // empty if the markers stay
+	}{
+		{name: "lines outside the markers belong to both sides", head: inPart, want: file("a", "b", "m")},
+		{name: "a file with no markers is not merged", head: file("a", "m", "b"), want: file("a", "b", "m")},
+		{name: "a marker may not be missing", head: replace(inPart, ">>>>>>> theirs\n", "")},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			v := versions(file("a", "b"), test.head)
+			v.Ancestor = []byte(file("a"))
+			fixed, _, _ := changelog.Fix(v, nil)
+			checkText(t, fixed, test.want)
+		})
+	}
+}
+
+func TestFixKeepsTheCommentsOfAnEntryWhoseLinkIsCorrected(t *testing.T) {
+	const comment = "# why"
+	tests := []struct {
+		name, base, head string
+		want             string // empty if Fix refuses
+	}{
+		{
+			name: "a comment on another line stays",
+			base: commented("a", comment),
+			head: replace(commented("a", " "+comment), "pull/a", "pull/2"),
+			want: replace(commented("a", comment), "pull/a", "pull/2"),
+		},
+		{
+			name: "a comment that has left the link's line would be lost",
+			base: relinked("a", "1 "+comment),
+			head: commented("a", comment),
+		},
+		{
+			name: "so would a second copy of a comment",
+			base: commented("a", comment),
+			head: replace(commented("a", comment), "description:", "description: "+comment),
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			fixed, _, _ := changelog.Fix(versions(test.base, test.head), nil)
+			checkText(t, fixed, test.want)
+		})
+	}
+}
+
 // BenchmarkFix shows how the time grows with ten times the old and new entries.
 func BenchmarkFix(b *testing.B) {
 	for _, size := range []int{200, 2000} {

@@ -157,6 +157,11 @@ func (c Change) AddEntry(e changelog.Entry, prNumber int) (*sweepplan.Edit, erro
 	return c.labelEdit(c.Change.AddEntry(e, prNumber))
 }
 
+// AmendEntry is [sweepplan.Change.AmendEntry] that labels its result as [Change.AddEntry] does.
+func (c Change) AmendEntry(changes changelog.Entry, prNumber int) (*sweepplan.Edit, error) {
+	return c.labelEdit(c.Change.AmendEntry(changes, prNumber))
+}
+
 // Fix is [sweepplan.Change.Fix] that also gives the edit the Warnings.
 func (c Change) Fix(prNumber int) (*sweepplan.Edit, error) {
 	return c.labelEdit(c.Change.Fix(prNumber))

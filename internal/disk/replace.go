@@ -7,11 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/sweepplan/sweepplan/internal/project"
 )
 
 var (
 	errNotRegular   = errors.New("it is not a regular file")
-	errWriteOutside = errors.New("it is outside the repository, or a link leads there")
 	errOwnerNotKept = errors.New("the file's owner cannot be kept")
 )
 
@@ -77,36 +78,16 @@ func CreateLike(path string, data []byte, old fs.FileInfo) error {
 // openTarget follows the links of path, and returns the folder that the write
 // must stay in and the file's name there.
 func openTarget(within, path string) (root *os.Root, name string, err error) {
-	path, err = followLinks(path)
-	if err != nil {
-		return nil, "", err
-	}
+	path = FollowLinks(path)
 	if within == "" {
 		within = filepath.Dir(path)
 	}
-	name, err = filepath.Rel(within, path)
-	if err != nil || !filepath.IsLocal(name) {
-		return nil, "", errWriteOutside
+	name, ok := Within(within, path)
+	if !ok {
+		return nil, "", project.ErrOutside
 	}
 	root, err = os.OpenRoot(within)
 	return root, name, err
-}
-
-// followLinks is [filepath.EvalSymlinks] for a file that need not exist yet.
-func followLinks(path string) (string, error) {
-	target, err := filepath.EvalSymlinks(path)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return target, err
-	}
-	dir, err := filepath.EvalSymlinks(filepath.Dir(path))
-	if err != nil {
-		return "", err
-	}
-	path = filepath.Join(dir, filepath.Base(path))
-	if _, err := os.Lstat(path); err == nil {
-		return "", errors.New("it is a link to a file that does not exist")
-	}
-	return path, nil
 }
 
 // create writes a new file with the owner and mode of old, which may be nil. It
