@@ -1,5 +1,5 @@
 # Runs one job on its runner, with a launcher that your project provides. The launcher
-# must leave its results as JSON files in results/.
+# must leave its results as JSON files directly in results/, beside the receipt.
 name: Job
 
 on:

@@ -3,11 +3,14 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"io"
+	"io/fs"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/jsonread"
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/jobsplit"
@@ -64,7 +67,7 @@ func (inv *invocation) runPriority() ([]byte, error) {
 		text, err = project.ReadUpTo(w.files, name, limit.JSONSize)
 	}
 	if err != nil {
-		return nil, project.Unreadable(name, err)
+		return nil, jsonread.Unreadable(name, err)
 	}
 	policy, run, err := inv.readPolicy()
 	if err != nil {
@@ -102,7 +105,11 @@ func (inv *invocation) readPolicy() (*priority.Policy, priority.Run, error) {
 	name := cmp.Or(inv.workspace.name(inv.policy), project.Policy)
 	data, err := project.ReadFile(inv.workspace.files, name)
 	if err != nil {
-		return nil, run, append(errs, project.Unreadable(name, err)...)
+		unreadable := project.Unreadable(name, err)
+		if errors.Is(err, fs.ErrNotExist) {
+			unreadable[0].Hint = "add the priority policy there, or name it with --policy FILE"
+		}
+		return nil, run, append(errs, unreadable...)
 	}
 	policy, err := priority.Parse(name, data)
 	return policy, run, append(errs, diag.From(err)...).Err()
