@@ -16,8 +16,6 @@ import (
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
-const oneScript = "benchmarks/single_node/fixed_seq_len/wren_fp4_mi355x.sh"
-
 func codes(findings diag.List) string {
 	var words []string
 	for _, d := range findings {

@@ -161,6 +161,11 @@ func TestRecipeMismatchOfAFixedItem(t *testing.T) {
 			want:   []string{"DP attention to true for decode, but the item's dp-attn is false"},
 		},
 		{
+			name:   "the recipe quotes the value",
+			recipe: "backend: {sglang_config: {decode: {enable-dp-attention: 'true'}}}",
+			want:   []string{"DP attention to true"},
+		},
+		{
 			name:   "it is on in the item alone",
 			recipe: "backend: {trtllm_config: {aggregated: {enable_attention_dp: false}}}",
 			item:   []string{"tp: 4, ep: 1, dp-attn: false", "tp: 4, ep: 1, dp-attn: true"},

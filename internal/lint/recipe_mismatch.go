@@ -226,10 +226,11 @@ func otherLength(r recipe.Node, row *matrix.Row) *mismatch {
 func otherDPAttention(r recipe.Node, row *matrix.Row) *mismatch {
 	for _, option := range engineOptions(r, row, "enable-attention-dp", "enable-dp-attention") {
 		worker := option.worker
-		if option.value.Is(!worker.DPAttn) {
+		opposite := !worker.DPAttn
+		if option.value.Is(opposite) || option.value.Text() == strconv.FormatBool(opposite) { // quoted or not
 			return contradiction(option.value,
 				"the recipe sets DP attention to %t for %s, but the item's dp-attn is %t",
-				!worker.DPAttn, worker.Name, worker.DPAttn)
+				opposite, worker.Name, worker.DPAttn)
 		}
 	}
 	return nil
