@@ -21,9 +21,6 @@ type Source struct {
 	// Project holds the recipes that the configs name, at their paths from the
 	// project's root. It is read from one goroutine, and is not kept.
 	Project fs.FS
-
-	// Like is being removed.
-	Like *Catalog
 }
 
 // Parse is [Schema.Load] for the built-in format, and for configs that name no recipe.
@@ -43,7 +40,6 @@ func (s Schema) Load(src Source) (*Catalog, error) {
 		return (*Catalog)(config.Failed(err)), err
 	}
 	files := config.Source{Schema: s.forConfig(), Runners: config.File(src.Runners), FS: src.Project}
-	files.Previous = src.Like.files()
 	for _, master := range src.Masters {
 		files.Masters = append(files.Masters, config.File(master))
 	}

@@ -77,9 +77,6 @@ func Load(src Source) (*Catalog, error) {
 		masters: map[string]master{},
 		broken:  map[string]bool{},
 	}
-	if cache, ok := src.FS.(*recipe.Cache); ok {
-		c.recipes = cache
-	}
 	errs := c.loadRunners(src.Runners)
 
 	d := newDecoder(c.schema)

@@ -44,9 +44,6 @@ func Suggest(name string, typo bool) string {
 	return "the nearest is " + english.Quote(name)
 }
 
-// Closest is [Hint] that always names just one, which must exist.
-func Closest(word string, names []string) string { return Suggest(Nearest(word, names)) }
-
 // fold removes the differences that cost nothing.
 func fold(s string) string {
 	const longest = 100 // keeps the quadratic distance cheap on any input
