@@ -2,12 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"io"
 	"strings"
 	"testing"
 
-	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 )
 
@@ -69,28 +67,4 @@ func edited(t *testing.T, head testutil.Files) testutil.Repo {
 	return repo
 }
 
-// planned returns the keys of the entries that a plan finds new.
-func planned(t *testing.T, dir, flags string) string {
-	t.Helper()
-	var plan struct {
-		Metadata struct{ Entries []changelog.Entry } `json:"changelog_metadata"`
-	}
-	testutil.NoError(t, json.Unmarshal([]byte(succeed(t, dir, "plan "+flags)), &plan))
-	var keys []string
-	for _, e := range plan.Metadata.Entries {
-		keys = append(keys, e.ConfigKeys...)
-	}
-	return strings.Join(keys, " ")
-}
-
 func entry(key string) string { return testutil.Entry(key, "Tune "+key) }
-
-// diverged returns a repository on a branch, which main has moved away from.
-func diverged(t *testing.T, onBranch, onMain testutil.Files) testutil.Repo {
-	repo := testutil.NewRepo(t, testutil.Sample(t))
-	repo.Git("branch", "topic")
-	repo.Commit(onMain)
-	repo.Git("checkout", "-q", "topic")
-	repo.Commit(onBranch)
-	return repo
-}

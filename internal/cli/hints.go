@@ -18,13 +18,22 @@ type flagHint struct {
 	code  diag.Code
 	cause error // If it is set, the diagnostic must have this cause too.
 	hint  string
+
+	// errorsOnly spares a diagnostic that the flag has already made a warning.
+	errorsOnly bool
 }
 
 // flagHints is searched in order, and the first row that fits is used.
 var flagHints = []flagHint{
 	{
-		code: diag.RemovedEntry,
-		hint: "restore it and add a new entry instead; for a revert, pass --allow-removed",
+		code:       diag.RemovedEntry,
+		hint:       "restore it and add a new entry instead; for a revert, pass --allow-removed",
+		errorsOnly: true,
+	},
+	{
+		code: diag.CouldAppend,
+		hint: `to run just the new points, and no evals, set "append-only: true" ` +
+			"or run sweepplan new --amend --append-only",
 	},
 	{
 		code: diag.NoFingerprint,
@@ -85,6 +94,9 @@ var flagHints = []flagHint{
 }
 
 func (h flagHint) fits(d diag.Diagnostic) bool {
+	if h.errorsOnly && d.Severity != diag.Error {
+		return false
+	}
 	return d.Code == h.code && (h.cause == nil || errors.Is(d.Cause, h.cause))
 }
 

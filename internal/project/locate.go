@@ -37,11 +37,6 @@ func Find(fsys fs.FS, masters []string, preferred string) Dir {
 	return at(fsys, ".")
 }
 
-// Locate returns the path of what [Find] finds.
-func Locate(fsys fs.FS, masters []string, preferred string) string {
-	return Find(fsys, masters, preferred).Path
-}
-
 // holdsProject reports whether a folder has settings, or masters in a default place.
 func holdsProject(fsys fs.FS) bool {
 	_, err := fs.Stat(fsys, Settings)
@@ -59,7 +54,7 @@ func Around(fsys fs.FS, start, top string, masters []string) string {
 	if dir := enclosing(fsys, start); dir != "" {
 		return dir
 	}
-	if len(masters) > 0 && matchesAny(fsys, path.Join(start, Changelog)) {
+	if len(masters) > 0 && matchesAny(fsys, path.Join(start, defaultChangelog)) {
 		return start
 	}
 	return cmp.Or(below(fsys, start, masters), below(fsys, top, masters), start)
@@ -72,7 +67,7 @@ func enclosing(fsys fs.FS, start string) string {
 	for dir := start; ; dir = path.Dir(dir) {
 		files := at(fsys, dir).FS
 		hasMasters := path.Base(dir) != legacyFolder && matchesAny(files, Masters(files))
-		if matchesAny(files, Settings) || hasMasters && matchesAny(files, Changelog) {
+		if matchesAny(files, Settings) || hasMasters && matchesAny(files, defaultChangelog) {
 			return dir
 		}
 		if hasMasters && nearestWithMasters == "" {

@@ -15,15 +15,15 @@ import (
 
 // These are the default paths of files, from the project's folder.
 const (
-	Settings  = ".sweepplan.yaml"
-	Changelog = "perf-changelog.yaml"
-	Policy    = "configs/ci-priority.yaml"
+	Settings = ".sweepplan.yaml"
+	Policy   = "configs/ci-priority.yaml"
 
 	SingleNodeRecipes = "benchmarks/single_node/srt-slurm-recipes"
 	MultiNodeRecipes  = "benchmarks/multi_node/srt-slurm-recipes"
 
-	defaultMasters = "configs/*-master.yaml"
-	defaultRunners = "configs/runners.yaml"
+	defaultChangelog = "perf-changelog.yaml"
+	defaultMasters   = "configs/*-master.yaml"
+	defaultRunners   = "configs/runners.yaml"
 )
 
 // legacyFolder is where older projects keep the folder configs.
@@ -67,7 +67,7 @@ func (d Dir) Changelog(named string) string {
 	}
 	data, err := ReadFile(d.FS, Settings)
 	if err != nil {
-		return Changelog
+		return defaultChangelog
 	}
 	for _, setting := range yamldoc.Open(Settings, data).Root().Pairs() {
 		if setting.Key != "changelog" {
@@ -77,7 +77,7 @@ func (d Dir) Changelog(named string) string {
 			return Clean(name)
 		}
 	}
-	return Changelog
+	return defaultChangelog
 }
 
 // Masters returns the default pattern of the master files of the project in fsys.
