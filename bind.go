@@ -109,7 +109,8 @@ func (q questioner) ask(rows []matrix.Row) ([]Answer, error) {
 func (a Answer) faults(row *matrix.Row) []string {
 	var faults []string
 	if a.Fingerprint != "" && !isFingerprint(a.Fingerprint) {
-		faults = append(faults, "has the recipe-fingerprint "+english.Quote(a.Fingerprint)+", which is not 64 hex digits")
+		quoted := english.Quote(a.Fingerprint)
+		faults = append(faults, "has the recipe-fingerprint "+quoted+", which is not 64 hex digits")
 	}
 	if a.NodeCount < 0 || a.NodeCount > math.MaxInt32 {
 		faults = append(faults, fmt.Sprintf("has the node-count %d, which is not a count of nodes", a.NodeCount))
@@ -159,13 +160,17 @@ func bind(binder Binder, rows []*matrix.Row) (refusals, error) {
 			Fields:      answer.Fields,
 		}
 		if answer.Error != "" {
-			oneLine := strings.Join(strings.Fields(answer.Error), " ")
-			message := "the launcher refuses this item of " + english.Quote(row.Config) + ": " + oneLine
-			refused.errs = append(refused.errs, diag.NewError(row.Pos, diag.Bind, message, "correct the item or its recipe"))
+			refused.errs = append(refused.errs, refusal(row, answer.Error))
 			refused.configs[row.Config] = true
 		}
 	}
 	return refused, nil
+}
+
+func refusal(row *matrix.Row, reason string) diag.Diagnostic {
+	oneLine := strings.Join(strings.Fields(reason), " ")
+	message := "the launcher refuses this item of " + english.Quote(row.Config) + ": " + oneLine
+	return diag.NewError(row.Pos, diag.Bind, message, "correct the item or its recipe")
 }
 
 // distinctRows returns the first of the rows that have the same JSON, and for each

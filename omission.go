@@ -134,10 +134,11 @@ func (p *Project) skippedScenarios(key string, wanted []matrix.Scenario, mode jo
 	cfg, _ := p.configs.Config(key)
 	for _, block := range cfg.Skipped {
 		scenario := matrix.Scenario(block.Scenario)
-		if len(wanted) == 0 || slices.Contains(wanted, scenario) {
-			omitted = append(omitted, Omission{Config: key, Cause: Skipped, Scenario: scenario, Evals: !mode.Benchmarks()})
-			warnings = append(warnings, skippedScenario(key, block))
+		if len(wanted) > 0 && !slices.Contains(wanted, scenario) {
+			continue
 		}
+		omitted = append(omitted, Omission{Config: key, Cause: Skipped, Scenario: scenario, Evals: !mode.Benchmarks()})
+		warnings = append(warnings, skippedScenario(key, block))
 	}
 	return omitted, warnings
 }

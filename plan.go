@@ -72,8 +72,7 @@ type Plan struct {
 	// BaseRef and HeadRef are for the caller to set. They only label the JSON.
 	BaseRef, HeadRef string
 
-	spellsNoEvals bool   // in the JSON of each entry
-	stored        string // the JSON that it was read from less the jobs, if any
+	spellsNoEvals bool // in the JSON of each entry
 }
 
 // Cost returns the GPU time that the plan's jobs take, by its Minutes.
@@ -128,7 +127,8 @@ func (p *Project) Plan(entries []changelog.Entry, opts Options) (*Plan, error) {
 func (p *Plan) noteIfNoEntries() {
 	if len(p.Entries) == 0 {
 		const message = "the plan has no new changelog entry, and so no job"
-		p.Warnings = append(p.Warnings, diag.NewNote(diag.Pos{}, diag.NoJobs, message, "add one if something should run"))
+		const hint = "add one if something should run"
+		p.Warnings = append(p.Warnings, diag.NewNote(diag.Pos{}, diag.NoJobs, message, hint))
 	}
 }
 
@@ -239,7 +239,7 @@ func (r *resolver) match(pattern string, pos diag.Pos) []string {
 	}
 	unknown := r.keys.Unknown(pos, pattern)
 	if len(r.baseKeys.Star(pattern)) > 0 {
-		unknown.Hint = `this change deletes that config; name it in an entry with "retired: true", or name its successor`
+		unknown.Hint = `this change deletes that config; name its successor, or give the entry "retired: true"`
 	}
 	r.report(unknown)
 	return nil

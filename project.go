@@ -221,7 +221,8 @@ func (r *fileReader) readMasters(patterns []string) []config.File {
 		pos := diag.Pos{File: r.dir.Name(name)}
 		if !isMaster[pos.File] {
 			const message = "this file is not read, because its name ends in .yml"
-			r.warnings = append(r.warnings, diag.NewWarning(pos, diag.IgnoredFile, message, "rename it to end in .yaml"))
+			const hint = "rename it to end in .yaml"
+			r.warnings = append(r.warnings, diag.NewWarning(pos, diag.IgnoredFile, message, hint))
 		}
 	}
 	return masters

@@ -89,7 +89,8 @@ func (p *Project) SweepWith(sel matrix.Selection, mode jobsplit.Mode, opts Sweep
 		s.Warnings = append(s.Warnings, warnIfUnbound([]jobsplit.Batch{{Rows: trace.Rows, Mode: mode}})...)
 	}
 	if len(s.Jobs) == 0 {
-		s.Warnings = append(s.Warnings, diag.NewWarning(diag.Pos{}, diag.NoJobs, "the sweep has no job", whyEmpty(trace)))
+		hint := whyEmpty(trace)
+		s.Warnings = append(s.Warnings, diag.NewWarning(diag.Pos{}, diag.NoJobs, "the sweep has no job", hint))
 	}
 	return s, nil
 }

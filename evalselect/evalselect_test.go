@@ -3,7 +3,6 @@ package evalselect_test
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,67 +12,119 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-func each(kind matrix.Kind, concs ...int) (rows []matrix.Row) {
+// each returns one row for each concurrency, all of one setup.
+func each(kind matrix.Kind, concs ...int) []matrix.Row {
+	var rows []matrix.Row
 	for _, conc := range concs {
 		rows = append(rows, testutil.Row(kind, 4, conc))
 	}
 	return rows
 }
 
-func changed(rows []matrix.Row, change func(*matrix.Row)) []matrix.Row {
-	for i := range rows {
-		change(&rows[i])
-	}
+// editFirst returns the rows with the first one edited.
+func editFirst(rows []matrix.Row, edit func(*matrix.Row)) []matrix.Row {
+	edit(&rows[0])
 	return rows
 }
 
-func describe(decisions []evalselect.Decision) string {
-	var words []string
-	for _, d := range decisions {
-		word := string(d.Reason)
-		if d.By >= 0 {
-			word += fmt.Sprint(">", d.By)
-		}
-		if len(d.Conc) > 1 {
-			word += fmt.Sprint(d.Conc)
-		}
-		if d.EvalConc > 0 {
-			word += fmt.Sprint("@", d.EvalConc)
-		}
-		words = append(words, word)
-	}
-	return strings.Join(words, " ")
+func multi(tp int, concs ...int) matrix.Row { return testutil.Row(matrix.MultiNode, tp, concs...) }
+
+func chosen(reason evalselect.Reason, concs ...int) evalselect.Decision {
+	return evalselect.Decision{Reason: reason, Conc: concs, By: -1}
 }
 
-func TestDecisions(t *testing.T) {
-	short := func(r *matrix.Row) { r.SeqLen.ISL = 1024 }
-	multi := func(tp int, concs ...int) matrix.Row { return testutil.Row(matrix.MultiNode, tp, concs...) }
-	for _, c := range []struct {
-		name          string
-		rows          []matrix.Row
-		selected, all string
-	}{
-		{"the median is the upper middle of what reaches the floor", each(matrix.SingleNode, 8, 16, 32, 64, 128),
-			"below-floor outranked>4 outranked>4 median highest", "all all all all all"},
-		{"repeats do not move the median, and are all chosen", each(matrix.SingleNode, 16, 16, 16, 32, 64, 64),
-			"outranked>4 outranked>4 outranked>4 median highest highest", "all all all all all all"},
-		{"of two, the highest is the median", each(matrix.SingleNode, 64, 16), "highest outranked>0", "all all"},
-		{"dp-attn makes a group of its own", append(each(matrix.SingleNode, 64), changed(each(matrix.SingleNode, 16), func(r *matrix.Row) { r.DPAttn = true })...),
-			"highest highest", "all all"},
-		{"an image does not", append(each(matrix.SingleNode, 64), changed(each(matrix.SingleNode, 16), func(r *matrix.Row) { r.Image = "other" })...),
-			"highest outranked>0", "all all"},
-		{"only 8k1k takes part", changed([]matrix.Row{each(matrix.SingleNode, 64)[0], multi(4, 64)}, short),
-			"other-seq-len other-seq-len", "other-seq-len other-seq-len"},
-		{"multi-node rows compete by recipe", []matrix.Row{multi(4, 128, 8), multi(4, 512, 8), multi(4, 512), multi(8, 8, 4)},
-			"outranked>1 highest[512 8]@512 outranked>1 below-floor", "all[8 128 512] merged>0 merged>0 all[4 8]"},
-		{"single-node agentic rows have no floor and one winner", each(matrix.SingleNodeAgentic, 1, 2, 2),
-			"outranked>1 highest outranked>1", "all all all"},
-		{"multi-node agentic rows have the floor", each(matrix.MultiNodeAgentic, 16, 4, 64),
-			"outranked>2 below-floor highest@64", "all[4 16 64]@64 merged>0 merged>0"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			testutil.Equal(t, "Select", describe(evalselect.Select(c.rows, evalselect.DefaultPolicy())), c.selected)
-			testutil.Equal(t, "SelectAll", describe(evalselect.SelectAll(c.rows, evalselect.DefaultPolicy())), c.all)
+func chosenAt(reason evalselect.Reason, evalConc int, concs ...int) evalselect.Decision {
+	return evalselect.Decision{Reason: reason, Conc: concs, EvalConc: evalConc, By: -1}
+}
+
+func outrankedBy(row int) evalselect.Decision {
+	return evalselect.Decision{Reason: evalselect.Outranked, By: row}
+}
+
+var (
+	belowFloor  = evalselect.Decision{Reason: evalselect.BelowFloor, By: -1}
+	otherSeqLen = evalselect.Decision{Reason: evalselect.OtherSeqLen, By: -1}
+)
+
+func TestSelect(t *testing.T) {
+	const highest, median = evalselect.Highest, evalselect.Median
+	tests := []struct {
+		name string
+		rows []matrix.Row
+		want []evalselect.Decision
+	}{{
+		name: "the median is the upper middle of what reaches the floor",
+		rows: each(matrix.SingleNode, 15, 16, 32, 64, 128),
+		want: []evalselect.Decision{belowFloor, outrankedBy(4), outrankedBy(4), chosen(median, 64), chosen(highest, 128)},
+	}, {
+		name: "repeats do not move the median, and are all chosen",
+		rows: each(matrix.SingleNode, 16, 16, 32, 64, 64),
+		want: []evalselect.Decision{
+			outrankedBy(3), outrankedBy(3), chosen(median, 32), chosen(highest, 64), chosen(highest, 64),
+		},
+	}, {
+		name: "of two, the highest is the median",
+		rows: each(matrix.SingleNode, 64, 16),
+		want: []evalselect.Decision{chosen(highest, 64), outrankedBy(0)},
+	}, {
+		name: "only 8k1k takes part",
+		rows: editFirst(each(matrix.SingleNode, 64, 16), func(r *matrix.Row) { r.SeqLen.ISL = 1024 }),
+		want: []evalselect.Decision{otherSeqLen, chosen(highest, 16)},
+	}, {
+		name: "multi-node rows compete by setup, and the first of the highest wins",
+		rows: []matrix.Row{multi(4, 128, 8), multi(4, 512, 8), multi(4, 512), multi(8, 8, 4)},
+		want: []evalselect.Decision{outrankedBy(1), chosenAt(highest, 512, 512, 8), outrankedBy(1), belowFloor},
+	}, {
+		name: "single-node agentic rows have no floor and one winner",
+		rows: each(matrix.SingleNodeAgentic, 1, 2, 2),
+		want: []evalselect.Decision{outrankedBy(1), chosen(highest, 2), outrankedBy(1)},
+	}, {
+		name: "multi-node agentic rows have the floor",
+		rows: each(matrix.MultiNodeAgentic, 16, 4, 64),
+		want: []evalselect.Decision{outrankedBy(2), belowFloor, chosenAt(highest, 64, 64)},
+	}, {
+		name: "a row with no concurrency is never chosen",
+		rows: []matrix.Row{testutil.Row(matrix.SingleNodeAgentic, 4)},
+		want: []evalselect.Decision{belowFloor},
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Same(t, "decisions", evalselect.Select(test.rows, evalselect.DefaultPolicy()), test.want)
+		})
+	}
+}
+
+func TestSelectAll(t *testing.T) {
+	const all = evalselect.All
+	merged := evalselect.Decision{Reason: evalselect.Merged, By: 0}
+	tests := []struct {
+		name string
+		rows []matrix.Row
+		want []evalselect.Decision
+	}{{
+		name: "single-node rows are all chosen, below the floor too",
+		rows: each(matrix.SingleNode, 1, 64, 64),
+		want: []evalselect.Decision{chosen(all, 1), chosen(all, 64), chosen(all, 64)},
+	}, {
+		name: "only 8k1k takes part",
+		rows: editFirst([]matrix.Row{multi(4, 64)}, func(r *matrix.Row) { r.SeqLen.ISL = 1024 }),
+		want: []evalselect.Decision{otherSeqLen},
+	}, {
+		name: "the multi-node rows of a setup merge into the first",
+		rows: []matrix.Row{multi(4, 128, 8), multi(4, 512, 8), multi(8, 8, 4)},
+		want: []evalselect.Decision{chosen(all, 8, 128, 512), merged, chosen(all, 4, 8)},
+	}, {
+		name: "merged agentic rows are evaluated at the highest",
+		rows: each(matrix.MultiNodeAgentic, 16, 4, 64),
+		want: []evalselect.Decision{chosenAt(all, 64, 4, 16, 64), merged, merged},
+	}, {
+		name: "rows of different eval groups still merge",
+		rows: editFirst(each(matrix.MultiNodeAgentic, 4, 8), func(r *matrix.Row) { r.Binding.EvalGroup = "small" }),
+		want: []evalselect.Decision{chosenAt(all, 8, 4, 8), merged},
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Same(t, "decisions", evalselect.SelectAll(test.rows, evalselect.DefaultPolicy()), test.want)
 		})
 	}
 }
@@ -81,7 +132,8 @@ func TestDecisions(t *testing.T) {
 // wanted works the rule out for one row at a time, the slow and obvious way.
 func wanted(rows []matrix.Row, i int, policy evalselect.Policy) bool {
 	eligible := func(r matrix.Row) bool {
-		routed := r.Kind.Scenario() == matrix.AgenticCoding || r.SeqLen.ISL == 8192 || slices.Contains(policy.SeqLens, "1k1k")
+		agentic := r.Kind.Scenario() == matrix.AgenticCoding
+		routed := agentic || r.SeqLen.ISL == 8192 || slices.Contains(policy.SeqLens, "1k1k")
 		return routed && (r.Kind == matrix.SingleNodeAgentic || slices.Max(r.Conc) >= policy.MinConc)
 	}
 	group := func(r matrix.Row) string {
@@ -91,15 +143,18 @@ func wanted(rows []matrix.Row, i int, policy evalselect.Policy) bool {
 		case matrix.SingleNodeAgentic:
 			return fmt.Sprint(r.Kind, r.Model, r.Precision)
 		}
-		return fmt.Sprint(r.WithConc().Prefill, r.Kind, r.Precision, r.SeqLen, r.SpecDecoding, r.ModelPrefix, r.KVOffloadBackend)
+		return fmt.Sprint(r.Prefill, r.Kind, r.Precision, r.SeqLen, r.SpecDecoding, r.ModelPrefix, r.KVOffloadBackend)
 	}
 	if !eligible(rows[i]) {
 		return false
 	}
 	own := slices.Max(rows[i].Conc)
-	lower, higher, first := map[int]bool{}, map[int]bool{}, true
+	lower := map[int]bool{}
+	higher := map[int]bool{}
+	first := true
 	for j, r := range rows {
-		switch conc := slices.Max(r.Conc); {
+		conc := slices.Max(r.Conc)
+		switch {
 		case !eligible(r) || group(r) != group(rows[i]):
 		case conc < own:
 			lower[conc] = true
@@ -117,22 +172,24 @@ func wanted(rows []matrix.Row, i int, policy evalselect.Policy) bool {
 
 func TestEachGroupHasItsHighestAndMedianAndNothingElse(t *testing.T) {
 	testutil.Property(t, func(t *rapid.T) {
-		rows, policy := testutil.Rows().Draw(t, "rows"), testutil.Policies().Draw(t, "policy")
+		rows := testutil.Rows().Draw(t, "rows")
+		policy := testutil.Policies().Draw(t, "policy")
 		decisions := evalselect.Select(rows, policy)
-		testutil.Equal(t, "decisions", len(decisions), len(rows))
+		testutil.Same(t, "decisions", len(decisions), len(rows))
 		for i, d := range decisions {
-			testutil.Equal(t, fmt.Sprint("row ", i, " is chosen"), d.Reason.Chosen(), wanted(rows, i, policy))
+			testutil.Same(t, fmt.Sprint("row ", i, " is chosen"), d.Reason.Chosen(), wanted(rows, i, policy))
 			if d.Reason == "" || d.Reason == evalselect.Outranked && !decisions[d.By].Reason.Chosen() {
-				t.Fatalf("row %d has no sound reason: %+v", i, d)
+				t.Fatalf("row %d has no valid reason: %+v", i, d)
 			}
 		}
 	})
 }
 
 func ExampleSelect() {
+	length := matrix.SeqLen{ISL: 8192, OSL: 1024}
 	var rows []matrix.Row
 	for _, conc := range []int{8, 16, 32, 64} {
-		rows = append(rows, matrix.Row{Kind: matrix.SingleNode, SeqLen: matrix.SeqLen{ISL: 8192, OSL: 1024}, Conc: []int{conc}})
+		rows = append(rows, matrix.Row{Kind: matrix.SingleNode, SeqLen: length, Conc: []int{conc}})
 	}
 	for i, decision := range evalselect.Select(rows, evalselect.DefaultPolicy()) {
 		fmt.Println(rows[i].Conc, decision.Reason)

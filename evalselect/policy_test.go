@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/sweepplan/sweepplan/evalselect"
@@ -12,67 +11,128 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// Two rows in one group give one eval, and in two groups two.
+// Two rows in one group give one eval, and in two groups they give two.
 func TestWhatSetsAGroupApart(t *testing.T) {
 	edits := map[string]func(*matrix.Row){
-		"model":     func(r *matrix.Row) { r.Model = "other" },
-		"runner":    func(r *matrix.Row) { r.Runner = "other" },
-		"framework": func(r *matrix.Row) { r.Framework = "other" },
-		"precision": func(r *matrix.Row) { r.Precision = "other" },
-		"spec":      func(r *matrix.Row) { r.SpecDecoding = "mtp" },
-		"dp-attn":   func(r *matrix.Row) { r.DPAttn, r.Prefill.DPAttn = true, true },
-		"image":     func(r *matrix.Row) { r.Image = "other" },
-		"tp":        func(r *matrix.Row) { r.TP, r.Prefill.TP = 2, 2 },
+		"model":      func(r *matrix.Row) { r.Model = "other" },
+		"runner":     func(r *matrix.Row) { r.Runner = "other" },
+		"framework":  func(r *matrix.Row) { r.Framework = "other" },
+		"precision":  func(r *matrix.Row) { r.Precision = "other" },
+		"eval-group": func(r *matrix.Row) { r.Binding.EvalGroup = "other" },
+		"spec":       func(r *matrix.Row) { r.SpecDecoding = "mtp" },
+		"image":      func(r *matrix.Row) { r.Image = "other" },
+		"node-count": func(r *matrix.Row) { r.Binding.NodeCount = 9 },
+		"dp-attn": func(r *matrix.Row) {
+			r.DPAttn = true
+			r.Prefill.DPAttn = true
+		},
+		"tp": func(r *matrix.Row) {
+			r.TP = 2
+			r.Prefill.TP = 2
+		},
 	}
-	const deployment = "framework model precision runner"
-	for _, c := range []struct {
-		kind   matrix.Kind
+	deploymentAnd := func(more ...string) []string {
+		return append([]string{"eval-group", "framework", "model", "precision", "runner"}, more...)
+	}
+	tests := []struct {
+		name   string
+		rows   []matrix.Row
 		policy evalselect.Policy
-		concs  [2]int
-		want   string
-	}{
-		{matrix.SingleNode, evalselect.DefaultPolicy(), [2]int{32, 64}, "dp-attn " + deployment + " spec"},
-		{matrix.SingleNodeAgentic, evalselect.DefaultPolicy(), [2]int{2, 4}, deployment},
-		{matrix.SingleNodeAgentic, evalselect.RecipePolicy(), [2]int{2, 4}, "dp-attn framework image model precision runner spec"},
-		{matrix.MultiNode, evalselect.DefaultPolicy(), [2]int{32, 64}, "dp-attn framework image model precision runner spec tp"},
-		{matrix.MultiNodeAgentic, evalselect.RecipePolicy(), [2]int{2, 4}, deployment}, // below the floor
-		{matrix.MultiNodeAgentic, evalselect.RecipePolicy(), [2]int{2, 16}, deployment},
-		{matrix.MultiNodeAgentic, evalselect.DefaultPolicy(), [2]int{2, 4}, ""},
-		{matrix.MultiNode, evalselect.RecipePolicy(), [2]int{2, 4}, ""},
-	} {
-		var apart []string
-		for _, name := range slices.Sorted(maps.Keys(edits)) {
-			rows := []matrix.Row{testutil.Row(c.kind, 4, c.concs[0]), testutil.Row(c.kind, 4, c.concs[1])}
-			edits[name](&rows[0])
-			if evalselect.Select(rows, c.policy)[0].Reason.Chosen() {
-				apart = append(apart, name)
+		want   []string
+	}{{
+		name:   "single-node fixed rows",
+		rows:   each(matrix.SingleNode, 32, 64),
+		policy: evalselect.DefaultPolicy(),
+		want:   deploymentAnd("dp-attn", "spec"),
+	}, {
+		name:   "single-node agentic rows",
+		rows:   each(matrix.SingleNodeAgentic, 2, 4),
+		policy: evalselect.DefaultPolicy(),
+		want:   deploymentAnd(),
+	}, {
+		name:   "single-node agentic rows in the recipe layout",
+		rows:   each(matrix.SingleNodeAgentic, 2, 4),
+		policy: evalselect.RecipePolicy(),
+		want:   deploymentAnd("dp-attn", "image", "spec"),
+	}, {
+		name:   "multi-node rows differ by their whole setup",
+		rows:   each(matrix.MultiNode, 32, 64),
+		policy: evalselect.DefaultPolicy(),
+		want:   deploymentAnd("dp-attn", "image", "spec", "tp"),
+	}, {
+		name:   "each deployment below the floor has a fallback",
+		rows:   each(matrix.MultiNodeAgentic, 2, 4),
+		policy: evalselect.RecipePolicy(),
+		want:   deploymentAnd(),
+	}, {
+		name:   "a deployment that reaches the floor has none",
+		rows:   each(matrix.MultiNodeAgentic, 2, 16),
+		policy: evalselect.RecipePolicy(),
+		want:   deploymentAnd(),
+	}, {
+		name:   "the default policy has no fallbacks",
+		rows:   each(matrix.MultiNodeAgentic, 2, 4),
+		policy: evalselect.DefaultPolicy(),
+	}, {
+		name:   "fixed rows have no fallbacks",
+		rows:   each(matrix.MultiNode, 2, 4),
+		policy: evalselect.RecipePolicy(),
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			var got []string
+			for _, name := range slices.Sorted(maps.Keys(edits)) {
+				rows := editFirst(slices.Clone(test.rows), edits[name])
+				if evalselect.Select(rows, test.policy)[0].Reason.Chosen() {
+					got = append(got, name)
+				}
 			}
-		}
-		testutil.Equal(t, fmt.Sprint(c.kind, " at ", c.concs), strings.Join(apart, " "), c.want)
+			testutil.Same(t, "edits that give the lower row an eval", got, slices.Sorted(slices.Values(test.want)))
+		})
 	}
 }
 
 func TestTheFallbackIsTheFirstHighest(t *testing.T) {
 	row := func(tp, conc int) matrix.Row { return testutil.Row(matrix.MultiNodeAgentic, tp, conc) }
-	decisions := evalselect.Select([]matrix.Row{row(1, 2), row(2, 8), row(4, 8)}, evalselect.RecipePolicy())
-	testutil.Equal(t, "decisions", decisions, []evalselect.Decision{
-		{Reason: evalselect.BelowFloor, By: 1}, {Reason: evalselect.Fallback, Conc: []int{8}, EvalConc: 8, By: -1}, {Reason: evalselect.BelowFloor, By: 1},
-	})
+	got := evalselect.Select([]matrix.Row{row(1, 2), row(2, 8), row(4, 8)}, evalselect.RecipePolicy())
+	passedOver := evalselect.Decision{Reason: evalselect.BelowFloor, By: 1}
+	testutil.Same(t, "decisions", got, []evalselect.Decision{passedOver, chosenAt(evalselect.Fallback, 8, 8), passedOver})
 }
 
 func TestValidate(t *testing.T) {
 	schema := matrix.Schema{SeqLens: []matrix.SeqLen{{ISL: 1024, OSL: 8192, Name: "1k8k"}}}
-	for _, p := range []evalselect.Policy{{}, evalselect.RecipePolicy(), {SeqLens: []string{"1k8k", "2048_512"}}} {
-		testutil.NoError(t, p.Validate(schema))
+	lengths := func(names ...string) evalselect.Policy { return evalselect.Policy{SeqLens: names} }
+	suite := func(s evalselect.Suite) evalselect.Policy {
+		return evalselect.Policy{Suites: map[string]evalselect.Suite{"wren": s}}
 	}
-	for want, p := range map[string]evalselect.Policy{
-		`"8K1K"; did you mean "8k1k"?`: {SeqLens: []string{"8K1K"}},
-		`"8192_1024"`:                  {SeqLens: []string{"8192_1024"}},
-		`"1024_8192"`:                  {SeqLens: []string{"1024_8192"}},
-		"Policy.MinConc":               {MinConc: -1},
-		`Policy.Suites["wren"]`:        {Suites: map[string]evalselect.Suite{"wren": {Framework: "x"}}},
-		"Policy.Standard":              {Standard: evalselect.Suite{Name: "x"}},
-	} {
-		testutil.Contains(t, fmt.Sprint(p.Validate(schema)), want)
+	tests := []struct {
+		name    string
+		policy  evalselect.Policy
+		wantErr string
+	}{
+		{name: "the zero policy is valid"},
+		{name: "the recipe layout's is valid", policy: evalselect.RecipePolicy()},
+		{name: "a length may be the schema's, or have no name", policy: lengths("1k8k", "2048_512")},
+		{name: "a misspelt length", policy: lengths("8K1K"), wantErr: `"8K1K"; did you mean "8k1k"?`},
+		{name: "a built-in length by its numbers", policy: lengths("8192_1024"), wantErr: `"8192_1024"`},
+		{name: "the schema's length by its numbers", policy: lengths("1024_8192"), wantErr: `"1024_8192"`},
+		{name: "a negative floor", policy: evalselect.Policy{MinConc: -1}, wantErr: "Policy.MinConc"},
+		{name: "a suite with no name", policy: suite(evalselect.Suite{Framework: "x"}), wantErr: `Suites["wren"]`},
+		{name: "a suite with no framework", policy: suite(evalselect.Suite{Name: "x"}), wantErr: `Suites["wren"]`},
+		{
+			name:    "a standard eval with a name",
+			policy:  evalselect.Policy{Standard: evalselect.Suite{Name: "x"}},
+			wantErr: "Policy.Standard",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			err := test.policy.Validate(schema)
+			if test.wantErr == "" {
+				testutil.NoError(t, err)
+				return
+			}
+			testutil.Contains(t, fmt.Sprint(err), test.wantErr)
+		})
 	}
 }

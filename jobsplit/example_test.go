@@ -23,3 +23,25 @@ func ExampleSplit() {
 	// default 1 1
 	// evals-only 0 1
 }
+
+// The eval of the second batch is dropped, as the results database could not tell it
+// from that of the first.
+func ExampleSplitBatches() {
+	batch := func(config string) jobsplit.Batch {
+		row := matrix.Row{Kind: matrix.SingleNodeAgentic, Config: config, Conc: []int{8}}
+		return jobsplit.Batch{Rows: []matrix.Row{row}, Mode: jobsplit.EvalsOnly}
+	}
+	batches := []jobsplit.Batch{batch("heron"), batch("wren")}
+	outcomes, err := jobsplit.SplitBatches(batches, evalselect.RecipePolicy(), false)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, outcome := range outcomes {
+		for _, point := range outcome.Points {
+			fmt.Printf("%s: runs=%t, %s, taken by %q\n", point.Row.Config, point.Runs(), point.Reason, point.TakenBy())
+		}
+	}
+	// Output:
+	// heron: runs=true, highest, taken by ""
+	// wren: runs=false, collided, taken by "heron"
+}

@@ -100,7 +100,8 @@ func (p launcherProgram) Bind(rows jobsplit.Jobs) ([]sweepplan.Answer, error) {
 	for i, object := range objects {
 		answers[i], err = decodeAnswer(object)
 		if err != nil {
-			errs = append(errs, diag.NewError(rows[i].Row.Pos, diag.Bind, "the launcher's answer for this item "+err.Error(), ""))
+			message := "the launcher's answer for this item " + err.Error()
+			errs = append(errs, diag.NewError(rows[i].Row.Pos, diag.Bind, message, "correct the launcher"))
 		}
 	}
 	return answers, errs.Err()

@@ -13,11 +13,12 @@ func Large(scale int) Files {
 		c := Config{Key: fmt.Sprintf("heron-fp8-east-vllm-%d", i), Multi: i%5 < 2}
 		if c.Multi {
 			for tp := 1; tp <= 6; tp++ {
-				c.Fixed = append(c.Fixed, Item{tp, []int{32, 64}})
+				c.Fixed = append(c.Fixed, Item{TP: tp, Conc: []int{32, 64}})
 			}
-			c.Agentic = []Item{{8, []int{4, 8, 16}}}
+			c.Agentic = []Item{{TP: 8, Conc: []int{4, 8, 16}}}
 		} else {
-			c.Fixed, c.Agentic = []Item{{4, []int{4, 16, 64}}, {8, []int{16, 256}}}, []Item{{8, []int{1, 2, 4, 8}}}
+			c.Fixed = []Item{{TP: 4, Conc: []int{4, 16, 64}}, {TP: 8, Conc: []int{16, 256}}}
+			c.Agentic = []Item{{TP: 8, Conc: []int{1, 2, 4, 8}}}
 		}
 		p[i] = c
 	}
@@ -38,18 +39,21 @@ func LargeRecipes(scale int) Files {
 		fmt.Fprintf(&settings, "        engine-option-%d: %d\n", i, 4096*i)
 	}
 	role := "      nodes: 1\n      env: { NCCL_DEBUG: 'WARN', TIMEOUT: '1800' }\n      args:\n" + settings.String()
-	recipe := "schema: 2\nbase:\n  roles:\n    prefill:\n" + role + "    decode:\n" + role + "override_wide:\n  roles:\n    decode: { nodes: 2 }\n"
+	const override = "override_wide:\n  roles:\n    decode: { nodes: 2 }\n"
+	recipe := "schema: 2\nbase:\n  roles:\n    prefill:\n" + role + "    decode:\n" + role + override
 
 	master := strings.ReplaceAll(files[AMD], "CONFIG_FILE", "WARMUP_FILE")
 	var out strings.Builder
-	dir, mentions := "", map[string]int{}
+	var dir string // of the config that is being written
+	filesIn := map[string]int{"multi_node": 300 * scale, "single_node": 169 * scale}
+	mentions := map[string]int{}
 	for _, line := range strings.SplitAfter(master, "\n") {
 		out.WriteString(line)
 		if multi, ok := strings.CutPrefix(line, "  multinode: "); ok {
 			dir = map[string]string{"true\n": "multi_node", "false\n": "single_node"}[multi]
 			out.WriteString("  srt-recipe-dir: heron\n")
 		} else if indent, _, ok := strings.Cut(line, "conc-list:"); ok {
-			name := fmt.Sprint(mentions[dir]%(map[string]int{"multi_node": 300, "single_node": 169}[dir]*scale), ".yaml")
+			name := fmt.Sprint(mentions[dir]%filesIn[dir], ".yaml")
 			mentions[dir]++
 			files["benchmarks/"+dir+"/srt-slurm-recipes/heron/"+name] = "name: " + name + "\n" + recipe
 			out.WriteString(indent + "srt-recipe: " + name + ":override_wide\n")
