@@ -1,6 +1,7 @@
 package sweepplan_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -27,8 +28,7 @@ func growth(b *testing.B, name string, size int, prepare func(size int) func() e
 		b.Run(path.Join(name, fmt.Sprint(scale, "x")), func(b *testing.B) {
 			operation := prepare(scale * size)
 			b.ReportAllocs()
-			b.ResetTimer()
-			for range b.N {
+			for b.Loop() {
 				testutil.NoError(b, operation())
 			}
 		})
@@ -40,15 +40,16 @@ func atBothSizes(b *testing.B, prepare func(testutil.Files) func() error) {
 	growth(b, "", 1, func(scale int) func() error { return prepare(testutil.Large(scale)) })
 }
 
-func sweepToJSON(fsys fs.FS) error {
+func sweepToJSON(fsys fs.FS, binder sweepplan.Binder) error {
 	project, err := sweepplan.Open(fsys)
 	if err != nil {
 		return err
 	}
-	sweep, err := project.Sweep(matrix.Selection{}, jobsplit.Default)
-	if err == nil {
-		_, err = sweep.MarshalJSON()
+	sweep, err := project.SweepWith(matrix.Selection{}, jobsplit.Default, sweepplan.SweepOptions{Binder: binder})
+	if err != nil {
+		return err
 	}
+	_, err = sweep.MarshalJSON()
 	return err
 }
 
@@ -75,7 +76,35 @@ func BenchmarkLoad(b *testing.B) {
 func BenchmarkSweep(b *testing.B) {
 	atBothSizes(b, func(files testutil.Files) func() error {
 		fsys := files.FS()
-		return func() error { return sweepToJSON(fsys) }
+		return func() error { return sweepToJSON(fsys, nil) }
+	})
+}
+
+// BenchmarkBoundSweep is [BenchmarkSweep] with our share of a bind command that
+// answers {}: it writes the rows as JSON, and reads as many empty objects.
+func BenchmarkBoundSweep(b *testing.B) {
+	binder := binderFunc(func(rows jobsplit.Jobs) ([]sweepplan.Answer, error) {
+		if _, err := rows.MarshalJSON(); err != nil {
+			return nil, err
+		}
+		var objects []map[string]json.RawMessage
+		err := json.Unmarshal([]byte("[{}"+strings.Repeat(",{}", len(rows)-1)+"]"), &objects)
+		return make([]sweepplan.Answer, len(objects)), err
+	})
+	atBothSizes(b, func(files testutil.Files) func() error {
+		fsys := files.FS()
+		return func() error { return sweepToJSON(fsys, binder) }
+	})
+}
+
+// BenchmarkExplain explains every config. Watch its memory.
+func BenchmarkExplain(b *testing.B) {
+	atBothSizes(b, func(files testutil.Files) func() error {
+		project := open(b, files)
+		return func() error {
+			_, err := project.Explain([]string{"*"}, sweepplan.Options{})
+			return err
+		}
 	})
 }
 
@@ -83,7 +112,7 @@ func BenchmarkSweep(b *testing.B) {
 // entry that names about one config in twenty.
 func BenchmarkPlan(b *testing.B) {
 	atBothSizes(b, func(files testutil.Files) func() error {
-		change := sweepplan.Change{Base: files.FS(), Head: files.Adding(testutil.Entry("*-10*", "Bump the image")).FS()}
+		change := between(files, files.Adding(entry("*-10*")))
 		return func() error {
 			plan, err := change.Plan(sweepplan.Options{})
 			testutil.NoError(b, err)
@@ -97,7 +126,7 @@ func TestLargeProjectIsOfRealSize(t *testing.T) {
 	files := testutil.Large(1)
 	rows, err := open(t, files).Catalog().Expand(matrix.Selection{})
 	testutil.NoError(t, err)
-	testutil.Equal(t, "rows", len(rows), 1800)
+	testutil.Same(t, "rows", len(rows), 1800)
 	if size := len(files[testutil.AMD]); size < 360_000 || size > 400_000 {
 		t.Errorf("the master has %d bytes, want about 380 KB", size)
 	}
@@ -106,7 +135,7 @@ func TestLargeProjectIsOfRealSize(t *testing.T) {
 // BenchmarkCheck is [BenchmarkPlan] for a check of a change that also bumps an image.
 func BenchmarkCheck(b *testing.B) {
 	atBothSizes(b, func(files testutil.Files) func() error {
-		change := between(files, files.Replace(testutil.AMD, "v1.10", "v1.11").Adding(testutil.Entry("*-0", "Bump the image")))
+		change := between(files, files.Replace(testutil.AMD, "v1.10", "v1.11").Adding(entry("*-0")))
 		return func() error { return change.Check(sweepplan.CheckOptions{}).Err() }
 	})
 }
@@ -115,7 +144,7 @@ func BenchmarkCheck(b *testing.B) {
 func BenchmarkRecipes(b *testing.B) {
 	growth(b, "sweep", 1, func(scale int) func() error {
 		fsys := testutil.LargeRecipes(scale).FS()
-		return func() error { return sweepToJSON(fsys) }
+		return func() error { return sweepToJSON(fsys, nil) }
 	})
 	growth(b, "check-all", 1, func(scale int) func() error {
 		files := testutil.LargeRecipes(scale)
@@ -126,21 +155,22 @@ func BenchmarkRecipes(b *testing.B) {
 
 // BenchmarkGrowth holds the shapes of input on which a plain algorithm is quadratic.
 func BenchmarkGrowth(b *testing.B) {
-	naming := func(key string, fails bool) func(int) func() error {
+	entriesFor := func(key string, fails bool) func(int) func() error {
 		return func(scale int) func() error {
-			base, entries := testutil.Large(scale), make([]string, 200*scale)
+			base := testutil.Large(scale)
+			entries := make([]string, 200*scale)
 			for i := range entries {
 				entries[i] = testutil.Entry(fmt.Sprintf(key, i), "Tune it")
 			}
 			change := between(base, base.Adding(entries...))
 			return func() error {
-				testutil.Equal(b, "fails", change.Check(sweepplan.CheckOptions{}).Has(diag.Error), fails)
+				testutil.Same(b, "fails", change.Check(sweepplan.CheckOptions{}).Has(diag.Error), fails)
 				return nil
 			}
 		}
 	}
-	growth(b, "misspelt-keys", 1, naming("heorn-fp8-east-vllm-%d", true))
-	growth(b, "patterns", 1, naming("heron-*-vllm-%d", false))
+	growth(b, "misspelt-keys", 1, entriesFor("heorn-fp8-east-vllm-%d", true))
+	growth(b, "patterns", 1, entriesFor("heron-*-vllm-%d", false))
 	growth(b, "explain", 2000, func(size int) func() error {
 		items := make([]testutil.Item, size/2)
 		for i := range items {
@@ -168,12 +198,15 @@ func BenchmarkGrowth(b *testing.B) {
 }
 
 func TestTheLargeRecipesAreOfRealSize(t *testing.T) {
-	files, recipes, size := testutil.LargeRecipes(1), 0, 0
+	files := testutil.LargeRecipes(1)
+	var recipes, size int
 	for name, text := range files {
 		if strings.HasPrefix(name, "benchmarks/") {
-			recipes, size = recipes+1, size+len(text)
+			recipes++
+			size += len(text)
 		}
 	}
-	testutil.Equal(t, "recipes, and their size in tenths of a MB", []int{recipes, size / 100_000}, "[469 19]")
-	testutil.NoError(t, sweepToJSON(files.FS()))
+	testutil.Same(t, "recipes", recipes, 469)
+	testutil.Same(t, "their size in tenths of a MB", size/100_000, 19)
+	testutil.NoError(t, sweepToJSON(files.FS(), nil))
 }

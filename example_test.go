@@ -1,6 +1,7 @@
 package sweepplan_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"log"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
+	"github.com/sweepplan/sweepplan/rule"
 )
 
 func ExampleProject_Sweep() {
@@ -32,7 +34,8 @@ func ExampleProject_Plan() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	plan, err := project.Plan([]changelog.Entry{{ConfigKeys: []string{"wren-*"}}}, sweepplan.Options{TrimConc: true})
+	entries := []changelog.Entry{{ConfigKeys: []string{"wren-*"}}}
+	plan, err := project.Plan(entries, sweepplan.Options{TrimConc: true})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -76,4 +79,65 @@ func ExampleChange_Check() {
 	// Output:
 	// configs/nvidia-master.yaml:27:9 duplicate-point
 	// perf-changelog.yaml:11:12 pr-link
+}
+
+// A queueLauncher stands for a project's launcher. It runs small concurrencies in
+// another environment, and tells each job its queue.
+type queueLauncher struct{}
+
+func (queueLauncher) Bind(rows jobsplit.Jobs) ([]sweepplan.Answer, error) {
+	answers := make([]sweepplan.Answer, len(rows))
+	for i, job := range rows {
+		answers[i].Fields = map[string]json.RawMessage{"queue": json.RawMessage(`"night"`)}
+		if job.Row.Conc[0] < 16 {
+			answers[i].EvalGroup = "small"
+		}
+	}
+	return answers, nil
+}
+
+func ExampleBinder() {
+	project, err := sweepplan.Open(os.DirFS("examples/sized"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	selection := matrix.Selection{Keys: []string{"*-agentic"}}
+	sweep, err := project.SweepWith(selection, jobsplit.EvalsOnly, sweepplan.SweepOptions{Binder: queueLauncher{}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, job := range sweep.Jobs {
+		fmt.Printf("eval at %d in the queue %s\n", job.EvalConc, job.Row.Binding.Fields["queue"])
+	}
+	// Output:
+	// eval at 4 in the queue "night"
+	// eval at 16 in the queue "night"
+}
+
+func ExamplePlan_Cost() {
+	settings := sweepplan.Settings{Minutes: []rule.Minutes{{Benchmark: 30, Eval: 60}}}
+	project, err := sweepplan.OpenWith(os.DirFS("examples/project"), settings)
+	if err != nil {
+		log.Fatal(err)
+	}
+	plan, err := project.Plan([]changelog.Entry{{ConfigKeys: []string{"heron-fp8-*"}}}, sweepplan.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(plan.Cost())
+	// Output: 80 GPU-hours
+}
+
+// With no minutes in the settings, only agentic benchmarks have a price.
+func ExampleSweep_Cost() {
+	project, err := sweepplan.Open(os.DirFS("examples/project"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	sweep, err := project.Sweep(matrix.Selection{Keys: []string{"heron-fp4-b200-*"}}, jobsplit.NoEvals)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(sweep.Cost())
+	// Output: at least 24 GPU-hours
 }

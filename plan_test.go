@@ -1,23 +1,27 @@
 package sweepplan_test
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/changelog"
-	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/inorder"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
+// These are configs of the sample project. The last two are of the sample in the recipe layout.
 const (
 	single       = "heron-fp8-mi355x-sglang"
 	onePoint     = "wren-fp4-mi355x-vllm"
@@ -25,6 +29,9 @@ const (
 	multi        = "heron-fp4-gb200-dynamo-trt"
 	bothKinds    = "heron-fp4-b200-vllm-agentic"
 	multiAgentic = "heron-fp4-gb200-dynamo-vllm-agentic"
+
+	suiteConfig  = "wren-fp4-b200-vllm-agentic"
+	bundleConfig = "heron-fp4-gb200-dynamo-trt"
 )
 
 func open(t testutil.T, files testutil.Files) *sweepplan.Project {
@@ -34,29 +41,38 @@ func open(t testutil.T, files testutil.Files) *sweepplan.Project {
 	return project
 }
 
+func between(base, head testutil.Files) sweepplan.Change {
+	return sweepplan.Change{Base: base.FS(), Head: head.FS()}
+}
+
 // fromSample returns the change from the sample project to head.
 func fromSample(t testutil.T, head testutil.Files) sweepplan.Change {
-	return sweepplan.Change{Base: testutil.Sample(t).FS(), Head: head.FS()}
+	return between(testutil.Sample(t), head)
 }
 
 func entry(keys string, fields ...string) string { return testutil.Entry(keys, "Tune it", fields...) }
 
-func describe(t *testing.T, plan *sweepplan.Plan) string {
-	var b strings.Builder
-	for _, e := range plan.Entries {
-		fmt.Fprintf(&b, "# entry at line %d\n%s", e.Entry.Pos.Line, testutil.Table(e.Jobs))
-		for _, o := range e.Omitted {
-			fmt.Fprintf(&b, "left out: %s\n", testutil.JSON(t, o))
-		}
-	}
-	return b.String()
+// naming returns one plain entry.
+func naming(keys ...string) []changelog.Entry { return []changelog.Entry{{ConfigKeys: keys}} }
+
+func mustPlan(t testutil.T, p *sweepplan.Project, entries []changelog.Entry, opts sweepplan.Options) *sweepplan.Plan {
+	t.Helper()
+	plan, err := p.Plan(entries, opts)
+	testutil.NoError(t, err)
+	return plan
+}
+
+// withoutBelowFloor deletes that config, which is the last of its master.
+func withoutBelowFloor(files testutil.Files) testutil.Files {
+	text, _, _ := strings.Cut(files[testutil.AMD], "# Never reaches")
+	return files.With(testutil.AMD, text)
 }
 
 func TestPlans(t *testing.T) {
 	sample := testutil.Sample(t)
 	const agenticOnly = "scenario-type: [agentic-coding]"
-	for _, c := range []struct {
-		name string
+	tests := []struct {
+		name string // of the golden file
 		head testutil.Files
 		opts sweepplan.Options
 	}{
@@ -66,25 +82,68 @@ func TestPlans(t *testing.T) {
 
 		{name: "no-evals", head: sample.Adding(entry(onePoint, "no-evals: true"))},
 		{name: "min-prefill-ep", head: sample.Adding(entry(multi, "evals-only: true", "eval-min-prefill-ep: 2"))},
-		{name: "later-entry-takes-the-rest", head: sample.Adding(entry(bothKinds, agenticOnly), entry(bothKinds+","+onePoint))},
+		{
+			name: "later-entry-takes-the-rest",
+			head: sample.Adding(entry(bothKinds, agenticOnly), entry(bothKinds+","+onePoint)),
+		},
 		{name: "all-evals-goes-first", head: sample.Adding(entry(belowFloor), entry(belowFloor, "all-evals: true"))},
 		{name: "option-all-evals", head: sample.Adding(entry(multiAgentic)), opts: sweepplan.Options{AllEvals: true}},
 		{name: "option-evals-only", head: sample.Adding(entry("*-agentic")), opts: sweepplan.Options{EvalsOnly: true}},
 		{name: "trimmed", head: sample.Adding(entry("*-gb200-*")), opts: sweepplan.Options{TrimConc: true}},
-		{name: "append-only", head: sample.Adding(entry(single+","+multi, "append-only: true")).
-			Replace(testutil.AMD, "[256, 24, 96]", "[256, 12, 24, 96, 12]").Replace(testutil.NVIDIA, "[512, 32]", "[512, 1024, 32, 8, 64]")},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			plan, err := fromSample(t, c.head).Plan(c.opts)
+		{
+			name: "append-only",
+			head: sample.Adding(entry(single+","+multi, "append-only: true")).
+				Replace(testutil.AMD, "[256, 24, 96]", "[256, 12, 24, 96, 12]").
+				Replace(testutil.NVIDIA, "[512, 32]", "[512, 1024, 32, 8, 64]"),
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			plan, err := fromSample(t, test.head).Plan(test.opts)
 			testutil.NoError(t, err)
-			testutil.Golden(t, "plan/"+c.name, describe(t, plan))
+			var golden strings.Builder
+			for _, e := range plan.Entries {
+				fmt.Fprintf(&golden, "# entry at line %d\n%s", e.Entry.Pos.Line, testutil.Table(e.Jobs))
+				for _, o := range e.Omitted {
+					fmt.Fprintf(&golden, "left out: %s\n", testutil.JSON(t, o))
+				}
+			}
+			testutil.Golden(t, "plan/"+test.name, golden.String())
+		})
+	}
+}
+
+func TestTheModesOfAnEntry(t *testing.T) {
+	type modes = []jobsplit.Mode
+	const benchmarks, selected, all = jobsplit.NoEvals, jobsplit.EvalsOnly, jobsplit.AllEvals
+	tests := []struct {
+		name  string
+		entry changelog.Entry
+		opts  sweepplan.Options
+		want  modes
+	}{
+		{name: "a plain entry runs both", want: modes{benchmarks, selected}},
+		{name: "no-evals", entry: changelog.Entry{NoEvals: true}, want: modes{benchmarks}},
+		{name: "evals-only", entry: changelog.Entry{EvalsOnly: true}, want: modes{selected}},
+		{name: "all-evals in an entry drops the benchmarks", entry: changelog.Entry{AllEvals: true}, want: modes{all}},
+		{name: "as an option it keeps them", opts: sweepplan.Options{AllEvals: true}, want: modes{benchmarks, all}},
+		{name: "the option EvalsOnly drops them", opts: sweepplan.Options{EvalsOnly: true}, want: modes{selected}},
+		{name: "both options", opts: sweepplan.Options{EvalsOnly: true, AllEvals: true}, want: modes{all}},
+	}
+	project := open(t, testutil.Sample(t))
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			test.entry.ConfigKeys = []string{onePoint}
+			plan := mustPlan(t, project, []changelog.Entry{test.entry}, test.opts)
+			testutil.Same(t, "modes", plan.Entries[0].Modes, test.want)
+			testutil.Same(t, "jobs", len(plan.Jobs), len(test.want))
 		})
 	}
 }
 
 func TestPlanJSON(t *testing.T) {
-	head := testutil.Sample(t).Adding(entry(onePoint, "scenario-type: [fixed-seq-len]"), entry(multiAgentic, "evals-only: true"))
-	plan, err := fromSample(t, head).Plan(sweepplan.Options{})
+	entries := []string{entry(onePoint, "scenario-type: [fixed-seq-len]"), entry(multiAgentic, "evals-only: true")}
+	plan, err := fromSample(t, testutil.Sample(t).Adding(entries...)).Plan(sweepplan.Options{})
 	testutil.NoError(t, err)
 	plan.BaseRef = "main"
 	text, err := json.MarshalIndent(plan, "", " ")
@@ -92,25 +151,95 @@ func TestPlanJSON(t *testing.T) {
 	testutil.Golden(t, "plan/json", string(text)+"\n")
 }
 
-func TestACorrectedLinkPlansNothing(t *testing.T) {
-	plan, err := fromSample(t, testutil.Sample(t).Replace(testutil.Changelog, "XXX", "2")).Plan(sweepplan.Options{})
-	testutil.NoError(t, err)
-	testutil.Contains(t, testutil.JSON(t, plan), `"entries":[]`, `"evals":[]`, `"single_node":{}`)
+var settledByAPlan = regexp.MustCompile(`"(exp-name|conc|run-eval|eval-only|eval-conc|eval-all-concs|eval-suite|` +
+	`power|require-power|dwdp-size|recipe-fingerprint)":(\[.*?\]|[^,}]*)|"additional-settings":\[\]`)
+
+// outline gives each job of a plan's JSON on a line, with just the fields that a plan settles.
+func outline(t *testing.T, plan *sweepplan.Plan) string {
+	var parts map[string]json.RawMessage
+	testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, plan)), &parts))
+	lists := map[string]json.RawMessage{}
+	for key, part := range parts {
+		if strings.HasSuffix(key, "evals") {
+			lists[key] = part
+		} else if strings.HasSuffix(key, "_node") {
+			var groups map[string]json.RawMessage
+			testutil.NoError(t, json.Unmarshal(part, &groups))
+			for name, group := range groups {
+				lists[key+"."+name] = group
+			}
+		}
+	}
+	var b strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(lists)) {
+		fmt.Fprintf(&b, "# %s\n", name)
+		var jobs []json.RawMessage
+		testutil.NoError(t, json.Unmarshal(lists[name], &jobs))
+		for _, job := range jobs {
+			fields := strings.Join(settledByAPlan.FindAllString(string(job), -1), " ")
+			fmt.Fprintln(&b, strings.ReplaceAll(fields, `"`, ""))
+		}
+	}
+	return b.String() + string(parts["changelog_metadata"]) + "\n"
+}
+
+func TestEveryJobHasItsPlaceInAPlansJSON(t *testing.T) {
+	for name, sample := range map[string]testutil.Files{"august": testutil.Sample(t), "recipes": testutil.Recipes(t)} {
+		t.Run(name, func(t *testing.T) {
+			plan, err := between(sample, sample.Adding(entry("*"))).Plan(sweepplan.Options{TrimConc: true})
+			testutil.NoError(t, err)
+			testutil.Golden(t, "plan/outline-"+name, outline(t, plan))
+		})
+	}
+}
+
+// A scenario or kind that some stage does not know would lose its jobs there.
+func TestEveryKindOfRowReachesAPlan(t *testing.T) {
+	plan := mustPlan(t, open(t, testutil.Sample(t)), naming("*"), sweepplan.Options{})
+	for _, bucket := range jobsplit.AllBuckets() {
+		testutil.Same(t, string(bucket)+" has jobs", len(plan.Jobs.In(bucket)) > 0, true)
+	}
+	var scenarios []matrix.Scenario
+	for _, job := range plan.Jobs {
+		scenarios = append(scenarios, job.Row.Kind.Scenario())
+	}
+	testutil.Same(t, "scenarios", inorder.Distinct(scenarios), matrix.Scenarios())
+	testutil.Same(t, "jobs in the JSON", strings.Count(testutil.JSON(t, plan), `"exp-name"`), len(plan.Jobs))
+}
+
+func TestTheFingerprintIsThatOfTheRowWithoutDefaults(t *testing.T) {
+	job := mustPlan(t, open(t, testutil.Sample(t)), naming(multiAgentic), sweepplan.Options{}).Jobs[0]
+	var row map[string]json.RawMessage
+	testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, job.Row)), &row))
+	delete(row, "conc")
+	delete(row, "exp-name")
+	hashed := testutil.JSON(t, row)
+	testutil.Same(t, "the row has defaults", strings.Contains(hashed, "additional-settings"), false)
+	testutil.Same(t, "fingerprint", job.RecipeFingerprint(), fmt.Sprintf("%x", sha256.Sum256([]byte(hashed))))
+	testutil.Contains(t, testutil.JSON(t, job), `"additional-settings":[]`)
 }
 
 func TestRefusedPlans(t *testing.T) {
+	const amd, nvidia = testutil.AMD, testutil.NVIDIA
 	sample := testutil.Sample(t)
 	appending := func(keys string, fields ...string) testutil.Files {
 		return sample.Adding(entry(keys, append(fields, "append-only: true")...))
 	}
-	grown := appending(single).Replace(testutil.AMD, "[256, 24, 96]", "[256, 24, 96, 12]")
-	agentic := appending(bothKinds, "scenario-type: [agentic-coding]").Replace(testutil.NVIDIA, "[1, 8, 2]", "[1, 8, 2, 20]")
-	withoutLast := func(f testutil.Files) testutil.Files {
-		text, _, _ := strings.Cut(f[testutil.AMD], "# Never reaches")
-		return f.With(testutil.AMD, text)
+	grown := appending(single).Replace(amd, "[256, 24, 96]", "[256, 24, 96, 12]")
+	agentic := appending(bothKinds, "scenario-type: [agentic-coding]").Replace(nvidia, "[1, 8, 2]", "[1, 8, 2, 20]")
+	retiring := func(keys string) testutil.Files {
+		return withoutBelowFloor(sample).Adding(entry(keys, "retired: true"))
 	}
-	var golden strings.Builder
-	for _, c := range []struct {
+	const (
+		newSeries = "      - { tp: 2, spec-decoding: mtp, conc-list: [4] }\n"
+		newConfig = "owl: {image: i, model: m, model-prefix: p, precision: f, framework: f, runner: r, " +
+			"multinode: no, seq-len-configs: [{isl: 1, osl: 1, search-space: []}]}\n"
+		fixedScenario = "    fixed-seq-len:\n    - isl: 8192\n      osl: 1024\n      search-space:\n" +
+			"      - { tp: 8, conc-start: 16, conc-end: 64 }\n"
+	)
+	allEvals := sweepplan.Options{AllEvals: true}
+	evalsOnly := sweepplan.Options{EvalsOnly: true}
+	tests := []struct {
 		name string
 		head testutil.Files
 		opts sweepplan.Options
@@ -118,166 +247,285 @@ func TestRefusedPlans(t *testing.T) {
 		{name: "no new entry", head: sample},
 		{name: "a misspelt key", head: sample.Adding(entry("heron-fp8-mi355-sglang"))},
 		{name: "? is no wildcard", head: sample.Adding(entry("wren-fp?-*"))},
-		{name: "a deleted config", head: withoutLast(sample).Adding(entry(belowFloor))},
-		{name: "a config, an entry and a key at once", head: sample.Replace(testutil.AMD, "tp: 8", "tp: x").Adding(entry("owl-*", "eval-only: true"))},
-		{name: "a key in a file that cannot be read is not unknown", head: sample.With(testutil.AMD, "\xff\xfe").Adding(entry(single))},
-		{name: "no-evals under a flag for evals", head: sample.Adding(entry(single, "no-evals: true")), opts: sweepplan.Options{AllEvals: true}},
-		{name: "append-only under a flag for evals", head: grown, opts: sweepplan.Options{EvalsOnly: true}},
+		{name: "a deleted config", head: withoutBelowFloor(sample).Adding(entry(belowFloor))},
+		{
+			name: "a config, an entry and a key at once",
+			head: sample.Replace(amd, "tp: 8", "tp: x").Adding(entry("owl-*", "eval-only: true")),
+		},
+		{
+			name: "a key in a file that cannot be read is not unknown",
+			head: sample.With(amd, "\xff\xfe").Adding(entry(single)),
+		},
+		{name: "no-evals under a flag for evals", head: sample.Adding(entry(single, "no-evals: true")), opts: allEvals},
+		{name: "append-only under a flag for evals", head: grown, opts: evalsOnly},
 		{name: "append-only beside another entry", head: grown.Adding(entry(onePoint))},
 		{name: "append-only adds nothing", head: appending(single)},
-		{name: "append-only loses a point", head: grown.Replace(testutil.AMD, "24, ", "")},
-		{name: "append-only changes the image", head: grown.Replace(testutil.AMD, "v1.4", "v1.5")},
-		{name: "append-only starts a series", head: grown.Replace(testutil.AMD, "      - { tp: 2,", "      - { tp: 2, spec-decoding: mtp, conc-list: [4] }\n      - { tp: 2,")},
-		{name: "append-only changes another config", head: grown.Replace(testutil.AMD, "conc-end: 8 ", "conc-end: 16 ")},
-		{name: "append-only deletes another config", head: withoutLast(grown)},
-		{name: "append-only adds a config", head: grown.With(testutil.AMD, grown[testutil.AMD]+"owl: {image: i, model: m, model-prefix: p, precision: f, framework: f, runner: r, multinode: no, seq-len-configs: [{isl: 1, osl: 1, search-space: []}]}\n")},
-		{name: "append-only changes a scenario out of scope", head: agentic.Replace(testutil.NVIDIA, "conc-end: 64", "conc-end: 128")},
-		{name: "append-only loses a scenario", head: agentic.Replace(testutil.NVIDIA, "    fixed-seq-len:\n    - isl: 8192\n      osl: 1024\n      search-space:\n      - { tp: 8, conc-start: 16, conc-end: 64 }\n", "")},
-	} {
-		plan, err := fromSample(t, c.head).Plan(c.opts)
-		testutil.Equal(t, c.name+": plan", plan == nil, true)
-		fmt.Fprintf(&golden, "# %s\n", c.name)
-		for _, d := range testutil.Diagnostics(t, err) {
-			fmt.Fprintf(&golden, "%s [%s]\n", d, d.Code)
-		}
+		{name: "append-only loses a point", head: grown.Replace(amd, "24, ", "")},
+		{name: "append-only changes the image", head: grown.Replace(amd, "v1.4", "v1.5")},
+		{name: "append-only starts a series", head: grown.Replace(amd, "      - { tp: 2,", newSeries+"      - { tp: 2,")},
+		{name: "append-only changes another config", head: grown.Replace(amd, "conc-end: 8 ", "conc-end: 16 ")},
+		{name: "append-only deletes another config", head: withoutBelowFloor(grown)},
+		{name: "append-only adds a config", head: grown.With(amd, grown[amd]+newConfig)},
+		{
+			name: "append-only changes a scenario out of scope",
+			head: agentic.Replace(nvidia, "conc-end: 64", "conc-end: 128"),
+		},
+		{name: "append-only loses a scenario", head: agentic.Replace(nvidia, fixedScenario, "")},
+		{name: "a retired pattern also matches a config that still exists", head: retiring("wren-*")},
+		{name: "a retired key is misspelt", head: retiring("wren-bf16-mi355x-vlm")},
+		{name: "a retired entry under a flag for evals", head: retiring(belowFloor), opts: evalsOnly},
+	}
+	var golden strings.Builder
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			plan, err := fromSample(t, test.head).Plan(test.opts)
+			testutil.Same(t, "there is a plan", plan != nil, false)
+			fmt.Fprintf(&golden, "# %s\n", test.name)
+			for _, d := range testutil.Diagnostics(t, err) {
+				fmt.Fprintf(&golden, "%s [%s]\n", d, d.Code)
+			}
+		})
 	}
 	testutil.Golden(t, "plan/errors", golden.String())
 }
 
-func TestAppendOnlyRefusesASeriesOfTwoImages(t *testing.T) {
-	base := testutil.Project{{Key: "a", Fixed: []testutil.Item{{TP: 2, Conc: []int{4}}}}, {Key: "b", Fixed: []testutil.Item{{TP: 4, Conc: []int{4}}}}}.Files(testutil.Block)
-	head := base.Replace(testutil.AMD, "[4]", "[4, 8]").Adding(entry("*", "append-only: true"))
-	_, err := sweepplan.Change{Base: base.FS(), Head: head.FS()}.Plan(sweepplan.Options{})
-	testutil.Contains(t, fmt.Sprint(err), "do not all use")
-}
-
-func TestWhatACallerCanForget(t *testing.T) {
+func TestEntriesThatACallerBuildsWrongly(t *testing.T) {
+	keys := []string{single}
+	allEvals := sweepplan.Options{AllEvals: true}
+	evalsOnly := sweepplan.Options{EvalsOnly: true}
+	tests := []struct {
+		name      string
+		entry     changelog.Entry
+		opts      sweepplan.Options
+		wantText  string
+		wantCause error
+	}{
+		{name: "no key", wantText: "names no config"},
+		{
+			name:     "append-only with no base",
+			entry:    changelog.Entry{ConfigKeys: keys, AppendOnly: true},
+			wantText: "set Options.Base",
+		},
+		{
+			name:     "retired with no base",
+			entry:    changelog.Entry{ConfigKeys: keys, Retired: true},
+			wantText: "set Options.Base",
+		},
+		{
+			name:     "fields that contradict each other",
+			entry:    changelog.Entry{ConfigKeys: keys, NoEvals: true, EvalsOnly: true},
+			wantText: "cannot be combined",
+		},
+		{
+			name:     "an unknown scenario",
+			entry:    changelog.Entry{ConfigKeys: keys, Scenarios: []matrix.Scenario{"agentic"}},
+			wantText: "unknown scenario",
+		},
+		{
+			name:      "no-evals with the option EvalsOnly",
+			entry:     changelog.Entry{ConfigKeys: keys, NoEvals: true},
+			opts:      evalsOnly,
+			wantText:  "no-evals",
+			wantCause: sweepplan.ErrEvalsOnly,
+		},
+		{
+			name:      "append-only with the option AllEvals",
+			entry:     changelog.Entry{ConfigKeys: keys, AppendOnly: true},
+			opts:      allEvals,
+			wantText:  "append-only",
+			wantCause: sweepplan.ErrAllEvals,
+		},
+	}
 	project := open(t, testutil.Sample(t))
-	for want, e := range map[string]changelog.Entry{
-		"names no config":  {},
-		"set Options.Base": {ConfigKeys: []string{single}, AppendOnly: true},
-		"cannot stand":     {ConfigKeys: []string{single}, NoEvals: true, EvalsOnly: true},
-		"unknown scenario": {ConfigKeys: []string{single}, Scenarios: []matrix.Scenario{"agentic"}},
-	} {
-		_, err := project.Plan([]changelog.Entry{e}, sweepplan.Options{})
-		testutil.Contains(t, testutil.Diagnostics(t, err).Error(), want)
-	}
-	_, err := sweepplan.Change{Head: testutil.Sample(t).FS()}.Plan(sweepplan.Options{})
-	testutil.Contains(t, fmt.Sprint(err), "needs both Base and Head")
-	_, err = project.Sweep(matrix.Selection{}, 0)
-	testutil.Contains(t, fmt.Sprint(err), "invalid mode")
-}
-
-func TestAProjectCanBeShared(t *testing.T) {
-	project := open(t, testutil.Sample(t))
-	results := make([]string, 8)
-	var wg sync.WaitGroup
-	for i := range results {
-		wg.Add(1)
-		go func() {
-			defer wg.Done()
-			plan, err := project.Plan([]changelog.Entry{{ConfigKeys: []string{"*"}}}, sweepplan.Options{TrimConc: true})
-			text, _ := json.Marshal(plan)
-			results[i] = fmt.Sprint(err, string(text))
-		}()
-	}
-	wg.Wait()
-	testutil.Contains(t, results[0], "<nil>", "recipe-fingerprint")
-	testutil.Equal(t, "distinct results", len(slices.Compact(results)), 1)
-}
-
-func TestMisuseIsAnError(t *testing.T) {
-	failure := func(_ any, err error) string { return fmt.Sprint(err) }
-	entries, sample := []changelog.Entry{{ConfigKeys: []string{"*"}}}, testutil.Sample(t)
-	testutil.Contains(t, failure(sweepplan.Open(nil))+failure(sweepplan.ReadSettings(nil)), "is nil")
-	for _, p := range []*sweepplan.Project{nil, {}} {
-		for _, err := range []string{
-			failure(p.Sweep(matrix.Selection{}, jobsplit.Default)), failure(p.Plan(entries, sweepplan.Options{})),
-			failure(p.Explain([]string{"*"}, sweepplan.Options{})), failure(p.Catalog().Expand(matrix.Selection{})),
-		} {
-			testutil.Contains(t, err, "must come from")
-		}
-	}
-	zeroBase := sweepplan.Options{Base: &sweepplan.Project{}}
-	testutil.Contains(t, failure(open(t, sample).Plan(entries, zeroBase)), "must come from")
-	testutil.Contains(t, failure(fromSample(t, sample.Adding(entry(single))).Plan(zeroBase)), "must come from")
-	testutil.Contains(t, failure(sweepplan.OpenWith(sample.FS(), sweepplan.Settings{MinEvalConc: -1})), "Settings.MinEvalConc")
-
-	negative := testutil.Row(matrix.MultiNode, 4, 8)
-	negative.Decode.NumWorker = -1
-	for want, row := range map[string]matrix.Row{"Row.TP is -4": testutil.Row(matrix.SingleNode, -4, 8), "Row.Decode.NumWorker is -1": negative} {
-		testutil.Contains(t, failure(jobsplit.Split([]matrix.Row{row}, jobsplit.Default, evalselect.Policy{}))+failure(row.MarshalJSON()), want)
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := project.Plan([]changelog.Entry{test.entry}, test.opts)
+			testutil.Contains(t, testutil.Diagnostics(t, err).Error(), test.wantText)
+			if test.wantCause != nil && !errors.Is(err, test.wantCause) {
+				t.Errorf("got %v, want the cause %q", err, test.wantCause)
+			}
+		})
 	}
 }
 
-func TestAMissingFileIsErrNotExist(t *testing.T) {
-	sample := testutil.Recipes(t)
-	for name, want := range map[string]bool{testutil.Runners: true, testutil.Disagg: true, testutil.Changelog: true, testutil.Settings: false} {
-		_, err := between(sample, sample.Without(name)).Plan(sweepplan.Options{})
-		testutil.Equal(t, fmt.Sprint("without ", name, ": ", err), errors.Is(err, fs.ErrNotExist), want)
-	}
-}
-
-func TestConfigBase(t *testing.T) {
-	fork := testutil.Sample(t)
-	change := between(fork.Replace(testutil.NVIDIA, "trt:0.9", "trt:1.0"), fork.Replace(testutil.AMD, "[256, 24, 96]", "[256, 24, 96, 12]").Adding(entry(single, "append-only: true")))
-	change.Fork = fork.FS()
-	_, err := change.Plan(sweepplan.Options{})
-	testutil.Contains(t, fmt.Sprint(err), "changed, and no entry names it")
-	change.ConfigBase = fork.FS()
-	plan, err := change.Plan(sweepplan.Options{})
+func TestARetiredEntryStartsAndTakesNothing(t *testing.T) {
+	head := withoutBelowFloor(testutil.Sample(t)).Adding(entry("wren-bf16-*", "retired: true"), entry("wren-*"))
+	plan, err := fromSample(t, head).Plan(sweepplan.Options{})
 	testutil.NoError(t, err)
-	testutil.Equal(t, "jobs and findings", []any{len(plan.Jobs), len(change.Check(sweepplan.CheckOptions{}))}, "[1 0]")
+	retired := plan.Entries[0]
+	testutil.Same(t, "its configs", retired.Configs, []string{belowFloor})
+	testutil.Same(t, "its jobs, modes and omissions", len(retired.Jobs)+len(retired.Modes)+len(retired.Omitted), 0)
+	testutil.Same(t, "the other entry's configs", plan.Entries[1].Configs, []string{onePoint})
+	testutil.Same(t, "jobs", len(plan.Jobs), 2)
+	testutil.Same(t, "retired in the JSON", strings.Count(testutil.JSON(t, plan), `"retired":true`), 1)
+}
+
+func TestTheWarningsOfAPlan(t *testing.T) {
+	sample := testutil.Sample(t)
+	ignoredEP := sample.Replace(testutil.NVIDIA, "- conc-list: [64, 4, 16]", "- conc-list: [64, 4, 16]\n        ep: 16")
+	noJobs := []diag.Code{diag.NoJobs}
+	tests := []struct {
+		name     string
+		head     testutil.Files
+		want     []diag.Code
+		wantHint string
+	}{
+		{name: "an ordinary plan has none", head: sample.Adding(entry(single))},
+		{name: "nor has an entry whose configs an earlier one took", head: sample.Adding(entry(single), entry(single))},
+		{name: "nor has a retired entry", head: withoutBelowFloor(sample).Adding(entry(belowFloor, "retired: true"))},
+		{
+			name:     "an entry whose scenario its configs lack, beside one with jobs",
+			head:     sample.Adding(entry(multi), entry(single, "scenario-type: [agentic-coding]")),
+			want:     noJobs,
+			wantHint: "no rows of that scenario-type",
+		},
+		{
+			name:     "an entry for evals of which none is selected",
+			head:     sample.Adding(entry(belowFloor, "evals-only: true")),
+			want:     noJobs,
+			wantHint: "explain shows why",
+		},
+		{
+			name:     "an entry that drops all its evals",
+			head:     sample.Adding(entry(multi, "evals-only: true", "eval-min-prefill-ep: 5")),
+			want:     noJobs,
+			wantHint: "eval-min-prefill-ep",
+		},
+		{name: "a corrected link plans nothing", head: sample.Replace(testutil.Changelog, "XXX", "2"), want: noJobs},
+		{
+			name: "an ignored field is named once",
+			head: ignoredEP.Adding(entry(multiAgentic, "no-evals: true"), entry(multiAgentic)),
+			want: []diag.Code{diag.IgnoredField},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			plan, err := fromSample(t, test.head).Plan(sweepplan.Options{})
+			testutil.NoError(t, err)
+			testutil.Same(t, "warnings", testutil.Codes(plan.Warnings), test.want)
+			testutil.Contains(t, plan.Warnings.Error(), test.wantHint)
+		})
+	}
 }
 
 func TestTheBoundOfEvalMinPrefillEP(t *testing.T) {
-	for least, want := range map[int]int{1: 2, 2: 1, 4: 1, 5: 0} { // the evals have a prefill ep of 4 and 1
-		plan, err := open(t, testutil.Sample(t)).Plan([]changelog.Entry{{ConfigKeys: []string{multi, onePoint}, EvalMinPrefillEP: least}}, sweepplan.Options{})
-		testutil.NoError(t, err)
-		testutil.Equal(t, fmt.Sprint("multi-node and other evals at ", least), []int{len(plan.Jobs.In(jobsplit.MultiEvals)), len(plan.Jobs.In(jobsplit.SingleEvals))}, []int{want, 1})
+	project := open(t, testutil.Sample(t))
+	// The two multi-node evals have a prefill ep of 4 and of 1.
+	for bound, want := range map[int]int{1: 2, 2: 1, 4: 1, 5: 0} {
+		t.Run(fmt.Sprint("at least ", bound), func(t *testing.T) {
+			entries := []changelog.Entry{{ConfigKeys: []string{multi, onePoint}, EvalMinPrefillEP: bound}}
+			jobs := mustPlan(t, project, entries, sweepplan.Options{}).Jobs
+			testutil.Same(t, "multi-node evals", len(jobs.In(jobsplit.MultiEvals)), want)
+			testutil.Same(t, "single-node evals", len(jobs.In(jobsplit.SingleEvals)), 1)
+		})
 	}
 }
 
-func TestAnEntryWithoutEvalsClashesWithEitherOption(t *testing.T) {
-	project := open(t, testutil.Sample(t))
-	for _, e := range []changelog.Entry{{NoEvals: true}, {AppendOnly: true}} {
-		for want, opts := range map[string]sweepplan.Options{"Options.EvalsOnly": {EvalsOnly: true}, "Options.AllEvals": {AllEvals: true}} {
-			e.ConfigKeys = []string{single}
-			_, err := project.Plan([]changelog.Entry{e}, opts)
-			testutil.Contains(t, fmt.Sprint(err), "cannot be planned with "+want)
-		}
+func TestEvalsOfDifferentEntriesCollide(t *testing.T) {
+	sample := testutil.Recipes(t)
+	twin := strings.NewReplacer(single+":", single+"-twin:", "v1.4", "v1.5").Replace(sample[testutil.AMD])
+	project := open(t, sample.With("configs/twin-master.yaml", twin))
+	plan := mustPlan(t, project, slices.Concat(naming(single), naming(single+"-twin")), sweepplan.Options{})
+	testutil.Same(t, "evals of the first entry", len(plan.Entries[0].Jobs.Evals()), 2)
+	testutil.Same(t, "evals of the second", len(plan.Entries[1].Jobs.Evals()), 0)
+	testutil.Same(t, "its omissions", len(plan.Entries[1].Omitted), 3)
+	for _, o := range plan.Entries[1].Omitted {
+		testutil.Same(t, "cause", o.Cause, sweepplan.Collided)
+		testutil.Same(t, "the item that stayed", o.Collision.KeptItem, plan.Jobs.Evals()[0].Row.Pos)
 	}
 }
 
 func TestWhatStartsASeries(t *testing.T) {
 	sample := testutil.Sample(t)
-	const workers = "prefill: { num-worker: 9, tp: 4, ep: 1, dp-attn: false%s }, decode: { num-worker: 1, tp: 8, ep: 1, dp-attn: false%[1]s }"
-	item := func(hardware, more string) testutil.Files {
-		return sample.Replace(testutil.NVIDIA, "      - conc-start: 6", "      - { conc-list: [4], "+more+fmt.Sprintf(workers, hardware)+" }\n      - conc-start: 6")
+	workers := func(more string) string {
+		const rest = "ep: 1, dp-attn: false"
+		return fmt.Sprintf("prefill: { num-worker: 9, tp: 4, %s%s }, decode: { num-worker: 1, tp: 8, %[1]s%[2]s }", rest, more)
 	}
-	length := func(isl, osl int) testutil.Files {
-		return sample.Replace(testutil.NVIDIA, "    - isl: 1024", fmt.Sprintf("    - { isl: %d, osl: %d, search-space: [{ conc-list: [4], %s }] }\n    - isl: 1024", isl, osl, fmt.Sprintf(workers, "")))
+	withItem := func(fields string) testutil.Files {
+		const next = "      - conc-start: 6"
+		return sample.Replace(testutil.NVIDIA, next, "      - { conc-list: [4], "+fields+" }\n"+next)
 	}
-	for name, c := range map[string]struct {
-		head   testutil.Files
-		starts bool
+	withBlock := func(lengths string) testutil.Files {
+		const next = "    - isl: 1024"
+		block := "    - { " + lengths + ", search-space: [{ conc-list: [4], " + workers("") + " }] }\n"
+		return sample.Replace(testutil.NVIDIA, next, block+next)
+	}
+	tests := []struct {
+		name       string
+		head       testutil.Files
+		wantSeries bool
 	}{
-		"more workers":  {item("", ""), false},
-		"another block": {length(1024, 1024), false},
-		"hardware":      {item(", hardware: b300", ""), true},
-		"speculation":   {item("", "spec-decoding: mtp, "), true},
-		"isl":           {length(2048, 1024), true},
-		"osl":           {length(1024, 2048), true},
-	} {
-		_, err := fromSample(t, c.head.Adding(entry(multi, "append-only: true"))).Plan(sweepplan.Options{})
-		testutil.Equal(t, fmt.Sprint(name, ": ", err), []bool{err != nil, strings.Contains(fmt.Sprint(err), "starts a series")}, []bool{c.starts, c.starts})
+		{name: "more workers do not", head: withItem(workers(""))},
+		{name: "another block of the same length does not", head: withBlock("isl: 1024, osl: 1024")},
+		{name: "other hardware does", head: withItem(workers(", hardware: b300")), wantSeries: true},
+		{name: "speculation does", head: withItem("spec-decoding: mtp, " + workers("")), wantSeries: true},
+		{name: "another isl does", head: withBlock("isl: 2048, osl: 1024"), wantSeries: true},
+		{name: "another osl does", head: withBlock("isl: 1024, osl: 2048"), wantSeries: true},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := fromSample(t, test.head.Adding(entry(multi, "append-only: true"))).Plan(sweepplan.Options{})
+			if test.wantSeries {
+				testutil.Contains(t, fmt.Sprint(err), "starts a series")
+			} else {
+				testutil.NoError(t, err)
+			}
+		})
 	}
 }
 
-func TestAllowEmpty(t *testing.T) {
-	change := fromSample(t, testutil.Sample(t))
-	change.AllowEmpty = true
-	plan, err := change.Plan(sweepplan.Options{})
+func TestAppendOnlyRefusesASeriesOfTwoImages(t *testing.T) {
+	base := testutil.Project{
+		{Key: "a", Fixed: []testutil.Item{{TP: 2, Conc: []int{4}}}},
+		{Key: "b", Fixed: []testutil.Item{{TP: 4, Conc: []int{4}}}},
+	}.Files(testutil.Block)
+	head := base.Replace(testutil.AMD, "[4]", "[4, 8]").Adding(entry("*", "append-only: true"))
+	_, err := between(base, head).Plan(sweepplan.Options{})
+	testutil.Contains(t, fmt.Sprint(err), "do not all use")
+}
+
+func TestAPlanKeepsToTheLimitOfPoints(t *testing.T) {
+	// Multi-node rows hold many points each, so that the test stays small.
+	config := func(key string, points int) testutil.Config {
+		concs := make([]int, points)
+		for i := range concs {
+			concs[i] = i + 1
+		}
+		return testutil.Config{Key: key, Multi: true, Fixed: []testutil.Item{{TP: 8, Conc: concs}}}
+	}
+	half := limit.Points / 2
+	project := open(t, testutil.Project{config("a", half), config("b", half), config("c", 1)}.Files(testutil.Block))
+	benchmark := func(keys ...string) changelog.Entry { return changelog.Entry{ConfigKeys: keys, NoEvals: true} }
+	tests := []struct {
+		name    string
+		entries []changelog.Entry
+		want    []diag.Code
+	}{
+		{name: "exactly the limit is planned", entries: []changelog.Entry{benchmark("a"), benchmark("b")}},
+		{name: "an eval counts too", entries: naming("a")},
+		{
+			name:    "one more benchmark is refused",
+			entries: []changelog.Entry{benchmark("a"), benchmark("b", "c")},
+			want:    []diag.Code{diag.Limit},
+		},
+		{name: "so is one more beside an eval", entries: naming("a", "c"), want: []diag.Code{diag.Limit}},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := project.Plan(test.entries, sweepplan.Options{})
+			testutil.Same(t, "errors", testutil.Codes(diag.From(err)), test.want)
+		})
+	}
+}
+
+func TestPlansAndSweepsArePricedByTheSettings(t *testing.T) {
+	const settings = "minutes: [{ benchmark: 10, eval: 20 }]\nbudget: [{ gpu-hours: 7 }]\n"
+	project := open(t, testutil.Sample(t).With(testutil.Settings, settings))
+	plan := mustPlan(t, project, naming(onePoint), sweepplan.Options{})
+	sweep, err := project.Sweep(matrix.Selection{Keys: []string{onePoint}}, jobsplit.Default)
 	testutil.NoError(t, err)
-	testutil.Equal(t, "jobs", len(plan.Jobs), 0)
+	const want = (10 + 20) * 60 // one benchmark and one eval, each on one GPU
+	testutil.Same(t, "GPU-seconds of the plan", plan.Cost().GPUSeconds, want)
+	testutil.Same(t, "GPU-seconds of the sweep", sweep.Cost().GPUSeconds, want)
+	testutil.Same(t, "budget", plan.Budget[0].GPUHours, 7)
 }

@@ -1,8 +1,10 @@
 package sweepplan_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -15,63 +17,126 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-func mustPlan(t *rapid.T, project *sweepplan.Project, entries []changelog.Entry, opts sweepplan.Options) *sweepplan.Plan {
-	plan, err := project.Plan(entries, opts)
-	testutil.NoError(t, err)
-	return plan
+// anyProjects generates plain and sized projects.
+func anyProjects() *rapid.Generator[testutil.Project] {
+	return rapid.OneOf(testutil.Projects(), testutil.SizedProjects())
 }
 
-// points lists each point of the jobs as often as it runs, sorted.
-func points(jobs jobsplit.Jobs) (list []string) {
+// anyBinders generates no binder, or one whose answers differ between the rows of a setup.
+func anyBinders() *rapid.Generator[sweepplan.Binder] {
+	return rapid.SampledFrom([]sweepplan.Binder{nil, binderFunc(func(rows jobsplit.Jobs) ([]sweepplan.Answer, error) {
+		answers := make([]sweepplan.Answer, len(rows))
+		for i, job := range rows {
+			conc := job.Row.Conc[0]
+			answers[i] = sweepplan.Answer{
+				Fingerprint: fingerprintOf(conc),
+				EvalGroup:   fmt.Sprint(conc < 16),
+				Fields:      map[string]json.RawMessage{"lane": json.RawMessage(strconv.Itoa(conc))},
+			}
+			if job.Row.Kind.IsMultiNode() {
+				answers[i].NodeCount = conc
+			}
+		}
+		return answers, nil
+	})})
+}
+
+func pointName(row matrix.Row, conc int) string {
+	return fmt.Sprint(row.Config, " ", row.Fingerprint()[:12], " ", conc)
+}
+
+// pointsOf lists each point of the jobs' rows as often as it runs, sorted.
+func pointsOf(jobs jobsplit.Jobs) []string {
+	var points []string
 	for _, job := range jobs {
 		for _, conc := range job.Row.Conc {
-			list = append(list, fmt.Sprint(job.Row.Config, " ", job.Row.Fingerprint()[:12], " ", conc))
+			points = append(points, pointName(job.Row, conc))
 		}
 	}
-	slices.Sort(list)
-	return list
+	slices.Sort(points)
+	return points
 }
 
-func benchmarks(t *rapid.T, project *sweepplan.Project, sel matrix.Selection) jobsplit.Jobs {
+func distinctSorted(values []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
+
+func benchmarksOf(t testutil.T, project *sweepplan.Project, sel matrix.Selection) jobsplit.Jobs {
 	sweep, err := project.Sweep(sel, jobsplit.NoEvals)
 	testutil.NoError(t, err)
 	return sweep.Jobs
 }
 
-func TestEachNamedScenarioIsBenchmarkedExactlyOnce(t *testing.T) {
+// These are the rules that the project exists for: Default mode drops no benchmark,
+// EvalsOnly starts none, and both hold where all rows have one concurrency.
+func TestASweepsModeAloneDecidesItsBenchmarks(t *testing.T) {
 	testutil.Property(t, func(t *rapid.T) {
-		generated := testutil.Projects().Draw(t, "project")
-		entries, project := generated.Entries().Draw(t, "entries"), open(t, generated.Files(testutil.Block))
-		var want jobsplit.Jobs
-		for _, c := range generated {
-			for _, s := range []matrix.Scenario{matrix.FixedSeqLen, matrix.AgenticCoding} {
-				if slices.ContainsFunc(entries, func(e changelog.Entry) bool {
-					names := slices.ContainsFunc(e.ConfigKeys, func(k string) bool { return k == c.Key || strings.Contains(k, "*") })
-					return names && !e.EvalsOnly && !e.AllEvals && (e.Scenarios == nil || e.Scenarios[0] == s)
-				}) {
-					want = append(want, benchmarks(t, project, matrix.Selection{Keys: []string{c.Key}, Scenarios: []matrix.Scenario{s}})...)
+		generated := anyProjects().Draw(t, "project")
+		if rapid.Bool().Draw(t, "a single concurrency") {
+			for _, config := range generated {
+				for _, items := range [][]testutil.Item{config.Fixed, config.Agentic} {
+					for i := range items {
+						items[i].Conc = []int{64}
+					}
 				}
 			}
 		}
-		testutil.Equal(t, "points", points(mustPlan(t, project, entries, sweepplan.Options{}).Jobs.Benchmarks()), points(want))
+		project := open(t, generated.Files(testutil.Block))
+		opts := sweepplan.SweepOptions{Binder: anyBinders().Draw(t, "binder")}
+		all := pointsOf(benchmarksOf(t, project, matrix.Selection{}))
+		for mode, want := range map[jobsplit.Mode][]string{jobsplit.Default: all, jobsplit.EvalsOnly: nil} {
+			sweep, err := project.SweepWith(matrix.Selection{}, mode, opts)
+			testutil.NoError(t, err)
+			testutil.Same(t, "benchmarks under "+mode.String(), pointsOf(sweep.Jobs.Benchmarks()), want)
+		}
 	})
 }
 
-func TestTrimmingKeepsTheLowestPointOfEachRecipe(t *testing.T) {
+func TestEachNamedScenarioIsBenchmarkedExactlyOnce(t *testing.T) {
 	testutil.Property(t, func(t *rapid.T) {
-		generated := testutil.Projects().Draw(t, "project")
-		entries, project := generated.Entries().Draw(t, "entries"), open(t, generated.Files(testutil.Block))
-		full, trimmed := mustPlan(t, project, entries, sweepplan.Options{}), mustPlan(t, project, entries, sweepplan.Options{TrimConc: true})
+		generated := anyProjects().Draw(t, "project")
+		entries := generated.Entries().Draw(t, "entries")
+		project := open(t, generated.Files(testutil.Block))
+		var want jobsplit.Jobs
+		for _, c := range generated {
+			matches := func(pattern string) bool { return pattern == c.Key || strings.Contains(pattern, "*") }
+			for _, scenario := range matrix.Scenarios() {
+				asks := func(e changelog.Entry) bool {
+					covers := e.Scenarios == nil || e.Scenarios[0] == scenario
+					return covers && slices.ContainsFunc(e.ConfigKeys, matches) && !e.EvalsOnly && !e.AllEvals
+				}
+				if slices.ContainsFunc(entries, asks) {
+					sel := matrix.Selection{Keys: []string{c.Key}, Scenarios: []matrix.Scenario{scenario}}
+					want = append(want, benchmarksOf(t, project, sel)...)
+				}
+			}
+		}
+		plan := mustPlan(t, project, entries, sweepplan.Options{Binder: anyBinders().Draw(t, "binder")})
+		testutil.Same(t, "points", pointsOf(plan.Jobs.Benchmarks()), pointsOf(want))
+	})
+}
 
-		want, got := map[string][]int{}, map[string][]int{}
+func TestTrimmingKeepsTheLowestPointOfEachSetup(t *testing.T) {
+	testutil.Property(t, func(t *rapid.T) {
+		generated := anyProjects().Draw(t, "project")
+		entries := generated.Entries().Draw(t, "entries")
+		project := open(t, generated.Files(testutil.Block))
+		binder := anyBinders().Draw(t, "binder")
+		full := mustPlan(t, project, entries, sweepplan.Options{Binder: binder})
+		trimmed := mustPlan(t, project, entries, sweepplan.Options{Binder: binder, TrimConc: true})
+
+		want := map[string][]int{}
 		for _, job := range full.Jobs.Benchmarks() {
-			want[job.Row.Fingerprint()] = []int{slices.Min(slices.Concat(want[job.Row.Fingerprint()], job.Row.Conc))}
+			setup := job.Row.Fingerprint()
+			want[setup] = []int{slices.Min(slices.Concat(want[setup], job.Row.Conc))}
 		}
+		got := map[string][]int{}
 		for _, job := range trimmed.Jobs.Benchmarks() {
-			got[job.Row.Fingerprint()] = append(got[job.Row.Fingerprint()], job.Row.Conc...)
+			setup := job.Row.Fingerprint()
+			got[setup] = append(got[setup], job.Row.Conc...)
 		}
-		testutil.Equal(t, "concurrencies by recipe", got, want)
-		testutil.Equal(t, "evals", trimmed.Jobs.Evals(), full.Jobs.Evals())
+		testutil.Same(t, "concurrencies by setup", got, want)
+		testutil.Same(t, "evals", trimmed.Jobs.Evals().String(), full.Jobs.Evals().String())
 
 		accounted := len(got)
 		for _, e := range trimmed.Entries {
@@ -81,76 +146,81 @@ func TestTrimmingKeepsTheLowestPointOfEachRecipe(t *testing.T) {
 				}
 			}
 		}
-		testutil.Equal(t, "points kept or listed as trimmed", accounted, len(points(full.Jobs.Benchmarks())))
+		testutil.Same(t, "points kept or listed as trimmed", accounted, len(pointsOf(full.Jobs.Benchmarks())))
 	})
 }
 
 func TestBasePlusAppendedPointsIsTheHead(t *testing.T) {
 	testutil.Property(t, func(t *rapid.T) {
-		// One config, as the generated ones differ in image and share their series.
-		generated := testutil.Projects().Draw(t, "project")[:1]
-		base, head := generated.Files(testutil.Block), generated.Grown(t).Files(testutil.Flow)
-		old := slices.Compact(points(benchmarks(t, open(t, base), matrix.Selection{})))
-		now := slices.Compact(points(benchmarks(t, open(t, head), matrix.Selection{})))
+		// It takes one config, as the generated ones differ in image and share their series.
+		generated := anyProjects().Draw(t, "project")[:1]
+		base := generated.Files(testutil.Block)
+		head := generated.Grown(t).Files(testutil.Flow)
+		old := distinctSorted(pointsOf(benchmarksOf(t, open(t, base), matrix.Selection{})))
+		now := distinctSorted(pointsOf(benchmarksOf(t, open(t, head), matrix.Selection{})))
 
-		change := sweepplan.Change{Base: base.FS(), Head: head.Adding(entry("*", "append-only: true")).FS()}
-		plan, err := change.Plan(sweepplan.Options{})
-		diff, diffErr := change.Diff()
-		testutil.NoError(t, diffErr)
-		testutil.Equal(t, "the diff qualifies", diff.AppendOnly, err == nil)
+		change := between(base, head.Adding(entry("*", "append-only: true")))
+		diff, err := change.Diff()
+		testutil.NoError(t, err)
+		plan, err := change.Plan(sweepplan.Options{Binder: anyBinders().Draw(t, "binder")})
+		testutil.Same(t, "the diff qualifies", diff.AppendOnly, err == nil)
 		if len(old) == len(now) {
 			testutil.Contains(t, fmt.Sprint(err), "adds no point")
 			return
 		}
 		testutil.NoError(t, err)
-		testutil.Equal(t, "points", slices.Sorted(slices.Values(append(old, points(plan.Jobs)...))), now)
+		testutil.Same(t, "points", slices.Sorted(slices.Values(append(old, pointsOf(plan.Jobs)...))), now)
 	})
 }
 
 func TestPlanningIsPure(t *testing.T) {
 	testutil.Property(t, func(t *rapid.T) {
-		generated := testutil.Projects().Draw(t, "project")
-		entries, files := generated.Entries().Draw(t, "entries"), generated.Files(testutil.Block)
-		opts := sweepplan.Options{TrimConc: rapid.Bool().Draw(t, "trim")}
-		before, project := testutil.JSON(t, entries), open(t, files)
-		first := testutil.JSON(t, mustPlan(t, project, entries, opts))
-		testutil.Equal(t, "again", testutil.JSON(t, mustPlan(t, project, entries, opts)), first)
-		testutil.Equal(t, "from a fresh project", testutil.JSON(t, mustPlan(t, open(t, files), entries, opts)), first)
-		testutil.Equal(t, "entries", testutil.JSON(t, entries), before)
+		generated := anyProjects().Draw(t, "project")
+		entries := generated.Entries().Draw(t, "entries")
+		project := open(t, generated.Files(testutil.Block))
+		before := testutil.JSON(t, entries)
+		first := testutil.JSON(t, mustPlan(t, project, entries, sweepplan.Options{}))
+		// Neither trimming nor answers may leave a trace in the project.
+		mustPlan(t, project, entries, sweepplan.Options{TrimConc: true, Binder: anyBinders().Draw(t, "binder")})
+		testutil.Same(t, "the plan again", testutil.JSON(t, mustPlan(t, project, entries, sweepplan.Options{})), first)
+		testutil.Same(t, "entries", testutil.JSON(t, entries), before)
 	})
 }
 
 func TestExplanationsAgreeWithThePlan(t *testing.T) {
+	fields := []string{
+		"", "all-evals: true", "evals-only: true", "no-evals: true",
+		"eval-min-prefill-ep: 2", "scenario-type: [agentic-coding]",
+	}
 	testutil.Property(t, func(t *rapid.T) {
-		files := testutil.Projects().Draw(t, "project").Files(testutil.Block)
-		field := rapid.SampledFrom([]string{"", "all-evals: true", "evals-only: true", "no-evals: true", "eval-min-prefill-ep: 2", "scenario-type: [agentic-coding]"}).Draw(t, "field")
-		change := sweepplan.Change{Base: files.FS(), Head: files.Adding(entry("*", field)).FS()}
-		opts := sweepplan.Options{TrimConc: rapid.Bool().Draw(t, "trim")}
+		files := anyProjects().Draw(t, "project").Files(testutil.Block)
+		change := between(files, files.Adding(entry("*", rapid.SampledFrom(fields).Draw(t, "field"))))
+		opts := sweepplan.Options{TrimConc: rapid.Bool().Draw(t, "trim"), Binder: anyBinders().Draw(t, "binder")}
 		plan, err := change.Plan(opts)
 		testutil.NoError(t, err)
 		explanations, err := change.Explain([]string{"*"}, opts)
 		testutil.NoError(t, err)
 
-		var benchmarked, evaluated jobsplit.Jobs
+		var benchmarked, evaluated []string
 		for _, x := range explanations {
 			for _, item := range x.Items {
-				for _, pt := range item.Points {
-					if job := (jobsplit.Job{Row: item.Row.WithConc(pt.Conc)}); pt.Benchmarked {
-						benchmarked = append(benchmarked, job)
+				for _, point := range item.Points {
+					if point.Benchmarked {
+						benchmarked = append(benchmarked, pointName(item.Row, point.Conc))
 					}
-					if job := (jobsplit.Job{Row: item.Row.WithConc(pt.Conc)}); pt.Evaluated {
-						evaluated = append(evaluated, job)
+					if point.Evaluated {
+						evaluated = append(evaluated, pointName(item.Row, point.Conc))
 					}
 				}
 			}
 		}
-		evals := plan.Jobs.Evals()
-		for i, job := range evals {
-			if job.EvalConc > 0 {
-				evals[i].Row.Conc = []int{job.EvalConc}
+		var evals []string
+		for _, job := range plan.Jobs.Evals() {
+			for _, conc := range job.Concurrencies() {
+				evals = append(evals, pointName(job.Row, conc))
 			}
 		}
-		testutil.Equal(t, "benchmarked", slices.Compact(points(benchmarked)), slices.Compact(points(plan.Jobs.Benchmarks())))
-		testutil.Equal(t, "evaluated", slices.Compact(points(evaluated)), slices.Compact(points(evals)))
+		testutil.Same(t, "benchmarked", distinctSorted(benchmarked), distinctSorted(pointsOf(plan.Jobs.Benchmarks())))
+		testutil.Same(t, "evaluated", distinctSorted(evaluated), distinctSorted(evals))
 	})
 }
