@@ -149,7 +149,7 @@ func TestHowTheBaseOfAChangeIsRead(t *testing.T) {
 		change: between(inBench.With(settings, benchSettings), appendPoint(sample)),
 	}, {
 		name:   "or the head's, if its own find no config",
-		change: between(inBench, appendPoint(inBench).With(settings, benchSettings)),
+		change: between(inBench, moved(appendPoint(sample), "configs/", "bench/").With(settings, benchSettings)),
 	}, {
 		name:   "or the head's, if its own refuse a field",
 		change: between(extraField, appendPoint(extraField).With(settings, "extra-fields: [ratio]")),

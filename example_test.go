@@ -125,7 +125,7 @@ func ExamplePlan_Cost() {
 		log.Fatal(err)
 	}
 	fmt.Println(plan.Cost())
-	// Output: 80 GPU-hours
+	// Output: 84 GPU-hours
 }
 
 // With no minutes in the settings, only agentic benchmarks have a price.

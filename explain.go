@@ -64,9 +64,6 @@ type ExplainedPoint struct {
 // NotRequested is the reason of an [ExplainedPoint] whose scenario no entry asks evals of.
 const NotRequested evalselect.Reason = "not-requested"
 
-// LowPrefillEP is [jobsplit.LowPrefillEP].
-const LowPrefillEP = jobsplit.LowPrefillEP
-
 // Explain says what one plain changelog entry that named these keys would run.
 // They may be patterns, as in [matrix.Selection].
 func (p *Project) Explain(keys []string, opts Options) ([]Explanation, error) {

@@ -1,6 +1,8 @@
 package testutil
 
 import (
+	"reflect"
+
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
@@ -11,7 +13,8 @@ import (
 // map is the same as an empty one.
 func Same[V any](t T, what string, got, want V) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+	allFields := cmp.Exporter(func(reflect.Type) bool { return true })
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), allFields); diff != "" {
 		t.Fatalf("%s (-want +got):\n%s", what, diff)
 	}
 }

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+
+	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/internal/testutil"
+)
+
+func TestDecodeAnswer(t *testing.T) {
+	tests := []struct {
+		name    string
+		text    string
+		want    sweepplan.Answer
+		wantErr string
+	}{
+		{name: "an empty object changes nothing", text: `{}`},
+		{
+			name: "the fields with a meaning",
+			text: `{"recipe-fingerprint": "ab", "eval-group": "small", "node-count": 3, "error": "no"}`,
+			want: sweepplan.Answer{Fingerprint: "ab", EvalGroup: "small", NodeCount: 3, Error: "no"},
+		},
+		{
+			name: "other fields are kept, null too",
+			text: `{"eval-group": "", "lane": null}`,
+			want: sweepplan.Answer{Fields: map[string]json.RawMessage{"lane": json.RawMessage("null")}},
+		},
+		{name: "null is no answer", text: `null`, wantErr: "is null"},
+		{name: "a null fingerprint", text: `{"recipe-fingerprint": null}`, wantErr: "recipe-fingerprint"},
+		{name: "an empty fingerprint", text: `{"recipe-fingerprint": ""}`, wantErr: "recipe-fingerprint"},
+		{name: "a null eval group", text: `{"eval-group": null}`, wantErr: "eval-group"},
+		{name: "a number for an eval group", text: `{"eval-group": 1}`, wantErr: "eval-group"},
+		{name: "an error with no text", text: `{"error": ""}`, wantErr: "error"},
+		{name: "an error that is a bool", text: `{"error": true}`, wantErr: "error"},
+		{name: "no nodes", text: `{"node-count": 0}`, wantErr: "node-count"},
+		{name: "half a node", text: `{"node-count": 1.5}`, wantErr: "node-count"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			var object map[string]json.RawMessage
+			testutil.NoError(t, json.Unmarshal([]byte(test.text), &object))
+			got, err := decodeAnswer(object)
+			if test.wantErr != "" {
+				testutil.Contains(t, fmt.Sprint(err), test.wantErr)
+				return
+			}
+			testutil.NoError(t, err)
+			testutil.Same(t, "answer", got, test.want)
+		})
+	}
+}
