@@ -180,7 +180,8 @@ func (p *Project) resolve(entries []changelog.Entry, opts Options) ([]PlannedEnt
 	named := 0
 	for i, e := range entries {
 		resolved[i].Configs = r.configsOf(e)
-		r.errs = append(r.errs, p.validate(e)...)
+		err := e.Validate(p.settings.Schema.SkipScenarios...)
+		r.errs = append(r.errs, diag.From(err)...)
 		r.checkOptions(e, opts)
 		named += len(resolved[i].Configs)
 		if named > limit.Named {
@@ -191,14 +192,6 @@ func (p *Project) resolve(entries []changelog.Entry, opts Options) ([]PlannedEnt
 	}
 	r.checkAppendOnlyIsAlone(entries)
 	return resolved, r.errs
-}
-
-// validate is [changelog.Entry.Validate] that also knows the skipped scenarios.
-func (p *Project) validate(e changelog.Entry) diag.List {
-	e.Scenarios = slices.DeleteFunc(slices.Clone(e.Scenarios), func(s matrix.Scenario) bool {
-		return slices.Contains(p.settings.Schema.SkipScenarios, s)
-	})
-	return diag.From(e.Validate())
 }
 
 // A resolver matches the keys of entries against a project and its base.
