@@ -328,7 +328,7 @@ func TestWhenAPlanOrSweepMissesALauncher(t *testing.T) {
 		warnings diag.List
 		want     []diag.Code
 	}{
-		{"a plan of sized recipes misses both", plan(sized, sweepplan.Options{}, "*"), append(noFingerprint, unbound...)},
+		{"a sized plan misses both", plan(sized, sweepplan.Options{}, "*"), append(noFingerprint, unbound...)},
 		{"a binder gives both", plan(sized, sweepplan.Options{Binder: fingerprints}, "*"), nil},
 		{"unless it gives no fingerprint", plan(sized, sweepplan.Options{Binder: &fakeLauncher{}}, "*"), noFingerprint},
 		{
@@ -392,15 +392,18 @@ func TestAFingerprinterIsAskedAboutThePlansBenchmarks(t *testing.T) {
 }
 
 func TestFingerprintsThatCannotBeUsed(t *testing.T) {
+	replacingFirst := func(by ...string) func([]string) ([]string, error) {
+		return func(answers []string) ([]string, error) { return slices.Replace(answers, 0, 1, by...), nil }
+	}
 	tests := []struct {
 		name      string
 		spoil     func([]string) ([]string, error)
 		wantText  string
 		wantCause error
 	}{
-		{"too few", func(a []string) ([]string, error) { return a[1:], nil }, "21 answers for 22", sweepplan.ErrLauncher},
-		{"a short one", func(a []string) ([]string, error) { return append(a[1:], "ab"), nil }, `"ab"`, sweepplan.ErrLauncher},
-		{"an empty one", func(a []string) ([]string, error) { return append(a[1:], ""), nil }, "empty", sweepplan.ErrLauncher},
+		{"too few", replacingFirst(), "21 answers for 22", sweepplan.ErrLauncher},
+		{"a short one", replacingFirst("ab"), `"ab"`, sweepplan.ErrLauncher},
+		{"an empty one", replacingFirst(""), "empty", sweepplan.ErrLauncher},
 		{"a failure", func([]string) ([]string, error) { return nil, fs.ErrPermission }, "denied", fs.ErrPermission},
 	}
 	project := open(t, testutil.Recipes(t))

@@ -124,7 +124,8 @@ func TestHowTheBaseOfAChangeIsRead(t *testing.T) {
 	const settings = testutil.Settings
 	sample := testutil.Sample(t)
 	appendPoint := func(files testutil.Files) testutil.Files {
-		return files.Replace(testutil.AMD, "[256, 24, 96]", "[256, 24, 96, 12]").Adding(entry(single, "append-only: true"))
+		grown := files.Replace(testutil.AMD, "[256, 24, 96]", "[256, 24, 96, 12]")
+		return grown.Adding(entry(single, "append-only: true"))
 	}
 	retire := func(files testutil.Files) testutil.Files {
 		return withoutBelowFloor(files).Adding(entry(belowFloor, "retired: true"))

@@ -231,7 +231,7 @@ func TestRefusedPlans(t *testing.T) {
 		return withoutBelowFloor(sample).Adding(entry(keys, "retired: true"))
 	}
 	const (
-		newSeries = "      - { tp: 2, spec-decoding: mtp, conc-list: [4] }\n"
+		newSeries = "- { tp: 2, spec-decoding: mtp, conc-list: [4] }\n      "
 		newConfig = "owl: {image: i, model: m, model-prefix: p, precision: f, framework: f, runner: r, " +
 			"multinode: no, seq-len-configs: [{isl: 1, osl: 1, search-space: []}]}\n"
 		fixedScenario = "    fixed-seq-len:\n    - isl: 8192\n      osl: 1024\n      search-space:\n" +
@@ -262,7 +262,7 @@ func TestRefusedPlans(t *testing.T) {
 		{name: "append-only adds nothing", head: appending(single)},
 		{name: "append-only loses a point", head: grown.Replace(amd, "24, ", "")},
 		{name: "append-only changes the image", head: grown.Replace(amd, "v1.4", "v1.5")},
-		{name: "append-only starts a series", head: grown.Replace(amd, "      - { tp: 2,", newSeries+"      - { tp: 2,")},
+		{name: "append-only starts a series", head: grown.Replace(amd, "- { tp: 2,", newSeries+"- { tp: 2,")},
 		{name: "append-only changes another config", head: grown.Replace(amd, "conc-end: 8 ", "conc-end: 16 ")},
 		{name: "append-only deletes another config", head: withoutBelowFloor(grown)},
 		{name: "append-only adds a config", head: grown.With(amd, grown[amd]+newConfig)},
@@ -438,8 +438,8 @@ func TestEvalsOfDifferentEntriesCollide(t *testing.T) {
 func TestWhatStartsASeries(t *testing.T) {
 	sample := testutil.Sample(t)
 	workers := func(more string) string {
-		const rest = "ep: 1, dp-attn: false"
-		return fmt.Sprintf("prefill: { num-worker: 9, tp: 4, %s%s }, decode: { num-worker: 1, tp: 8, %[1]s%[2]s }", rest, more)
+		rest := "ep: 1, dp-attn: false" + more
+		return fmt.Sprintf("prefill: { num-worker: 9, tp: 4, %s }, decode: { num-worker: 1, tp: 8, %[1]s }", rest)
 	}
 	withItem := func(fields string) testutil.Files {
 		const next = "      - conc-start: 6"

@@ -42,10 +42,12 @@ func TestWhatASweepSays(t *testing.T) {
 		wantWarnings: []diag.Code{diag.NoJobs},
 		wantHint:     "explain shows why",
 	}, {
-		name:         "an empty sweep names the filter that left nothing",
-		selection:    matrix.Selection{Keys: []string{onePoint}, SeqLens: []string{"1k1k"}},
-		mode:         jobsplit.Default,
-		wantOmitted:  []sweepplan.Omission{{Config: onePoint, Cause: sweepplan.Filtered, Filter: "seq-lens", Points: 1}},
+		name:      "an empty sweep names the filter that left nothing",
+		selection: matrix.Selection{Keys: []string{onePoint}, SeqLens: []string{"1k1k"}},
+		mode:      jobsplit.Default,
+		wantOmitted: []sweepplan.Omission{
+			{Config: onePoint, Cause: sweepplan.Filtered, Filter: "seq-lens", Points: 1},
+		},
 		wantWarnings: []diag.Code{diag.NoJobs},
 		wantHint:     "filters: seq-lens",
 	}, {
@@ -102,7 +104,7 @@ func TestASkippedScenarioInAPlan(t *testing.T) {
 	}{
 		{name: "a plain entry covers it", want: []sweepplan.Omission{skipped}},
 		{name: "an entry may name it", field: "scenario-type: [video]", want: []sweepplan.Omission{skipped}},
-		{name: "an entry for evals omits its evals", field: "evals-only: true", want: []sweepplan.Omission{skippedEvals}},
+		{name: "an entry may omit only evals", field: "evals-only: true", want: []sweepplan.Omission{skippedEvals}},
 		{name: "an entry for another scenario does not cover it", field: "scenario-type: [fixed-seq-len]"},
 	}
 	base := withVideo(testutil.Sample(t))

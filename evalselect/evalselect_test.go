@@ -55,7 +55,9 @@ func TestSelect(t *testing.T) {
 	}{{
 		name: "the median is the upper middle of what reaches the floor",
 		rows: each(matrix.SingleNode, 15, 16, 32, 64, 128),
-		want: []evalselect.Decision{belowFloor, outrankedBy(4), outrankedBy(4), chosen(median, 64), chosen(highest, 128)},
+		want: []evalselect.Decision{
+			belowFloor, outrankedBy(4), outrankedBy(4), chosen(median, 64), chosen(highest, 128),
+		},
 	}, {
 		name: "repeats do not move the median, and are all chosen",
 		rows: each(matrix.SingleNode, 16, 16, 32, 64, 64),

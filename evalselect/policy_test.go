@@ -96,7 +96,8 @@ func TestTheFallbackIsTheFirstHighest(t *testing.T) {
 	row := func(tp, conc int) matrix.Row { return testutil.Row(matrix.MultiNodeAgentic, tp, conc) }
 	got := evalselect.Select([]matrix.Row{row(1, 2), row(2, 8), row(4, 8)}, evalselect.RecipePolicy())
 	passedOver := evalselect.Decision{Reason: evalselect.BelowFloor, By: 1}
-	testutil.Same(t, "decisions", got, []evalselect.Decision{passedOver, chosenAt(evalselect.Fallback, 8, 8), passedOver})
+	want := []evalselect.Decision{passedOver, chosenAt(evalselect.Fallback, 8, 8), passedOver}
+	testutil.Same(t, "decisions", got, want)
 }
 
 func TestValidate(t *testing.T) {

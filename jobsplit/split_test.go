@@ -128,7 +128,8 @@ func TestSuitesCollisionsAndTrimming(t *testing.T) {
 			golden := testutil.Table(o.Jobs)
 			for _, p := range o.Points {
 				if p.Reason == jobsplit.Collided {
-					golden += fmt.Sprintf("dropped: %s [%d] %s for %s\n", p.Row.Config, p.Conc, p.Suite.Framework, p.By.Config)
+					const format = "dropped: %s [%d] %s for %s\n"
+					golden += fmt.Sprintf(format, p.Row.Config, p.Conc, p.Suite.Framework, p.By.Config)
 				}
 			}
 			testutil.Golden(t, "jobsplit/recipes-"+test.name, golden)
