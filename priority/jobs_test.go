@@ -135,3 +135,23 @@ func TestTheCallersJobsStayUnscored(t *testing.T) {
 		t.Error("AnnotateBuckets changed its argument")
 	}
 }
+
+func TestTheLaunchersNodeCountIsScored(t *testing.T) {
+	job := jobsplit.Job{Row: testutil.Row(matrix.MultiNode, 8, 4), Bucket: jobsplit.Multi, Mode: jobsplit.NoEvals}
+	job.Row.NodeCount = 2
+	job.Row.Binding.NodeCount = 5
+	jobs, err := parse(t, nodePolicy).AnnotateJobs(jobsplit.Jobs{job}, []string{"0"}, priority.Run{})
+	testutil.NoError(t, err)
+	if got := jobs[0].Queue.Priority; got != "0.996" {
+		t.Errorf("got %s, want 0.996", got)
+	}
+}
+
+func TestNoLabelSkipsTheQueueIfThePolicyNamesNone(t *testing.T) {
+	run := priority.Run{Labels: []string{""}, PRNumber: 7}
+	jobs, err := parse(t, nodePolicy).AnnotateJobs(jobsplit.Jobs{benchmark()}, []string{"0"}, run)
+	testutil.NoError(t, err)
+	if got := jobs[0].Queue.SkipPR; got != 0 {
+		t.Errorf("got skip-queue-pr %d, want none", got)
+	}
+}

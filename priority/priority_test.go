@@ -258,6 +258,11 @@ func TestAnnotateRefuses(t *testing.T) {
 		{name: "a node-count that is a fraction", text: withNodes("2.0"), want: badCount},
 		{name: "a node-count that is text", text: withNodes(`"2"`), want: badCount},
 		{name: "a node-count that is null", text: withNodes("null"), want: badCount},
+		{
+			name: "every wrong node-count is reported",
+			text: "[" + withNodes("0") + "," + withNodes("-1") + "]",
+			want: append(badCount, problem{Pos: "input:3:15", Code: diag.InvalidValue}),
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
