@@ -160,16 +160,16 @@ func (p Plan) MarshalJSON() ([]byte, error) {
 	}
 	plan := canonjson.Fields{{Name: planjson.MetadataKey, Value: metadata}}
 	for _, key := range planjson.EvalKeys {
-		plan.Add(key, canonjson.Join(texts[planArray{key: key}]))
+		plan = plan.With(key, canonjson.Join(texts[planArray{key: key}]))
 	}
 	for _, key := range []string{planjson.SingleNodeKey, planjson.MultiNodeKey} {
 		var groups canonjson.Fields
 		for array, jobs := range texts {
 			if array.key == key {
-				groups.Add(array.group, canonjson.Join(jobs))
+				groups = groups.With(array.group, canonjson.Join(jobs))
 			}
 		}
-		plan.Add(key, groups.Append(nil))
+		plan = plan.With(key, groups.Append(nil))
 	}
 	return plan.Append(nil), nil
 }
@@ -228,7 +228,7 @@ func (p Plan) MetadataJSON() ([]byte, error) {
 			return nil, err
 		}
 		if p.spellsNoEvals && !planned.Entry.NoEvals {
-			fields.Set("no-evals", []byte("false"))
+			fields = fields.With("no-evals", []byte("false"))
 		}
 		metadata.Entries = append(metadata.Entries, fields.Append(nil))
 	}

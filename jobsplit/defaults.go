@@ -26,23 +26,27 @@ func spellOutWorkers(row *matrix.Row) {
 
 // spellOutPower adds the power flags that are false. Only the recipe layout has
 // them, and there every multi-node row has a node count.
-func spellOutPower(fields *canonjson.Fields, row *matrix.Row) {
-	addFalse := func(name string) {
-		if fields.Get(name) == nil {
-			fields.Add(name, jsonFalse)
-		}
-	}
+func spellOutPower(fields canonjson.Fields, row *matrix.Row) canonjson.Fields {
 	agentic := row.Kind.Scenario() == matrix.AgenticCoding
 	hasNodeCount := row.Kind.IsMultiNode() && row.NodeCount > 0
 	if hasNodeCount {
-		addFalse("power")
+		fields = orFalse(fields, "power")
 	}
 	if hasNodeCount && !agentic || row.Sized() && agentic {
-		addFalse("require-power")
+		fields = orFalse(fields, "require-power")
 	}
 	if row.Sized() && row.Kind != matrix.SingleNodeAgentic {
-		addFalse("cpu-power")
+		fields = orFalse(fields, "cpu-power")
 	}
+	return fields
+}
+
+// orFalse adds a flag that is false, unless the field is there.
+func orFalse(fields canonjson.Fields, name string) canonjson.Fields {
+	if fields.Get(name) != nil {
+		return fields
+	}
+	return fields.With(name, jsonFalse)
 }
 
 // restoreWorkers gives the multi-node rows that were read from a plan the workers
@@ -145,9 +149,9 @@ func (j *Job) showsPlan() bool {
 
 // setWorkers changes the workers of a job that was read, but not its JSON.
 func (j *Job) setWorkers(w workers) {
-	stored := applyOverrides(j.fields(), j.overrides)
+	stored := applyOverrides(j.fields(nil), j.overrides)
 	j.Row.Prefill = w.prefill
 	j.Row.Decode = w.decode
 	j.Row = j.Row.WithConc(j.Row.Conc...) // Other jobs get the same workers.
-	j.overrides = findOverrides(j.fields(), stored)
+	j.overrides = findOverrides(j.fields(nil), stored)
 }

@@ -40,8 +40,6 @@ type Job struct {
 	// Queue is the job's place in a runner's queue. Package priority sets it.
 	Queue Queue
 
-	GivenFingerprint string
-
 	namesConfig bool // The JSON has config-key; see [Jobs.WithConfigKeys].
 
 	// A job that was read from JSON is written again with the fields that it had.
@@ -66,7 +64,7 @@ type Queue struct {
 func (j Job) RecipeFingerprint() string { return j.recipeFingerprint() }
 
 func (j *Job) recipeFingerprint() string {
-	bound := cmp.Or(j.Row.Binding.Fingerprint, j.GivenFingerprint)
+	bound := j.Row.Binding.Fingerprint
 	switch {
 	case j.wasRead || !j.Planned:
 		return bound

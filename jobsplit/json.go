@@ -1,7 +1,6 @@
 package jobsplit
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -30,6 +29,9 @@ const (
 	spareConfigField = "sweepplan-config-key"
 )
 
+// usualFieldCount fits nearly every job, which keeps its fields off the heap.
+const usualFieldCount = 40
+
 var (
 	jsonTrue  = []byte("true")
 	jsonFalse = []byte("false")
@@ -44,132 +46,99 @@ func (j Job) MarshalJSON() ([]byte, error) {
 	if err := j.Row.Validate(); err != nil {
 		return nil, err
 	}
-	fields := applyOverrides(j.fields(), j.overrides)
+	fields := applyOverrides(j.fields(make(canonjson.Fields, 0, usualFieldCount)), j.overrides)
 	if j.namesConfig {
-		addConfigKey(&fields, j.Row.Config)
+		fields = withConfigKey(fields, j.Row.Config)
 	}
 	return fields.Append(nil), nil
 }
 
-// fields returns the JSON fields that the job's exported fields stand for.
-func (j *Job) fields() canonjson.Fields {
-	const usualCount = 36
-	fields := make(canonjson.Fields, 0, usualCount)
+// fields returns the JSON fields that the job's exported fields stand for. It
+// stores them in buf if they fit.
+func (j *Job) fields(buf canonjson.Fields) canonjson.Fields {
 	row := j.Row
 	spellsOut := j.Planned && !j.wasRead
 	if spellsOut {
 		spellOutWorkers(&row)
 	}
-	for name, value := range row.JSONFields() {
-		fields.Add(name, value)
-	}
+	fields := canonjson.Fields(row.JSONFields(buf))
 	if spellsOut {
-		spellOutPower(&fields, &row)
+		fields = spellOutPower(fields, &row)
 	}
-	addBinding(&fields, &row)
-	j.addEvalFields(&fields)
-	addText(&fields, fingerprintField, j.recipeFingerprint())
-	addText(&fields, priorityField, j.Queue.Priority)
-	addText(&fields, tokenField, j.Queue.Token)
-	addNumber(&fields, skipPRField, j.Queue.SkipPR)
+	fields = withBinding(fields, &row)
+	fields = j.withEvalFields(fields)
+	fields = withText(fields, fingerprintField, j.recipeFingerprint())
+	fields = withText(fields, priorityField, j.Queue.Priority)
+	fields = withText(fields, tokenField, j.Queue.Token)
+	return withNumber(fields, skipPRField, j.Queue.SkipPR)
+}
+
+func (j *Job) withEvalFields(fields canonjson.Fields) canonjson.Fields {
+	fixed := j.Row.Kind.Scenario() == matrix.FixedSeqLen
+	multiNodeFixed := j.Row.Kind == matrix.MultiNode
+	fields = j.withFlag(fields, runEvalField, j.EvalReason.Chosen(), fixed || j.Mode != NoEvals)
+	fields = j.withFlag(fields, evalOnlyField, j.EvalOnly, j.Planned && fixed)
+	if multiNodeFixed {
+		fields = j.withFlag(fields, allConcsField, j.EvalReason == evalselect.All, j.Planned)
+	}
+	fields = withNumber(fields, evalConcField, j.EvalConc)
+	if j.Suite != (evalselect.Suite{}) {
+		fields = fields.With(frameworkField, quote(j.Suite.Framework))
+		fields = fields.With(suiteField, quote(j.Suite.Name))
+	}
 	return fields
 }
 
-func (j *Job) addEvalFields(fields *canonjson.Fields) {
-	// A flag that is false is written only where workflows have always had it.
-	addFlag := func(name string, value, writtenIfFalse bool) {
-		if value {
-			fields.Add(name, jsonTrue)
-		} else if writtenIfFalse && j.Mode.valid() {
-			fields.Add(name, jsonFalse)
-		}
+// withFlag adds a flag that is true. One that is false is added only if spellOut is
+// set, and never to a job that was read, whose overrides say where it had one.
+func (j *Job) withFlag(fields canonjson.Fields, name string, value, spellOut bool) canonjson.Fields {
+	switch {
+	case value:
+		return fields.With(name, jsonTrue)
+	case spellOut && !j.wasRead:
+		return fields.With(name, jsonFalse)
 	}
-	fixed := j.Row.Kind.Scenario() == matrix.FixedSeqLen
-	multiNodeFixed := j.Row.Kind == matrix.MultiNode
-	addFlag(runEvalField, j.EvalReason.Chosen(), fixed || j.Mode != NoEvals)
-	addFlag(evalOnlyField, j.EvalOnly, j.Planned && fixed)
-	addFlag(allConcsField, multiNodeFixed && j.EvalReason == evalselect.All, j.Planned && multiNodeFixed)
-	addNumber(fields, evalConcField, j.EvalConc)
-	if j.Suite != (evalselect.Suite{}) {
-		fields.Set(frameworkField, canonjson.String(j.Suite.Framework).Append(nil))
-		fields.Set(suiteField, canonjson.String(j.Suite.Name).Append(nil))
-	}
+	return fields
 }
 
-// addBinding adds what the launcher said about a valid row.
-func addBinding(fields *canonjson.Fields, row *matrix.Row) {
+// withBinding adds what the launcher said about a valid row.
+func withBinding(fields canonjson.Fields, row *matrix.Row) canonjson.Fields {
 	if row.Binding.NodeCount > 0 {
-		addNumber(fields, "node-count", row.Nodes())
+		fields = withNumber(fields, "node-count", row.Nodes())
 	}
 	for name, raw := range row.Binding.Fields {
 		value, _ := canonjson.Canonical(raw) // Row.Validate has done the same.
-		fields.Add(name, value)
-	}
-}
-
-func addConfigKey(fields *canonjson.Fields, key string) {
-	if fields.Get(configField) == nil {
-		addText(fields, configField, key)
-	} else {
-		// Even an empty key is written, as it shows that config-key is the row's own.
-		fields.Set(spareConfigField, canonjson.String(key).Append(nil))
-	}
-}
-
-// addText adds a field unless its text is empty.
-func addText(fields *canonjson.Fields, name, text string) {
-	if text != "" {
-		fields.Add(name, canonjson.String(text).Append(make([]byte, 0, len(text)+len(`""`))))
-	}
-}
-
-// addNumber adds or replaces a field unless its number is zero.
-func addNumber(fields *canonjson.Fields, name string, n int) {
-	if n != 0 {
-		fields.Set(name, strconv.AppendInt(nil, int64(n), 10))
-	}
-}
-
-// An override records a field that a job was read with in another form than the
-// job would write. An empty text means that the field is absent.
-type override struct {
-	name    string
-	written string // what the job would have written when it was read
-	stored  string // what the JSON held
-}
-
-// findOverrides returns the overrides that turn the written fields into the stored ones.
-func findOverrides(written, stored canonjson.Fields) []override {
-	var overrides []override
-	unmatched := make(map[string][]byte, len(written))
-	for _, f := range written {
-		unmatched[f.Name] = f.Value
-	}
-	for _, f := range stored {
-		if value := unmatched[f.Name]; !bytes.Equal(value, f.Value) {
-			overrides = append(overrides, override{name: f.Name, written: string(value), stored: string(f.Value)})
-		}
-		delete(unmatched, f.Name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(unmatched)) {
-		overrides = append(overrides, override{name: name, written: string(unmatched[name])})
-	}
-	return overrides
-}
-
-// applyOverrides gives each field its stored form, unless the caller has changed
-// it since the job was read.
-func applyOverrides(fields canonjson.Fields, overrides []override) canonjson.Fields {
-	for _, o := range overrides {
-		switch {
-		case string(fields.Get(o.name)) != o.written:
-		case o.stored == "":
-			fields = slices.DeleteFunc(fields, func(f canonjson.Field) bool { return f.Name == o.name })
-		default:
-			fields.Set(o.name, []byte(o.stored))
-		}
+		fields = fields.With(name, value)
 	}
 	return fields
+}
+
+func withConfigKey(fields canonjson.Fields, key string) canonjson.Fields {
+	if fields.Get(configField) == nil {
+		return withText(fields, configField, key)
+	}
+	// Even an empty key is written, as it shows that config-key is the row's own.
+	return fields.With(spareConfigField, quote(key))
+}
+
+// withText adds a field unless its text is empty.
+func withText(fields canonjson.Fields, name, text string) canonjson.Fields {
+	if text == "" {
+		return fields
+	}
+	return fields.With(name, quote(text))
+}
+
+// withNumber adds a field unless its number is zero.
+func withNumber(fields canonjson.Fields, name string, n int) canonjson.Fields {
+	if n == 0 {
+		return fields
+	}
+	return fields.With(name, strconv.AppendInt(nil, int64(n), 10))
+}
+
+func quote(text string) []byte {
+	return canonjson.String(text).Append(make([]byte, 0, len(text)+len(`""`)))
 }
 
 // marshalEach returns the JSON of each job.
@@ -227,7 +196,7 @@ func (b Buckets) MarshalJSON() ([]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", bucket, err)
 		}
-		fields.Add(string(bucket), canonjson.Join(texts))
+		fields = fields.With(string(bucket), canonjson.Join(texts))
 	}
 	return fields.Append(nil), nil
 }

@@ -116,7 +116,7 @@ func readJob(data []byte) (Job, error) {
 	}
 	job.readQueue(stored)
 	stored = job.takeConfigKey(stored)
-	job.overrides = findOverrides(job.fields(), stored)
+	job.overrides = findOverrides(job.fields(make(canonjson.Fields, 0, usualFieldCount)), stored)
 	job.Bucket = routeOf(job.Row.Kind).benchmarks
 	if job.EvalOnly {
 		job.Bucket = job.Bucket.Evals()
@@ -182,7 +182,7 @@ func (j *Job) takeConfigKey(stored canonjson.Fields) canonjson.Fields {
 		if len(j.Row.Extra) == 0 {
 			j.Row.Extra = nil
 		}
-		return slices.DeleteFunc(stored, func(f canonjson.Field) bool { return f.Name == name })
+		return stored.Without(name)
 	}
 	return stored
 }
@@ -210,7 +210,7 @@ func (j *Job) keepConfigKeyAsExtra() {
 	if j.Row.Extra == nil {
 		j.Row.Extra = map[string]json.RawMessage{}
 	}
-	j.Row.Extra[configField] = canonjson.String(j.Row.Config).Append(nil)
+	j.Row.Extra[configField] = quote(j.Row.Config)
 	j.Row.Config = ""
 }
 

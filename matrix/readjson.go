@@ -55,7 +55,7 @@ func (r *Row) read(data []byte) error {
 	}))
 	r.readDuration(fields.Get("duration"))
 	r.readExpName(fields.Get("exp-name"))
-	return r.validate()
+	return r.Validate()
 }
 
 // storedKind returns the kind of the row that has these fields.

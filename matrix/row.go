@@ -121,8 +121,6 @@ type Worker struct {
 
 	// Extra holds the values of [Schema.ExtraFields].
 	Extra map[string]json.RawMessage
-
-	nullSettings bool
 }
 
 // A Binding is what a project's launcher says about a row once it has bound the
@@ -228,5 +226,3 @@ func cloneFields(fields map[string]json.RawMessage) map[string]json.RawMessage {
 
 // offloads reports whether the row offloads its KV cache to DRAM.
 func (r Row) offloads() bool { return r.KVOffloadBackend != Component{} }
-
-func (r Row) Explicit() Row { return r }

@@ -5,38 +5,34 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"iter"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 )
 
-// These sizes fit nearly every row, which spares its slices from growing.
-const (
-	usualFieldCount = 32
-	usualValuesSize = 512
-)
+// usualFieldCount fits nearly every row, which keeps its fields off the heap.
+const usualFieldCount = 32
 
 // MarshalJSON writes the row as canonical JSON, without the fields that a job
 // adds. It fails if [Row.Validate] does.
 func (r Row) MarshalJSON() ([]byte, error) {
-	if err := r.validate(); err != nil {
+	if err := r.Validate(); err != nil {
 		return nil, err
 	}
 	return r.appendFields(make(canonjson.Fields, 0, usualFieldCount)).Append(nil), nil
 }
 
-// JSONFields yields the name and the canonical JSON of each field that
-// [Row.MarshalJSON] writes, in no fixed order. The row must be valid.
-func (r Row) JSONFields() iter.Seq2[string, json.RawMessage] {
-	return func(yield func(string, json.RawMessage) bool) {
-		for _, f := range r.appendFields(make(canonjson.Fields, 0, usualFieldCount)) {
-			if !yield(f.Name, f.Value) {
-				return
-			}
-		}
-	}
+// A JSONField is the name of a row's field, and its value as canonical JSON.
+type JSONField = struct {
+	Name  string
+	Value []byte
 }
+
+// JSONFields returns the fields that [Row.MarshalJSON] writes, sorted by name. It
+// stores them in buf if they fit; buf may be nil. The row must be valid.
+func (r *Row) JSONFields(buf []JSONField) []JSONField { return r.appendFields(buf[:0]) }
 
 // Fingerprint identifies the row's setup: two rows have the same one exactly when
 // their JSON differs at most in conc and exp-name. It will not change between
@@ -49,9 +45,9 @@ func (r Row) Fingerprint() string {
 	r.Conc = nil
 	fields := r.appendFields(make(canonjson.Fields, 0, usualFieldCount))
 	if r.Kind.Scenario() == FixedSeqLen {
-		fields.Add("run-eval", []byte("false"))
+		fields = fields.With("run-eval", []byte("false"))
 	}
-	sum := sha256.Sum256(fields.Append(nil))
+	sum := sha256.Sum256(fields.Append(make([]byte, 0, 1024)))
 	return hex.EncodeToString(sum[:])
 }
 
@@ -80,12 +76,14 @@ func flattenFields(flat map[string]string, prefix string, fields canonjson.Field
 
 func isObject(text []byte) bool { return len(text) > 0 && text[0] == '{' }
 
+// appendFields appends the row's fields to an empty list.
 func (r *Row) appendFields(fields canonjson.Fields) canonjson.Fields {
-	return appendExtra(appendTable(fields, rowFields[r.Kind], r, usualValuesSize), r.Extra)
+	const usualSize = 320
+	return withExtra(appendTable(fields, rowFields[r.Kind], r, usualSize), r.Extra)
 }
 
-// appendTable appends the fields that v has. Their values share one buffer, which
-// starts at the given size.
+// appendTable appends the fields of a sorted table that v has. Their values share
+// one buffer, which starts at the given size.
 func appendTable[T any](fields canonjson.Fields, table []field[T], v *T, size int) canonjson.Fields {
 	buf := make([]byte, 0, size)
 	for i := range table {
@@ -98,13 +96,16 @@ func appendTable[T any](fields canonjson.Fields, table []field[T], v *T, size in
 	return fields
 }
 
-func appendExtra(fields canonjson.Fields, extra map[string]json.RawMessage) canonjson.Fields {
-	for name, raw := range extra {
-		value, err := canonjson.Canonical(raw)
+func withExtra(fields canonjson.Fields, extra map[string]json.RawMessage) canonjson.Fields {
+	if len(extra) == 0 {
+		return fields
+	}
+	for _, name := range slices.Sorted(maps.Keys(extra)) {
+		value, err := canonjson.Canonical(extra[name])
 		if err != nil {
-			value = raw // Validate refuses such a row.
+			value = extra[name] // Validate refuses such a row.
 		}
-		fields = append(fields, canonjson.Field{Name: name, Value: value})
+		fields = fields.With(name, value)
 	}
 	return fields
 }
@@ -133,14 +134,13 @@ func isZero(value any) bool {
 	case *Component:
 		return *v == Component{}
 	case *settingsOf:
-		return v.AdditionalSettings == nil && !v.NullSettings && !v.nullSettings
+		return v.AdditionalSettings == nil && !v.NullSettings
 	}
 	return false
 }
 
 // appendValue appends the JSON of the value of a [field].
 func appendValue(dst []byte, value any) []byte {
-	const workerValuesSize = 64
 	switch v := value.(type) {
 	case string:
 		return appendString(dst, v)
@@ -162,12 +162,21 @@ func appendValue(dst []byte, value any) []byte {
 		}
 		return appendList(dst, v.AdditionalSettings, appendString)
 	case *Component:
-		return appendTable(nil, componentFields, v, 0).Append(dst)
+		return appendObject(dst, componentFields, v, nil)
 	case *Worker:
-		fields := appendTable(make(canonjson.Fields, 0, usualFieldCount), workerFields, v, workerValuesSize)
-		return appendExtra(fields, v.Extra).Append(dst)
+		return appendObject(dst, workerFields, v, v.Extra)
 	}
 	panic(fmt.Sprintf("matrix: a table of fields holds a %T, which cannot be written", value))
+}
+
+// appendObject appends the JSON of an object inside a row.
+func appendObject[T any](dst []byte, table []field[T], v *T, extra map[string]json.RawMessage) []byte {
+	const (
+		usualCount = 12
+		usualSize  = 32
+	)
+	fields := appendTable(make(canonjson.Fields, 0, usualCount), table, v, usualSize)
+	return withExtra(fields, extra).Append(dst)
 }
 
 func appendString(dst []byte, s string) []byte { return canonjson.String(s).Append(dst) }

@@ -5,13 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/sweepplan/sweepplan/internal/limit"
 )
+
+var errTooDeep = fmt.Errorf("nesting passes the limit of %d levels", limit.Nesting)
 
 // Read takes the next value from d. A number that is too large for a float, and
 // nesting past [limit.Nesting], are errors.
@@ -21,7 +25,7 @@ func Read(d *jsontext.Decoder) (Value, error) {
 		return nil, err
 	}
 	if d.StackDepth() > limit.Nesting {
-		return nil, fmt.Errorf("nesting passes the limit of %d levels", limit.Nesting)
+		return nil, errTooDeep
 	}
 	switch token.Kind() {
 	case '{':
@@ -87,31 +91,118 @@ func parseNumber(text string) (Value, error) {
 	return Int(n), nil
 }
 
-// parse reads a text that holds exactly one value. It refuses anything that could
+// Parse reads a text that holds exactly one value. It refuses anything that could
 // not be written back whole, such as a repeated key.
-func parse(text []byte) (Value, error) {
-	d := jsontext.NewDecoder(bytes.NewBuffer(text))
-	value, err := Read(d)
+func Parse(text []byte) (Value, error) { return decodeAll(text, Read) }
+
+// decoders are used again, as making one costs more than reading a row with it.
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
+// decodeAll calls read, which must take the one value that text holds.
+func decodeAll[T any](text []byte, read func(*jsontext.Decoder) (T, error)) (T, error) {
+	d := decoders.Get().(*jsontext.Decoder)
+	defer decoders.Put(d)
+	d.Reset(bytes.NewBuffer(text))
+	var zero T
+	result, err := read(d)
 	if err != nil {
-		return nil, err
+		return zero, err
 	}
-	return value, expectEnd(d)
-}
-
-func expectEnd(d *jsontext.Decoder) error {
 	if _, err := d.ReadToken(); !errors.Is(err, io.EOF) {
-		return errors.New("unexpected text after the JSON value")
+		return zero, errors.New("unexpected text after the JSON value")
 	}
-	return nil
+	return result, nil
 }
 
-// Canonical returns the canonical form of the one value in text. The result may
-// be text itself.
+// Canonical returns the canonical form of the one value in text, and refuses what
+// [Parse] does. It builds no tree, so it needs little memory. The result may share
+// memory with text.
 func Canonical(text []byte) ([]byte, error) {
 	if isPlainScalar(text) {
 		return text, nil
 	}
-	value, err := parse(text)
+	return decodeAll(text, func(d *jsontext.Decoder) ([]byte, error) { return readCanonical(d, text) })
+}
+
+// Split returns the fields of the one object in text. Their values may share
+// memory with it.
+func Split(text []byte) (Fields, error) {
+	return decodeAll(text, func(d *jsontext.Decoder) (Fields, error) {
+		token, err := d.ReadToken()
+		if err != nil {
+			return nil, err
+		}
+		if token.Kind() != '{' {
+			return nil, errors.New("it is not an object")
+		}
+		return readFields(d, text)
+	})
+}
+
+// readCanonical takes the next value from d, which is a decoder of text.
+func readCanonical(d *jsontext.Decoder, text []byte) ([]byte, error) {
+	kind := d.PeekKind()
+	if kind != '{' && kind != '[' {
+		return readScalar(d, text)
+	}
+	if _, err := d.ReadToken(); err != nil {
+		return nil, err
+	}
+	if d.StackDepth() > limit.Nesting {
+		return nil, errTooDeep
+	}
+	if kind == '{' {
+		fields, err := readFields(d, text)
+		return fields.Append(nil), err
+	}
+	array := []byte("[")
+	for d.PeekKind() != ']' {
+		item, err := readCanonical(d, text)
+		if err != nil {
+			return nil, err
+		}
+		if len(array) > 1 {
+			array = append(array, ',')
+		}
+		array = append(array, item...)
+	}
+	_, err := d.ReadToken()
+	return append(array, ']'), err
+}
+
+// readFields reads what follows the opening brace.
+func readFields(d *jsontext.Decoder, text []byte) (Fields, error) {
+	const usualCount = 24 // An object inside another usually has fewer fields.
+	fields := make(Fields, 0, usualCount/d.StackDepth())
+	for d.PeekKind() != '}' {
+		token, err := d.ReadToken()
+		if err != nil {
+			return nil, err
+		}
+		name := token.String()
+		value, err := readCanonical(d, text)
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, Field{Name: name, Value: value})
+	}
+	slices.SortFunc(fields, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
+	_, err := d.ReadToken()
+	return fields, err
+}
+
+func readScalar(d *jsontext.Decoder, text []byte) ([]byte, error) {
+	raw, err := d.ReadValue()
+	if err != nil {
+		return nil, err
+	}
+	// The decoder's own slice is valid only until its next call.
+	end := int(d.InputOffset())
+	scalar := text[end-len(raw) : end : end]
+	if isPlainScalar(scalar) {
+		return scalar, nil
+	}
+	value, err := Parse(scalar)
 	if err != nil {
 		return nil, err
 	}
@@ -132,39 +223,4 @@ func isPlainScalar(text []byte) bool {
 		return !bytes.ContainsFunc(text[1:last], needsEscape)
 	}
 	return text[0] != '0' && len(bytes.TrimLeft(text, "0123456789")) == 0
-}
-
-// Split returns the fields of the one object in text, in the order of the text.
-// Their values may share memory with it.
-func Split(text []byte) (Fields, error) {
-	d := jsontext.NewDecoder(bytes.NewBuffer(text))
-	token, err := d.ReadToken()
-	if err != nil {
-		return nil, err
-	}
-	if token.Kind() != '{' {
-		return nil, errors.New("it is not an object")
-	}
-	fields := make(Fields, 0, bytes.Count(text[:min(len(text), 2048)], []byte(`":`)))
-	for {
-		token, err := d.ReadToken()
-		if err != nil {
-			return nil, err
-		}
-		if token.Kind() == '}' {
-			return fields, expectEnd(d)
-		}
-		name := token.String()
-		raw, err := d.ReadValue()
-		if err != nil {
-			return nil, err
-		}
-		// The decoder's own slice is valid only until its next call.
-		end := int(d.InputOffset())
-		value, err := Canonical(text[end-len(raw) : end : end])
-		if err != nil {
-			return nil, err
-		}
-		fields.Add(name, value)
-	}
 }

@@ -168,7 +168,8 @@ func (s *Scanner) scanBucket(d *jsonread.Decoder, bucket jobsplit.Bucket) error 
 	return s.scanJobs(d, func(data []byte) error { return s.Collector.ReadJob(data, bucket) })
 }
 
-// scanJobs reads an array, and passes each row of a known scenario to collect.
+// scanJobs reads an array, and passes each row to collect. A row that collect
+// refuses is an error, unless it is of an unknown scenario.
 func (s *Scanner) scanJobs(d *jsonread.Decoder, collect func(data []byte) error) error {
 	return d.Array(func() error {
 		pos := d.Pos()
@@ -179,22 +180,22 @@ func (s *Scanner) scanJobs(d *jsonread.Decoder, collect func(data []byte) error)
 		if text.Kind() != '{' {
 			return invalid(pos, "a job must be an object", formHint)
 		}
+		err = collect(text)
+		if err == nil {
+			return nil
+		}
 		var row struct {
 			Scenario string `json:"scenario-type"`
 		}
-		// A scenario-type that is not text is left for the collector to refuse.
 		if json.Unmarshal(text, &row) == nil && isUnknownScenario(row.Scenario) {
 			return s.leaveOut(row.Scenario, pos)
 		}
-		return placed(pos, collect(text))
+		return placed(pos, err)
 	})
 }
 
 // placed gives an error about one job that job's position.
 func placed(pos diag.Pos, err error) error {
-	if err == nil {
-		return nil
-	}
 	if list, ok := errors.AsType[diag.List](err); ok {
 		list = slices.Clone(list)
 		list[0].Pos = pos
