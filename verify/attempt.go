@@ -37,7 +37,7 @@ type Attempt struct {
 // A resultFile is a file that has at least one record.
 type resultFile struct {
 	name    string
-	records []record
+	records []*record // By the folder of their source, so that the tasks of an eval are together.
 }
 
 // ReadAttempt reads a JSON file, a zip file, or a folder to any depth with the
@@ -97,12 +97,13 @@ func (r *attemptReader) readFile(name string, content io.Reader) error {
 		}
 		return r.readRecord(d, &file)
 	})
-	switch {
-	case err != nil || len(file.records) == 0:
+	if err != nil || len(file.records) == 0 {
 		return err
-	case strings.Contains("/"+path.Dir(name), "/"+auditPrefix):
+	}
+	slices.SortStableFunc(file.records, func(a, b *record) int { return strings.Compare(a.folder, b.folder) })
+	if strings.Contains("/"+path.Dir(name), "/"+auditPrefix) {
 		r.attempt.auditFiles = append(r.attempt.auditFiles, file)
-	default:
+	} else {
 		r.attempt.files = append(r.attempt.files, file)
 	}
 	return nil
@@ -138,14 +139,22 @@ func (r *attemptReader) readRecord(d *jsonread.Decoder, file *resultFile) error 
 // uncollected returns the metadata of the evals from whose folders no result comes.
 func (a *Attempt) uncollected() []string {
 	collected := map[string]bool{}
+	for _, name := range a.evalMetadata {
+		collected[artifactName(path.Dir(name))] = false
+	}
+	collect := func(artifact string) {
+		if _, hasMetadata := collected[artifact]; hasMetadata {
+			collected[artifact] = true
+		}
+	}
 	for _, file := range a.files {
 		for _, r := range file.records {
 			if r.kind != Eval {
 				continue
 			}
-			collected[artifactName(path.Dir(file.name))] = true
+			collect(artifactName(path.Dir(file.name)))
 			for folder := range strings.SplitSeq(r.folder, "/") {
-				collected[folder] = true
+				collect(folder)
 			}
 		}
 	}

@@ -21,7 +21,13 @@ func Check(jobs jobsplit.Jobs, attempts ...*Attempt) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{jobs: jobs, points: points, index: newIndex(points), suites: map[string]bool{}}
+	c := &checker{
+		jobs:       jobs,
+		points:     points,
+		index:      newIndex(points),
+		suites:     map[string]bool{},
+		unexpected: newUnexpectedResults(len(points)),
+	}
 	for _, p := range points {
 		c.suites[p.suite] = true
 	}
@@ -43,7 +49,7 @@ type checker struct {
 	points     []*point
 	index      index
 	suites     map[string]bool // Those that some job has.
-	unexpected unexpectedResults
+	unexpected *unexpectedResults
 }
 
 // formGroups joins the points that each result fits, and sets aside those that fit none.

@@ -294,6 +294,7 @@ func TestWhichResultsAreGood(t *testing.T) {
 
 func TestStatuses(t *testing.T) {
 	type attempts = [][]string
+	failedTask := evalResult(`"task":"gpqa","score":"x"`)
 	twins := jobsplit.Jobs{benchmarkJob(), benchmarkJob(withImage("other"))}
 	suite := evalJob(func(j *jobsplit.Job) { j.Suite.Name = "Tools" })
 	onTwoRunners := jobsplit.Jobs{benchmarkJob(), benchmarkJob(withImage("other")), benchmarkJob(withRunner("west"))}
@@ -310,10 +311,10 @@ func TestStatuses(t *testing.T) {
 			want:     verify.Counts{Missing: 1, Unexpected: 1},
 		},
 		{
-			name:     "an eval fails if one of its tasks does",
+			name:     "an eval fails if one of its tasks does, wherever that stands in the file",
 			jobs:     jobsplit.Jobs{evalJob()},
-			attempts: attempts{{evalResult(), evalResult(`"task":"gpqa","score":"x"`)}},
-			want:     verify.Counts{Failed: 1},
+			attempts: attempts{{evalResult(), fixedResult(), evalResult(`"source":"b/r","conc":1`), failedTask}},
+			want:     verify.Counts{Failed: 1, Unexpected: 2},
 		},
 		{
 			name:     "an eval from another folder is a retry",

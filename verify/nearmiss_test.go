@@ -137,15 +137,13 @@ func TestUnexpectedResultsAreListedByValue(t *testing.T) {
 	expect(t, want, got)
 }
 
-func TestPastTheLimitUnexpectedResultsAreCountedAndNearMissesListed(t *testing.T) {
+func TestPastTheLimitUnexpectedResultsAreOnlyCounted(t *testing.T) {
 	var results []string
-	for i := range limit.Unexpected + 1 {
-		results = append(results, evalResult(fmt.Sprintf(`"source":"%d/r.json","conc":%[1]d`, i)))
+	for i := range limit.Unexpected + 2 {
+		results = append(results, evalResult(fmt.Sprintf(`"source":"%d/r.json"`, i)))
 	}
-	files := testutil.Files{"a.json": testutil.Array(results...), "b.json": fixedResult(`"tp":1`)}
-	report := checkFiles(t, jobsplit.Jobs{benchmarkJob()}, files)
+	report := checkResults(t, jobsplit.Jobs{benchmarkJob()}, results)
 	expect(t, limit.Unexpected+2, report.Counts.Unexpected)
 	expect(t, limit.Unexpected+1, len(report.Unexpected))
-	expect(t, 0, report.Unexpected[limit.Unexpected].Near)
 	expect(t, diag.Limit, report.Warnings[0].Code)
 }

@@ -66,7 +66,7 @@ type heading struct {
 type record struct {
 	*heading
 	digest   digest
-	folder   string  // The folder of an eval's source.
+	folder   string  // The folder of an eval's source, which is never empty.
 	measured float64 // The throughput of a benchmark, or the score of an eval.
 	requests int32
 	failure  failure
@@ -136,8 +136,8 @@ func (o object) heading(kind Kind) heading {
 	return h
 }
 
-func (o object) record(h *heading, sum digest) record {
-	r := record{heading: h, digest: sum, failure: o.failure(h.kind)}
+func (o object) record(h *heading, sum digest) *record {
+	r := &record{heading: h, digest: sum, failure: o.failure(h.kind)}
 	if h.kind == Eval {
 		r.measured = o[scoreField].number
 		r.folder = path.Dir(strings.ReplaceAll(o[sourceField].text, `\`, "/"))

@@ -17,7 +17,8 @@ type Report struct {
 	// Gaps are the points that are not done, in the order of the jobs.
 	Gaps []Gap `json:"gaps"`
 
-	// Unexpected holds every near miss, and up to 10,000 other results that fit no point.
+	// Unexpected holds the results that fit no point. It lists at most 10,000 more
+	// than there are points, though Counts has them all.
 	Unexpected []Unexpected `json:"unexpected"`
 
 	// Uncollected names the meta_env.json files of evals that ran, but whose scores

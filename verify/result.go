@@ -39,41 +39,47 @@ func (a *Attempt) results(files []resultFile, suites map[string]bool) iter.Seq[*
 	}
 }
 
-// results yields each benchmark of the file, and then each eval with all its tasks.
+// results yields each benchmark of the file, and each eval with all its tasks.
 func (f resultFile) results(suites map[string]bool) iter.Seq[*result] {
-	type evalRun struct {
-		description
-		folder string
-	}
 	return func(yield func(*result) bool) {
-		var evals []*result
-		byRun := map[evalRun]*result{}
-		for i := range f.records {
-			rec := &f.records[i]
+		var evals []*result // Those of the current folder.
+		byDescription := map[description]*result{}
+		for i, rec := range f.records {
 			if rec.kind != Eval {
-				if !yield(&result{description: rec.description, file: f.name, records: []*record{rec}}) {
+				if !yield(&result{description: rec.description, file: f.name, records: f.records[i : i+1]}) {
 					return
 				}
 				continue
 			}
-			run := evalRun{description: rec.description, folder: rec.folder}
-			if !suites[run.suite] {
-				run.suite = ""
+			d := rec.description
+			if !suites[d.suite] {
+				d.suite = ""
 			}
-			eval := byRun[run]
-			if eval == nil {
-				eval = &result{description: run.description, file: f.name}
-				byRun[run] = eval
-				evals = append(evals, eval)
+			if byDescription[d] == nil {
+				byDescription[d] = &result{description: d, file: f.name}
+				evals = append(evals, byDescription[d])
 			}
-			eval.records = append(eval.records, rec)
+			byDescription[d].records = append(byDescription[d].records, rec)
+
+			if i+1 < len(f.records) && f.records[i+1].folder == rec.folder {
+				continue
+			}
+			for _, eval := range evals {
+				delete(byDescription, eval.description)
+				if !yield(eval) {
+					return
+				}
+			}
+			evals = evals[:0]
 		}
-		slices.Values(evals)(yield)
 	}
 }
 
 // digestOfRecords depends neither on their order nor on repeats.
 func digestOfRecords(records []*record) digest {
+	if len(records) == 1 {
+		return records[0].digest
+	}
 	digests := make([]digest, len(records))
 	for i, r := range records {
 		digests[i] = r.digest

@@ -13,6 +13,7 @@ func (c *checker) staleEvals(a *Attempt) map[*group]string {
 		return nil
 	}
 	evals := c.evalsAsBenchmarks()
+	image := setOf(imageField)
 	otherImage := map[*twins]string{}
 	sameImage := map[*twins]bool{}
 	for r := range a.results(a.files, c.suites) {
@@ -26,7 +27,7 @@ func (c *checker) staleEvals(a *Attempt) map[*group]string {
 			continue
 		}
 		anyImage := r.description
-		anyImage.values.present &^= setOf(imageField)
+		anyImage.values.present &^= image
 		for _, t := range evals.find(anyImage, nil) {
 			otherImage[t] = max(otherImage[t], imageOf(r.values))
 		}
@@ -39,11 +40,11 @@ func (c *checker) staleEvals(a *Attempt) map[*group]string {
 		}
 	}
 	stale := map[*group]string{}
-	for t, image := range otherImage {
+	for t, other := range otherImage {
 		for _, p := range t.points {
 			if !benchmarked[p] {
 				// Of several images, the same one is named whatever the order of the maps.
-				stale[p.group.root()] = max(stale[p.group.root()], image)
+				stale[p.group.root()] = max(stale[p.group.root()], other)
 			}
 		}
 	}

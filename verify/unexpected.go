@@ -13,27 +13,25 @@ import (
 
 // unexpectedResults collects the results of all attempts that fit no point.
 type unexpectedResults struct {
-	seen         map[digest]struct{}
+	maxKept      int
 	kept         []*result
-	described    map[*heading]bool // The headings of those that are kept.
+	seen         map[digest]struct{}
 	hasBenchmark bool
 }
 
-// add counts a result, unless it is a copy. Past the number that a report lists, it
-// keeps only one result of each description, which may yet be a near miss.
+// newUnexpectedResults leaves room for a near miss of each point, and for [limit.Unexpected] more.
+func newUnexpectedResults(points int) *unexpectedResults {
+	return &unexpectedResults{maxKept: points + limit.Unexpected, seen: map[digest]struct{}{}}
+}
+
+// add counts a result, unless it is a copy.
 func (u *unexpectedResults) add(r *result) {
-	if u.seen == nil {
-		u.seen = map[digest]struct{}{}
-		u.described = map[*heading]bool{}
-	}
 	if _, isCopy := u.seen[r.digest]; isCopy {
 		return
 	}
 	u.seen[r.digest] = struct{}{}
 	u.hasBenchmark = u.hasBenchmark || r.kind != Eval
-	h := r.records[0].heading
-	if len(u.kept) < limit.Unexpected || !u.described[h] {
-		u.described[h] = true
+	if len(u.kept) < u.maxKept {
 		u.kept = append(u.kept, r)
 	}
 }
@@ -44,20 +42,19 @@ func (u *unexpectedResults) list(missing []*missingPoint) ([]Unexpected, diag.Li
 	slices.SortStableFunc(u.kept, compareResults)
 	nearest := pairNearMisses(u.kept, missing)
 
-	listed := []Unexpected{}
-	others := 0
-	for _, r := range u.kept {
-		item := Unexpected{Kind: r.kind, File: r.file, Near: -1, Differences: []Difference{}}
-		if p := nearest[r]; p != nil {
-			item.Near = p.gap
-			item.Differences = r.differences(p.point)
-		} else if others == limit.Unexpected {
-			continue
-		} else {
-			others++
+	listed := make([]Unexpected, len(u.kept))
+	for i, r := range u.kept {
+		listed[i] = Unexpected{
+			Kind:        r.kind,
+			File:        r.file,
+			Fields:      r.statedFields(),
+			Near:        -1,
+			Differences: []Difference{},
 		}
-		item.Fields = r.statedFields()
-		listed = append(listed, item)
+		if p := nearest[r]; p != nil {
+			listed[i].Near = p.gap
+			listed[i].Differences = r.differences(p.point)
+		}
 	}
 	if len(listed) == len(u.seen) {
 		return listed, nil
