@@ -68,9 +68,10 @@ func (c *checker) formGroups(a *Attempt) {
 func (c *checker) count(attempt int, a *Attempt) {
 	staleImages := c.staleEvals(a)
 	counted := map[*group][]Result{}
+	seen := digestSet{}
 	for r := range a.results(a.files, c.suites) {
 		fitting := c.index.find(r.description, r.receipts)
-		if len(fitting) == 0 {
+		if len(fitting) == 0 || !seen.add(r) {
 			continue
 		}
 		g := fitting[0].points[0].group.root()

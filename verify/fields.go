@@ -196,14 +196,15 @@ func (v values) split() []string {
 
 // in returns a string that is equal for values that agree in those fields.
 func (v values) in(set fieldSet) string {
-	var kept strings.Builder
-	kept.Grow(len(v.text))
-	i := 0
-	for text := range strings.SplitAfterSeq(v.text, terminator) {
-		if set.has(i) {
-			kept.WriteString(text)
+	kept := make([]byte, 0, 256)
+	index := 0
+	for _, b := range []byte(v.text) {
+		if set.has(index) {
+			kept = append(kept, b)
 		}
-		i++
+		if b == terminator[0] {
+			index++
+		}
 	}
-	return kept.String()
+	return string(kept)
 }

@@ -18,18 +18,13 @@ func (r *result) isGood() bool {
 	return !slices.ContainsFunc(r.records, func(rec *record) bool { return rec.failure != noFailure })
 }
 
-// results yields the results of some of the attempt's files. Of copies, it yields
-// only the first. It needs the suites of the plan, as a task may be one or not.
+// results yields the results of some of the attempt's files, copies too.
+// It needs the suites of the plan, as a task may be one or not.
 func (a *Attempt) results(files []resultFile, suites map[string]bool) iter.Seq[*result] {
 	return func(yield func(*result) bool) {
-		seen := map[digest]struct{}{}
 		for _, file := range files {
 			for r := range file.results(suites) {
 				r.digest = digestOfRecords(r.records)
-				if _, isCopy := seen[r.digest]; isCopy {
-					continue
-				}
-				seen[r.digest] = struct{}{}
 				r.receipts = a.receipts.of(r.records)
 				if !yield(r) {
 					return
@@ -73,6 +68,16 @@ func (f resultFile) results(suites map[string]bool) iter.Seq[*result] {
 			evals = evals[:0]
 		}
 	}
+}
+
+// A digestSet tells a result from its copies.
+type digestSet map[digest]struct{}
+
+// add reports whether the result is new.
+func (s digestSet) add(r *result) bool {
+	size := len(s)
+	s[r.digest] = struct{}{}
+	return len(s) > size
 }
 
 // digestOfRecords depends neither on their order nor on repeats.

@@ -17,7 +17,7 @@ func (c *checker) staleEvals(a *Attempt) map[*group]string {
 	otherImage := map[*twins]string{}
 	sameImage := map[*twins]bool{}
 	for r := range a.results(a.files, c.suites) {
-		if r.kind == Eval {
+		if len(evals[r.scope]) == 0 {
 			continue
 		}
 		for _, t := range evals.find(r.description, nil) {

@@ -15,21 +15,20 @@ import (
 type unexpectedResults struct {
 	maxKept      int
 	kept         []*result
-	seen         map[digest]struct{}
+	seen         digestSet
 	hasBenchmark bool
 }
 
 // newUnexpectedResults leaves room for a near miss of each point, and for [limit.Unexpected] more.
 func newUnexpectedResults(points int) *unexpectedResults {
-	return &unexpectedResults{maxKept: points + limit.Unexpected, seen: map[digest]struct{}{}}
+	return &unexpectedResults{maxKept: points + limit.Unexpected, seen: digestSet{}}
 }
 
 // add counts a result, unless it is a copy.
 func (u *unexpectedResults) add(r *result) {
-	if _, isCopy := u.seen[r.digest]; isCopy {
+	if !u.seen.add(r) {
 		return
 	}
-	u.seen[r.digest] = struct{}{}
 	u.hasBenchmark = u.hasBenchmark || r.kind != Eval
 	if len(u.kept) < u.maxKept {
 		u.kept = append(u.kept, r)

@@ -30,7 +30,7 @@ func (o *options) storedPlanFlags() []flag {
 	const planHelp = "the jobs as they were printed, a folder of shards, or - for stdin (required)"
 	return []flag{
 		valueFlag("--plan", "FILE", &o.storedPlan, nonEmpty, planHelp),
-		listFlag("--skip-scenarios", "NAME", &o.skipScenarios, nonEmpty, "leave out the rows of these unknown scenarios"),
+		listFlag("--skip-scenarios", "NAME", &o.skipScenarios, nonEmpty, "leave out rows of these scenarios"),
 	}
 }
 
