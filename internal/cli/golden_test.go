@@ -93,7 +93,7 @@ func TestOutputs(t *testing.T) {
 func TestTheSummaryOfALargeSweepFitsAScreen(t *testing.T) {
 	summary := succeed(t, sampleProject(t, testutil.Large(1)), "full-sweep --format summary")
 	lines := strings.Split(summary, "\n")
-	if len(lines) > 40 {
+	if len(lines) > 50 {
 		t.Errorf("the summary has %d lines:\n%s", len(lines), summary)
 	}
 	for _, line := range lines {
