@@ -56,8 +56,7 @@ func (inv *invocation) runVerify() ([]byte, error) {
 	}
 	var out []byte
 	if inv.format == "json" {
-		useDisplayPaths(report, w)
-		out, err = marshal(report)
+		out, err = marshalReport(report, w)
 	} else {
 		out, err = printed(inv.printer().Verification, report)
 	}
@@ -172,22 +171,4 @@ func (inv *invocation) refuseResultsInList(w *workspace, planned jobsplit.Jobs) 
 		}
 	}
 	return nil
-}
-
-// useDisplayPaths names the files of a report as the user would.
-func useDisplayPaths(report *verify.Report, w *workspace) {
-	for _, gap := range report.Gaps {
-		for i, name := range gap.Files {
-			gap.Files[i] = w.display(name)
-		}
-	}
-	for i, u := range report.Unexpected {
-		report.Unexpected[i].File = w.display(u.File)
-	}
-	for i, name := range report.Uncollected {
-		report.Uncollected[i] = w.display(name)
-	}
-	for i, d := range report.Warnings {
-		report.Warnings[i].File = w.display(d.File)
-	}
 }

@@ -34,7 +34,7 @@ const (
 
 // MaxValueSize is the most bytes of one token, or of a value that is read whole.
 // It keeps the memory small when a file holds one huge string.
-const MaxValueSize = 16 << 20
+const MaxValueSize = 8 << 20
 
 // A Decoder is a [jsontext.Decoder] that knows its place in a file.
 type Decoder struct {
