@@ -178,13 +178,13 @@ func causesOf(r *verify.Report) []cause {
 // lostTraits returns every trait whose points are all missing or have all failed. A
 // report that was read from JSON has no jobs, and so gives none.
 func lostTraits(r *verify.Report) []cause {
-	gapsOf := map[int]map[verify.Status]int{}
+	type jobStatus struct {
+		job    int
+		status verify.Status
+	}
+	gapsOf := map[jobStatus]int{}
 	for i := range r.Gaps {
-		g := &r.Gaps[i]
-		if gapsOf[g.Job] == nil {
-			gapsOf[g.Job] = map[verify.Status]int{}
-		}
-		gapsOf[g.Job][g.Status]++
+		gapsOf[jobStatus{job: r.Gaps[i].Job, status: r.Gaps[i].Status}]++
 	}
 
 	var candidates []*cause
@@ -193,9 +193,9 @@ func lostTraits(r *verify.Report) []cause {
 		points := len(r.Jobs[i].Concurrencies())
 		var status verify.Status // It stays empty unless the whole job is lost in one way.
 		switch points {
-		case gapsOf[i][verify.Missing]:
+		case gapsOf[jobStatus{job: i, status: verify.Missing}]:
 			status = verify.Missing
-		case gapsOf[i][verify.Failed]:
+		case gapsOf[jobStatus{job: i, status: verify.Failed}]:
 			status = verify.Failed
 		}
 		for _, t := range traitsOf(&r.Jobs[i]) {

@@ -89,9 +89,9 @@ func (r *record) whyFailed() string {
 	case markedFailed:
 		return "the result's " + outcomeStatusField + " is failed"
 	case noThroughput:
-		return "the result's " + throughputField + " is not above 0"
+		return "the result's " + throughputField + " is not a number above 0"
 	case noRequests:
-		return "the result's " + requestsField + " is not above 0"
+		return "the result's " + requestsField + " is not a number above 0"
 	}
 	return "the score of task " + english.Quote(r.task) + " is not a number"
 }
