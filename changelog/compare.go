@@ -96,7 +96,7 @@ func Compare(v Versions) (Delta, error) {
 	if !readable {
 		return delta, errs.Err() // An old entry that seems lost may be the broken one.
 	}
-	delta.Warnings = append(delta.Warnings, repeatedEntries(c.base, added)...)
+	delta.Warnings = append(delta.Warnings, c.repeatedEntries(added)...)
 	for _, removal := range c.removals(v.Name) {
 		if v.AllowRemoved {
 			removal.Severity = diag.Warning
@@ -114,6 +114,9 @@ type comparison struct {
 	file             *yamldoc.File // of the head
 	base, fork, head []*yamldoc.Item
 	matching         // of the fork with the head
+
+	// gained holds the entries that the base added after the fork.
+	gained []*yamldoc.Item
 
 	// doneInBase holds the entries of the head that the base added too, and the
 	// entries of the fork that the base removed.
@@ -162,10 +165,10 @@ func (c *comparison) findWhatTheBaseDid() {
 	for i, item := range c.fork {
 		c.doneInBase[item] = sinceFork.older[i] == none
 	}
-	var gained, added []*yamldoc.Item
+	var added []*yamldoc.Item
 	for j, item := range c.base {
 		if sinceFork.newer[j] == none {
-			gained = append(gained, item)
+			c.gained = append(c.gained, item)
 		}
 	}
 	for j, item := range c.head {
@@ -174,7 +177,7 @@ func (c *comparison) findWhatTheBaseDid() {
 		}
 	}
 	// The links must agree too, because two pull requests may say the same thing.
-	for j, i := range match(gained, added, sameValue).newer {
+	for j, i := range match(c.gained, added, sameValue).newer {
 		c.doneInBase[added[j]] = i != none
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func TestCompare(t *testing.T) {
-	wordless := described("a", "1\n")
+	oneLine := "- {config-keys: [a], description: [d], pr-link: x}\n"
 	const anchor = "- config-keys: &k [a]\n"
 	const asJSON = `[{"config-keys": ["a"], "description": ["about a"], "pr-link": "https://x/pull/a"},
 		{"config-keys": ["n"], "description": ["n"], "pr-link": "n"}]`
@@ -175,10 +175,16 @@ func TestCompare(t *testing.T) {
 			wantWarnings: []problem{{Code: diag.AlreadyInBase, Line: 7, Text: "differs only in its link"}},
 		},
 		{
-			name:         "so is one whose description has no word",
-			versions:     versions(wordless, wordless+replace(wordless, "x", "y")),
-			wantAdded:    []int{5},
-			wantWarnings: []problem{{Code: diag.AlreadyInBase, Line: 5, Text: "differs only in its link"}},
+			name:         "so is one that is written on one line",
+			versions:     versions(oneLine, oneLine+replace(oneLine, "x", "y")),
+			wantAdded:    []int{2},
+			wantWarnings: []problem{{Code: diag.AlreadyInBase, Line: 2, Text: "differs only in its link"}},
+		},
+		{
+			name:         "so is one that the base gained in another layout",
+			versions:     forked("", oneLine, "- config-keys: [a]\n  description: [d]\n  pr-link: y\n"),
+			wantAdded:    []int{1},
+			wantWarnings: []problem{{Code: diag.AlreadyInBase, Line: 1, Text: "differs only in its link"}},
 		},
 		{
 			name:      "the same words for other configs get no note",

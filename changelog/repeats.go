@@ -1,7 +1,7 @@
 package changelog
 
 import (
-	"iter"
+	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
@@ -10,18 +10,21 @@ import (
 // repeatedEntries returns a note for each new entry that differs from an entry of
 // the base only in its link. That happens to a branch which was built on another,
 // once the other has been merged with its link filled in.
-func repeatedEntries(base, added []*yamldoc.Item) diag.List {
+func (c *comparison) repeatedEntries(added []*yamldoc.Item) diag.List {
 	if len(added) == 0 {
 		return nil
 	}
-	// History is long, so only the entries that share a telling word are parsed.
+	twins := map[string]*yamldoc.Item{}
+	for _, old := range c.gained {
+		twins[identity(old, relinked)] = old
+	}
+	// History is long, so of the other entries only those that share a line are parsed.
 	telling := map[string]bool{}
 	for _, item := range added {
-		telling[longestWord(item)] = true
+		telling[longestLine(item)] = true
 	}
-	twins := map[string]*yamldoc.Item{}
-	for _, old := range base {
-		if telling[""] || old.Text == "" || hasAnyWord(old.Text, telling) {
+	for _, old := range c.base {
+		if telling[""] || hasAnyLine(old, telling) {
 			twins[identity(old, relinked)] = old
 		}
 	}
@@ -40,52 +43,30 @@ func repeatedEntries(base, added []*yamldoc.Item) diag.List {
 	return notes
 }
 
-// longestWord returns the longest word of an entry's description that the entry
-// spells without an escape, or "".
-func longestWord(item *yamldoc.Item) string {
-	written := map[string]bool{}
-	for word := range words(item.Text) {
-		written[word] = true
-	}
-	value, _ := item.Peek()
-	description := value.Lookup("description")
-	if !description.IsList() {
-		return ""
-	}
+// longestLine returns the longest line of an entry that does not hold its link,
+// in the form of bareLine. It returns "" if there is none.
+func longestLine(item *yamldoc.Item) string {
+	link := linkOf(item).URL
 	longest := ""
-	for _, line := range description.List() {
-		for word := range words(line.Text()) {
-			if written[word] && len(word) > len(longest) {
-				longest = word
-			}
+	for line := range strings.Lines(item.Text) {
+		if bare := bareLine(line); len(bare) > len(longest) && !strings.Contains(line, link) {
+			longest = bare
 		}
 	}
 	return longest
 }
 
-func hasAnyWord(text string, wanted map[string]bool) bool {
-	for word := range words(text) {
-		if wanted[word] {
+func hasAnyLine(item *yamldoc.Item, wanted map[string]bool) bool {
+	for line := range strings.Lines(item.Text) {
+		if wanted[bareLine(line)] {
 			return true
 		}
 	}
 	return false
 }
 
-// words yields the runs of ASCII letters in text.
-func words(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		start := 0
-		for i := 0; i <= len(text); i++ {
-			if i < len(text) && isLetter(text[i]) {
-				continue
-			}
-			if i > start && !yield(text[start:i]) {
-				return
-			}
-			start = i + 1
-		}
-	}
+// bareLine returns a line without indentation, dash, outer quotes and comment.
+func bareLine(line string) string {
+	line, _, _ = strings.Cut(line, "#")
+	return strings.Trim(line, " -\"'\n")
 }
-
-func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
