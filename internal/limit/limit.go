@@ -35,7 +35,8 @@ const (
 	ResultsSize = 1 << 30
 	// ResultPoints is the most different points that the results of one attempt describe.
 	ResultPoints = 250_000
-	// Unexpected is the most unexpected results that a report lists, besides near misses.
+	// Unexpected is how many more unexpected results a report may list than its
+	// plan has points.
 	Unexpected = 10_000
 	// ZipNesting is the most zip files inside one another.
 	ZipNesting = 3
