@@ -90,24 +90,9 @@ func (p *Project) explain(patterns []string, entries []PlannedEntry, opts Option
 		}
 	}
 	unnamed := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return namedAt[key] != nil })
-	planners := []*planner{
-		p.newPlanner(entries, opts),
-		p.newPlanner([]PlannedEntry{{Configs: unnamed}}, opts),
-	}
-	if err := bindPlanners(opts.Binder, planners...); err != nil {
+	records, err := p.recordItems(opts, entries, []PlannedEntry{{Configs: unnamed}})
+	if err != nil {
 		return nil, err
-	}
-	results := map[string][]jobsplit.PointResult{}
-	for _, pl := range planners {
-		outcomes, err := pl.split()
-		if err != nil {
-			return nil, err
-		}
-		for _, outcome := range outcomes {
-			for _, result := range outcome.Points {
-				results[result.Row.Config] = append(results[result.Row.Config], result)
-			}
-		}
 	}
 
 	explanations := make([]Explanation, len(keys))
@@ -123,7 +108,7 @@ func (p *Project) explain(patterns []string, entries []PlannedEntry, opts Option
 			Entries:     append([]diag.Pos{}, namedAt[key]...),
 			MinEvalConc: p.policy.MinConc,
 			EvalSeqLens: slices.Clone(p.policy.SeqLens),
-			Items:       explainItems(rows, results[key]),
+			Items:       records.explain(rows),
 		}
 		for _, block := range config.Skipped {
 			explanations[i].Skipped = append(explanations[i].Skipped, matrix.Scenario(block.Scenario))
@@ -132,12 +117,19 @@ func (p *Project) explain(patterns []string, entries []PlannedEntry, opts Option
 	return explanations, nil
 }
 
-// An itemID identifies an item within its config. Its place is not enough, as an
-// alias can put one item in several blocks.
+// An itemID identifies an item. Its place is not enough, as an alias can put one
+// item in several blocks or configs.
 type itemID struct {
-	pos   diag.Pos
-	setup string
+	config string
+	pos    diag.Pos
+	setup  string
 }
+
+func itemIDOf(row *matrix.Row) itemID {
+	return itemID{config: row.Config, pos: row.Pos, setup: row.Fingerprint()}
+}
+
+type itemRecords map[itemID]itemRecord
 
 // An itemRecord is what the planner recorded about one item.
 type itemRecord struct {
@@ -146,15 +138,14 @@ type itemRecord struct {
 	binding    matrix.Binding // of the first row that was planned
 }
 
-// explainItems takes all the rows of one config, and the results of those that were planned.
-func explainItems(rows []matrix.Row, results []jobsplit.PointResult) []ExplainedItem {
-	records := recordsByItem(results)
+// explain takes all the rows of one config, whether they were planned or not.
+func (records itemRecords) explain(rows []matrix.Row) []ExplainedItem {
 	items := []ExplainedItem{}
 	var current itemID
 	var listed map[int]bool
 	for i := range rows {
 		row := &rows[i]
-		id := itemID{pos: row.Pos, setup: row.Fingerprint()}
+		id := itemIDOf(row)
 		record := records[id]
 		if id != current {
 			current = id
@@ -177,13 +168,33 @@ func explainItems(rows []matrix.Row, results []jobsplit.PointResult) []Explained
 	return items
 }
 
-func recordsByItem(results []jobsplit.PointResult) map[itemID]itemRecord {
-	records := map[itemID]itemRecord{}
+// recordItems makes several plans that share no config, and sorts their results by item.
+// It asks the binder once for all of them.
+func (p *Project) recordItems(opts Options, plans ...[]PlannedEntry) (itemRecords, error) {
+	var planners []*planner
+	for _, entries := range plans {
+		planners = append(planners, p.newPlanner(entries, opts))
+	}
+	if err := bindPlanners(opts.Binder, planners...); err != nil {
+		return nil, err
+	}
+	records := itemRecords{}
+	for _, pl := range planners {
+		results, err := jobsplit.ExplainBatches(pl.splitBatches(), p.policy, opts.TrimConc)
+		if err != nil {
+			return nil, err
+		}
+		records.add(results)
+	}
+	return records, nil
+}
+
+func (records itemRecords) add(results []jobsplit.PointResult) {
 	ids := map[*matrix.Row]itemID{} // a row has several results, and is hashed once
 	for _, result := range results {
 		id, known := ids[result.Row]
 		if !known {
-			id = itemID{pos: result.Row.Pos, setup: result.Row.Fingerprint()}
+			id = itemIDOf(result.Row)
 			ids[result.Row] = id
 		}
 		record := records[id]
@@ -197,7 +208,6 @@ func recordsByItem(results []jobsplit.PointResult) map[itemID]itemRecord {
 		}
 		records[id] = record
 	}
-	return records
 }
 
 // with adds one result to a point. A point has several results for evals if a suite

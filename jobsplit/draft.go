@@ -61,6 +61,7 @@ func newDraft(batches []Batch, policy evalselect.Policy) (*draft, error) {
 		points:  make([][]PointResult, len(batches)),
 	}
 	for i := range batches {
+		d.points[i] = make([]PointResult, 0, len(batches[i].Rows))
 		d.addBatch(i, policy)
 	}
 	d.dropLowPrefillEP()
@@ -192,25 +193,40 @@ func (d *draft) record(l *line, result PointResult, concs ...int) {
 	}
 }
 
-// outcomes finishes the draft. It makes jobs of the lines, and records their points.
-func (d *draft) outcomes() []Outcome {
-	counts := make([]int, len(d.batches))
+// completeRecord records the points that are left to run, and returns the results
+// of each batch. Nothing may be taken from the draft afterwards.
+func (d *draft) completeRecord() [][]PointResult {
 	for i := range d.lines {
 		l := &d.lines[i]
 		if l.benchmarked {
-			counts[l.batch]++
 			d.record(l, PointResult{Reason: Benchmarked}, l.conc...)
 		}
 		if l.evaluated() {
-			counts[l.batch]++
 			d.record(l, PointResult{Eval: true, Suite: l.eval.suite, Reason: l.eval.reason}, l.evalConcs()...)
 		}
 	}
-	outcomes := make([]Outcome, len(d.batches))
-	for i, points := range d.points {
-		if d.batches[i].Mode == AllEvals {
-			followMerges(points)
+	for i, batch := range d.batches {
+		if batch.Mode == AllEvals {
+			followMerges(d.points[i])
 		}
+	}
+	return d.points
+}
+
+// outcomes completes the record, and makes jobs of the lines.
+func (d *draft) outcomes() []Outcome {
+	// Jobs are large, so they are counted first and never moved.
+	counts := make([]int, len(d.batches))
+	for _, l := range d.lines {
+		if l.benchmarked {
+			counts[l.batch]++
+		}
+		if l.evaluated() {
+			counts[l.batch]++
+		}
+	}
+	outcomes := make([]Outcome, len(d.batches))
+	for i, points := range d.completeRecord() {
 		outcomes[i] = Outcome{Jobs: make(Jobs, 0, counts[i]), Points: points}
 	}
 	for i := range d.lines {

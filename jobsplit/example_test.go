@@ -45,3 +45,18 @@ func ExampleSplitBatches() {
 	// heron: runs=true, highest, taken by ""
 	// wren: runs=false, collided, taken by "heron"
 }
+
+func ExampleExplainBatches() {
+	row := matrix.Row{Kind: matrix.MultiNode, SeqLen: matrix.SeqLen{ISL: 8192, OSL: 1024}, Conc: []int{32, 4}}
+	batches := []jobsplit.Batch{{Rows: []matrix.Row{row}, Mode: jobsplit.NoEvals}}
+	points, err := jobsplit.ExplainBatches(batches, evalselect.DefaultPolicy(), true)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, point := range points {
+		fmt.Println(point.Conc, point.Reason)
+	}
+	// Output:
+	// 32 trimmed
+	// 4 benchmarked
+}

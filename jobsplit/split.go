@@ -8,6 +8,7 @@ package jobsplit
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -77,14 +78,29 @@ type Batch struct {
 // them. With trimConc, the batches that benchmark keep one row of each setup
 // between them, as [Splitter.TrimConc] describes.
 func SplitBatches(batches []Batch, policy evalselect.Policy, trimConc bool) ([]Outcome, error) {
-	d, err := newDraft(batches, policy)
+	d, err := draftBatches(batches, policy, trimConc)
 	if err != nil {
 		return nil, err
 	}
-	if trimConc {
+	return d.outcomes(), nil
+}
+
+// ExplainBatches returns the Points of all the outcomes that [SplitBatches] would
+// return. It makes no jobs, and so needs about half the memory.
+func ExplainBatches(batches []Batch, policy evalselect.Policy, trimConc bool) ([]PointResult, error) {
+	d, err := draftBatches(batches, policy, trimConc)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(d.completeRecord()...), nil
+}
+
+func draftBatches(batches []Batch, policy evalselect.Policy, trimConc bool) (*draft, error) {
+	d, err := newDraft(batches, policy)
+	if err == nil && trimConc {
 		d.trim(benchmarksBySetup)
 	}
-	return d.outcomes(), nil
+	return d, err
 }
 
 func (b Batch) validate() error {
