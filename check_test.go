@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -15,14 +14,6 @@ import (
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
-
-func codes(findings diag.List) string {
-	var words []string
-	for _, d := range findings {
-		words = append(words, fmt.Sprint(d.Severity, ":", d.Code))
-	}
-	return strings.Join(words, " ")
-}
 
 // The tests of the single rules are in internal/lint.
 

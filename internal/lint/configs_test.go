@@ -88,7 +88,7 @@ func TestFieldsOfAConfig(t *testing.T) {
 		},
 		{
 			name:   "none has the precision",
-			change: edit(base, withConfigs(base, "wren-fp6-mi355x-vllm").Adding(entry("wren-fp6-*"))),
+			change: edit(base, withConfigs(base, "wren-fp6-mi355x-vllm").Adding(entry(heron+",wren-fp6-*"))),
 			want:   notes(diag.FirstUse, "fp6", `the precision "fp6"`),
 		},
 		{

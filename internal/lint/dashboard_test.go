@@ -219,6 +219,7 @@ func TestUnlistedInputs(t *testing.T) {
 			want: warns(diag.UnlistedChange, "wren-fp8", "is new"),
 		},
 
+		{name: "moving the project edits no recipe", change: edit(repeatedKey, repeatedKey.In("sub"))},
 		{name: "line ends do not edit a script", change: edit(scripted, crlf(scripted))},
 		{name: "nor a watched file", change: edit(watching, crlf(watching))},
 		{

@@ -197,6 +197,11 @@ func TestNotesOnCost(t *testing.T) {
 			want: notes(diag.UnchangedConfig, `"*-fp*`,
 				`1 config that this change leaves alone, such as "`+wren+`", at a cost of 2 jobs on 2 GPUs`),
 		},
+		{
+			name:   "the unchanged configs add up",
+			change: edit(base, bumped.Adding(entry("*-mi355x-*", "no-evals: true"))),
+			want:   notes(diag.UnchangedConfig, `"*-mi355x`, "at a cost of 5 jobs on 33 GPUs"),
+		},
 		{name: "a pattern matches nothing altered", change: edit(base, bumped.Adding(entry(heron+",wren-fp4-*")))},
 		{
 			name:   "an earlier entry pays for the rest",

@@ -123,6 +123,10 @@ func TestUnusedSetting(t *testing.T) {
 		},
 		{name: "the rule is not from a file", change: byHand, want: warns(diag.UnusedSetting, "", `"gone"`)},
 		{
+			name:   "the file is as large as the limit",
+			change: unchanged(exact.With("runners/launch.sh", strings.Repeat("a", limit.FileSize))),
+		},
+		{
 			name:   "the file is too large to compare",
 			change: unchanged(exact.With("runners/launch.sh", strings.Repeat("a", limit.FileSize+1))),
 			want:   warns(diag.Limit, "runners/launch.sh", "8 MiB"),

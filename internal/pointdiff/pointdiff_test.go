@@ -205,6 +205,12 @@ func TestCheckScope(t *testing.T) {
 			want: "no entry names it",
 		},
 		{
+			name: "only its second scenario changes",
+			base: sample,
+			head: sample.Replace(nvidia, "[1, 8, 2]", "[1, 8]"),
+			want: "no entry names it",
+		},
+		{
 			name:  "another scenario changes",
 			base:  sample,
 			head:  sample.Replace(nvidia, "[1, 8, 2]", "[1, 8]"),
