@@ -2,6 +2,7 @@ package verify_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -297,6 +298,7 @@ func TestStatuses(t *testing.T) {
 	failedTask := evalResult(`"task":"gpqa","score":"x"`)
 	twins := jobsplit.Jobs{benchmarkJob(), benchmarkJob(withImage("other"))}
 	suite := evalJob(func(j *jobsplit.Job) { j.Suite.Name = "Tools" })
+	fingerprinted := jobsplit.Jobs{benchmarkJob(withFingerprint("f")), benchmarkJob(withFingerprint("g"))}
 	onTwoRunners := jobsplit.Jobs{benchmarkJob(), benchmarkJob(withImage("other")), benchmarkJob(withRunner("west"))}
 	tests := []struct {
 		name     string
@@ -378,6 +380,12 @@ func TestStatuses(t *testing.T) {
 				{fixedResult(`"image":"image:1"`)},
 			},
 			want: verify.Counts{Unsure: 3},
+		},
+		{
+			name:     "two groups of two need four results",
+			jobs:     slices.Concat(twins, fingerprinted),
+			attempts: attempts{{fixedResult(`"n":1`), fixedResult(`"n":2`), fixedResult(`"n":3`)}},
+			want:     verify.Counts{Unsure: 4},
 		},
 		{
 			name:     "a result joins points with and without a fingerprint",
@@ -473,6 +481,22 @@ func TestAnEvalBesideABenchmarkOfAnotherImage(t *testing.T) {
 			expect(t, test.want, checkResults(t, jobs, test.attempts...).Points[0].Status)
 		})
 	}
+}
+
+func TestAStaleEvalIsFoundWhateverItsSuiteAndFingerprint(t *testing.T) {
+	job := evalJob(withFingerprint("f"), func(j *jobsplit.Job) { j.Suite.Name = "tools" })
+	results := []string{evalResult(`"task":"tools"`), fixedResult(`"image":"old","recipe_fingerprint":"g"`)}
+	gap := checkResults(t, jobsplit.Jobs{job}, results).Gaps[0]
+	expect(t, verify.Unsure, gap.Status)
+	expect(t, []string{`the eval may be of another image, as its attempt benchmarked only "old"`}, gap.Reasons)
+}
+
+func TestCopiesOfAnEvalAreOneResultOfTheFirstFile(t *testing.T) {
+	files := testutil.Files{"a.json": evalResult(), "b.json": testutil.Array(evalResult(), evalResult())}
+	gap := checkFiles(t, jobsplit.Jobs{evalJob(), evalJob(withImage("other"))}, files).Gaps[0]
+	expect(t, verify.Unsure, gap.Status)
+	expect(t, []string{"a.json"}, gap.Files)
+	testutil.Contains(t, strings.Join(gap.Reasons, "\n"), "2 points differ in nothing", "more than 1 good result")
 }
 
 func TestPointsHoldWhatWasMeasured(t *testing.T) {

@@ -109,6 +109,16 @@ func TestReceipts(t *testing.T) {
 			want: bothUnsure,
 		},
 		{
+			name: "the receipt beside an eval outweighs one that its source names",
+			jobs: evals,
+			files: testutil.Files{
+				"a/sweepplan-job.json": ofEval,
+				"a/r.json":             evalResult(`"source":"b/r.json"`),
+				"b/sweepplan-job.json": testutil.JSON(t, evals[1]),
+			},
+			want: firstDone,
+		},
+		{
 			name:  "a receipt at the top does not cover evals with no source",
 			jobs:  evals,
 			files: testutil.Files{"sweepplan-job.json": ofEval, "a/agg.json": evalResult()},
@@ -154,6 +164,14 @@ func TestAReceiptHoldsOnlyInItsAttempt(t *testing.T) {
 	first := testutil.Files{"a/sweepplan-job.json": testutil.JSON(t, jobs[0])}
 	second := testutil.Files{"a/agg.json": evalResult(`"source":"a/r.json"`)}
 	expect(t, verify.Counts{Unsure: 2}, checkFiles(t, jobs, first, second).Counts)
+}
+
+func TestANearMissIsPairedWithTheJobOfItsReceipt(t *testing.T) {
+	jobs := jobsplit.Jobs{evalJob(), evalJob(withModel("Other"))}
+	files := testutil.Files{"sweepplan-job.json": testutil.JSON(t, jobs[1]), "r.json": evalResult(`"ep":2`)}
+	got := checkFiles(t, jobs, files).Unexpected[0]
+	expect(t, 1, got.Near)
+	expect(t, true, got.Mislabelled())
 }
 
 func TestANearMissShowsHowItsReceiptDiffers(t *testing.T) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"runtime/debug"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/matrix"
@@ -76,6 +77,7 @@ func (inv *invocation) openForFilteredJobs() (*workspace, error) {
 
 // readStoredPlan reads the plan that --plan names, and tells its warnings.
 func (inv *invocation) readStoredPlan(w *workspace) (verify.Stored, error) {
+	inv.keepHeapSmall()
 	var options verify.ReadOptions
 	for _, name := range inv.skipScenarios {
 		options.SkipScenarios = append(options.SkipScenarios, matrix.Scenario(name))
@@ -89,4 +91,14 @@ func (inv *invocation) readStoredPlan(w *workspace) (verify.Stored, error) {
 	}
 	inv.tell(stored.Warnings)
 	return stored, err
+}
+
+// keepHeapSmall makes the collector run early, unless the user has tuned it. Stored
+// jobs and results can be large and live to the end, so letting the heap double, as
+// Go does by default, would double the command's memory.
+func (inv *invocation) keepHeapSmall() {
+	const percent = 25
+	if setting, _ := inv.LookupEnv("GOGC"); setting == "" {
+		debug.SetGCPercent(percent)
+	}
 }
