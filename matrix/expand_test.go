@@ -279,26 +279,49 @@ func TestWrongSelections(t *testing.T) {
 }
 
 func TestLimitsOfAnExpansion(t *testing.T) {
-	sample := testutil.Sample(t)
-	const item = "      - { tp: 1, conc-start: 64, conc-end: 64 }\n"
-	repeating := func(text string, times int) testutil.Files {
-		return sample.Replace(amd, item, "      - &i "+text+"\n"+strings.Repeat("      - *i\n", times-1))
+	const key = "heron-fp4-gb200-dynamo-trt"
+	const otherPoints = 13 // of that config, besides the item that is edited here
+	withPoints := func(n int) testutil.Files {
+		list := "[1" + strings.Repeat(", 1", n-otherPoints-1) + "]"
+		return testutil.Sample(t).Replace(nvidia, "[2, 4]", list)
 	}
-	hundredPoints := "{ tp: 1, conc-list: [1" + strings.Repeat(", 1", 99) + "] }"
-	full := repeating(hundredPoints, limit.Points/100)
+	const tooLarge = "limit of 100,000 points or 128 MiB"
 	tests := []struct {
 		name  string
 		files testutil.Files
 		sel   matrix.Selection
+		want  string // part of the error, or <nil>
 	}{
-		{name: "one point too many", files: full, sel: matrix.Selection{Keys: []string{"wren-*"}, Concs: []int{1}}},
-		{name: "each runner counts", files: repeating(hundredPoints, 400), sel: matrix.Selection{NodeFilter: "mi355x"}},
-		{name: "too much text", files: repeating(hundredPoints, 2).Replace(amd, "Wren-8B", strings.Repeat("x", 1<<20))},
+		{
+			name:  "the limit may be reached",
+			files: withPoints(limit.Points),
+			sel:   matrix.Selection{Keys: []string{key}},
+			want:  "<nil>",
+		},
+		{
+			name:  "one point more is too many",
+			files: withPoints(limit.Points + 1),
+			sel:   matrix.Selection{Keys: []string{key}},
+			want:  tooLarge,
+		},
+		{
+			name:  "each runner counts",
+			files: withPoints(limit.Points/2 + 1),
+			sel:   matrix.Selection{Keys: []string{key}, NodeFilter: "west"},
+			want:  tooLarge,
+		},
+		{
+			name: "the text of the rows is limited too",
+			files: testutil.Sample(t).
+				Replace(amd, "[256, 24, 96]", "[1"+strings.Repeat(", 1", 200)+"]").
+				Replace(amd, "Heron-70B", strings.Repeat("x", 1<<20)),
+			want: tooLarge,
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			_, err := mustLoad(t, matrix.Schema{}, test.files).Expand(test.sel)
-			testutil.Contains(t, testutil.Diagnostics(t, err).Error(), "limit of 100,000 points")
+			testutil.Contains(t, fmt.Sprint(err), test.want)
 		})
 	}
 }
