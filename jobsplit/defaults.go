@@ -56,28 +56,29 @@ func orFalse(fields canonjson.Fields, name string) canonjson.Fields {
 // recipe-fingerprint of a benchmark does, for every job of the same setup. Without
 // one, the default is taken to have been left out.
 func restoreWorkers(jobs Jobs, planned bool) {
-	proven := map[string]workers{}
-	for i := range jobs {
-		row := &jobs[i].Row
-		if !row.Kind.IsMultiNode() || row.Binding.Fingerprint == "" || row.SRTRecipe != "" {
-			continue
-		}
-		key := storedSetup(*row)
-		if _, ok := proven[key]; ok {
-			continue
-		}
-		if original, ok := fingerprintedWorkers(*row); ok {
-			proven[key] = original
-		}
-	}
+	proven := map[string]workers{} // by storedSetup
+	var unproven []*Job
 	for i := range jobs {
 		job := &jobs[i]
 		if !job.Row.Kind.IsMultiNode() {
 			continue
 		}
-		if original, ok := proven[storedSetup(job.Row)]; ok {
-			job.setWorkers(original)
-		} else if planned || job.showsPlan() {
+		original, ok := fingerprintedWorkers(job.Row)
+		if !ok {
+			unproven = append(unproven, job)
+			continue
+		}
+		proven[storedSetup(job.Row)] = original
+		job.setWorkers(original)
+	}
+	for _, job := range unproven {
+		if len(proven) > 0 {
+			if original, ok := proven[storedSetup(job.Row)]; ok {
+				job.setWorkers(original)
+				continue
+			}
+		}
+		if planned || job.showsPlan() {
 			job.setWorkers(originalWorkers(job.Row)[0])
 		}
 	}
@@ -95,6 +96,9 @@ func storedSetup(row matrix.Row) string {
 // fingerprintedWorkers returns the workers with which the row has the fingerprint
 // that was stored with it, and reports whether there are any.
 func fingerprintedWorkers(row matrix.Row) (workers, bool) {
+	if row.Binding.Fingerprint == "" {
+		return workers{}, false
+	}
 	for _, candidate := range originalWorkers(row) {
 		row.Prefill = candidate.prefill
 		row.Decode = candidate.decode
@@ -123,7 +127,7 @@ func originalsOf(stored matrix.Worker) []matrix.Worker {
 	case stored.AdditionalSettings == nil:
 		null := stored
 		null.NullSettings = true
-		all = []matrix.Worker{stored, null}
+		all = []matrix.Worker{null, stored}
 	case len(stored.AdditionalSettings) == 0:
 		absent := stored
 		absent.AdditionalSettings = nil

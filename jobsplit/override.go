@@ -17,17 +17,31 @@ type override struct {
 // findOverrides returns the overrides that turn the written fields into the stored ones.
 func findOverrides(written, stored canonjson.Fields) []override {
 	var overrides []override
-	for _, f := range stored {
-		if value := written.Get(f.Name); !bytes.Equal(value, f.Value) {
-			overrides = append(overrides, override{name: f.Name, written: string(value), stored: string(f.Value)})
+	// Both lists are sorted, so they are walked side by side.
+	for len(written) > 0 || len(stored) > 0 {
+		var name string
+		if len(stored) == 0 || len(written) > 0 && written[0].Name < stored[0].Name {
+			name = written[0].Name
+		} else {
+			name = stored[0].Name
 		}
-	}
-	for _, f := range written {
-		if stored.Get(f.Name) == nil {
-			overrides = append(overrides, override{name: f.Name, written: string(f.Value)})
+		writtenValue := takeFirst(&written, name)
+		storedValue := takeFirst(&stored, name)
+		if !bytes.Equal(writtenValue, storedValue) {
+			overrides = append(overrides, override{name: name, written: string(writtenValue), stored: string(storedValue)})
 		}
 	}
 	return overrides
+}
+
+// takeFirst removes the first field and returns its value, if it has that name.
+func takeFirst(fields *canonjson.Fields, name string) []byte {
+	if len(*fields) == 0 || (*fields)[0].Name != name {
+		return nil
+	}
+	value := (*fields)[0].Value
+	*fields = (*fields)[1:]
+	return value
 }
 
 // applyOverrides gives each field its stored form, unless the caller has changed

@@ -138,7 +138,7 @@ func (j *Job) readEvalFields(stored canonjson.Fields) error {
 		return err
 	case j.EvalConc < 0:
 		return fmt.Errorf("%q cannot be %d", evalConcField, j.EvalConc)
-	case allConcs:
+	case runEval && allConcs:
 		j.EvalReason = evalselect.All
 	case runEval:
 		j.EvalReason = evalselect.Unstated
@@ -191,7 +191,7 @@ func (j *Job) takeConfigKey(stored canonjson.Fields) canonjson.Fields {
 // of their project. A recipe-fingerprint shows that, as it covers extra fields.
 func configKeyIsExtra(jobs Jobs) bool {
 	for _, job := range jobs {
-		if job.Row.Config == "" || job.Row.Binding.Fingerprint == "" || job.Row.SRTRecipe != "" {
+		if job.Row.Config == "" || job.Row.Binding.Fingerprint == "" {
 			continue
 		}
 		job.Row = job.Row.WithConc(job.Row.Conc...)

@@ -283,7 +283,7 @@ func (s *Scanner) Skipped(skip []matrix.Scenario) (warnings diag.List, err error
 			continue
 		}
 		message := fmt.Sprintf("the scenario-type %s of %s is unknown", name, rows)
-		hint := "name it among the scenarios to skip, and its rows are left out"
+		hint := "name it among the scenarios to skip"
 		errs = append(errs, diag.NewError(u.first, diag.InvalidValue, message, hint).WithCause(matrix.ErrUnknownScenario))
 	}
 	return warnings, errs.Err()

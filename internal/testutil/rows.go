@@ -49,37 +49,48 @@ func Rows() *rapid.Generator[[]matrix.Row] {
 		only := concs().Draw(t, "only")
 		rows := make([]matrix.Row, rapid.IntRange(1, 24).Draw(t, "rows"))
 		for i := range rows {
-			if shape == "all selected" {
+			switch shape {
+			case "all selected":
 				rows[i] = Row(matrix.SingleNode, i+1, pick(t, "conc", 64, 128))
 				rows[i].Model = fmt.Sprint("model", rows[i].Conc)
-				continue
+			case "one concurrency":
+				rows[i] = drawRow(t, rapid.Just(only), 1)
+			default:
+				rows[i] = drawRow(t, concs(), 4)
 			}
-			kind := pick(t, "kind", matrix.SingleNode, matrix.SingleNode, matrix.MultiNode, matrix.SingleNodeAgentic, matrix.MultiNodeAgentic)
-			row := Row(kind, pick(t, "tp", 2, 4), only)
-			if shape == "any" && kind == matrix.MultiNode {
-				row.Conc = rapid.SliceOfN(concs(), 1, 4).Draw(t, "concs")
-			} else if shape == "any" {
-				row.Conc = []int{concs().Draw(t, "conc")}
-			}
-			if kind.Scenario() == matrix.FixedSeqLen {
-				row.SeqLen.ISL = pick(t, "isl", 8192, 8192, 8192, 1024)
-			}
-			row.Precision = pick(t, "precision", "fp8", "fp8", "fp8", "fp4")
-			row.SpecDecoding = pick(t, "spec", "none", "none", "none", "mtp")
-			row.DPAttn = !kind.IsMultiNode() && pick(t, "dp-attn", false, false, false, true)
-			row.ModelPrefix = pick(t, "prefix", "heron", "heron", "kimik3")
-			if kind.Scenario() == matrix.AgenticCoding {
-				row.KVOffloadBackend.Name = pick(t, "backend", "", "", "native")
-			}
-			rows[i] = row
 		}
 		return rows
 	})
 }
 
+// drawRow draws a row of any kind. A multi-node fixed one has up to maxConcs
+// concurrencies. A value that is listed twice is drawn twice as often.
+func drawRow(t *rapid.T, concs *rapid.Generator[int], maxConcs int) matrix.Row {
+	kind := pick(t, "kind",
+		matrix.SingleNode, matrix.SingleNode, matrix.MultiNode, matrix.SingleNodeAgentic, matrix.MultiNodeAgentic)
+	if kind != matrix.MultiNode {
+		maxConcs = 1
+	}
+	row := Row(kind, pick(t, "tp", 2, 4), rapid.SliceOfN(concs, 1, maxConcs).Draw(t, "concs")...)
+	row.Precision = pick(t, "precision", "fp8", "fp8", "fp8", "fp4")
+	row.SpecDecoding = pick(t, "spec", "none", "none", "none", "mtp")
+	row.DPAttn = !kind.IsMultiNode() && pick(t, "dp-attn", false, false, false, true)
+	row.ModelPrefix = pick(t, "prefix", "heron", "heron", "kimik3")
+	if kind.Scenario() == matrix.FixedSeqLen {
+		row.SeqLen.ISL = pick(t, "isl", 8192, 8192, 8192, 1024)
+	} else {
+		row.KVOffloadBackend.Name = pick(t, "backend", "", "", "native")
+	}
+	return row
+}
+
 // Policies generates eval policies.
 func Policies() *rapid.Generator[evalselect.Policy] {
-	return rapid.SampledFrom([]evalselect.Policy{evalselect.DefaultPolicy(), {}, {MinConc: 64, SeqLens: []string{"1k1k", "8k1k"}}})
+	return rapid.SampledFrom([]evalselect.Policy{
+		evalselect.DefaultPolicy(),
+		{},
+		{MinConc: 64, SeqLens: []string{"1k1k", "8k1k"}},
+	})
 }
 
 // AnyPolicies is [Policies] and that of the recipe layout.
@@ -100,7 +111,10 @@ func Table(jobs jobsplit.Jobs) string {
 			line += fmt.Sprint(" at ", j.EvalConc)
 		}
 		if j.Suite.Framework != "" {
-			line += " by " + j.Suite.Framework + map[bool]string{true: ", alone"}[j.EvalOnly]
+			line += " by " + j.Suite.Framework
+		}
+		if j.Suite.Framework != "" && j.EvalOnly {
+			line += ", alone"
 		}
 		b.WriteString(strings.TrimSpace(line) + "\n")
 	}

@@ -1,0 +1,213 @@
+package matrix_test
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/sweepplan/sweepplan/internal/testutil"
+	"github.com/sweepplan/sweepplan/matrix"
+)
+
+// The JSON of editedRow(matrix.SingleNode, nil), without its closing brace.
+const openSingleNodeRow = `{"conc":8,"dcp-size":1,"disagg":false,"dp-attn":false,"ep":1,"exp-name":"heron_8k1k",` +
+	`"framework":"vllm","image":"image:1","isl":8192,"max-model-len":9472,"model":"Heron","model-prefix":"heron",` +
+	`"osl":1024,"pcp-size":1,"pp":1,"precision":"fp8","runner":"cluster:east","spec-decoding":"none","tp":2`
+
+func TestARowIsWrittenAsCanonicalJSONAndHashedWithoutItsConcurrency(t *testing.T) {
+	row := editedRow(matrix.SingleNode, func(r *matrix.Row) {
+		r.Binding = matrix.Binding{Fingerprint: "f", EvalGroup: "g", NodeCount: 2, Fields: rawFields{"a": []byte("1")}}
+	})
+	if diff := cmp.Diff(openSingleNodeRow+"}", testutil.JSON(t, row)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	hashed := strings.NewReplacer(
+		`"conc":8,`, "",
+		`"exp-name":"heron_8k1k",`, "",
+		`"runner"`, `"run-eval":false,"runner"`,
+	).Replace(openSingleNodeRow + "}")
+	if want := fmt.Sprintf("%x", sha256.Sum256([]byte(hashed))); row.Fingerprint() != want {
+		t.Errorf("the fingerprint is %s, want %s", row.Fingerprint(), want)
+	}
+}
+
+func TestFieldsOfARow(t *testing.T) {
+	type row = matrix.Row
+	tests := []struct {
+		name string
+		kind matrix.Kind
+		edit func(*row)
+		want map[string]string // An empty text means that the field is absent.
+	}{
+		{
+			name: "an agentic row has its share of memory even if that is none",
+			kind: matrix.SingleNodeAgentic,
+			want: map[string]string{
+				"total-cpu-dram-gb": "0", "duration": "3600", "kv-offloading": `"none"`, "scenario-type": `"agentic-coding"`,
+				"disagg": "", "isl": "", "conc": "", "exp-name": "", "gpus-per-worker": "", "cpu-power": "",
+			},
+		},
+		{
+			name: "a sized row has no share of memory",
+			kind: matrix.MultiNodeAgentic,
+			edit: func(r *row) {
+				r.Prefill.GPUsPerWorker = 4
+				r.CPUPower = true
+				r.KVOffloadBackend.Name = "native"
+			},
+			want: map[string]string{
+				"total-cpu-dram-gb": "", "prefill.gpus-per-worker": "4", "cpu-power": "true", "disagg": "false",
+				"kv-offloading": `"dram"`, "kv-offload-backend.name": `"native"`, "kv-offload-backend.version": "",
+			},
+		},
+		{
+			name: "null settings stay null, and empty ones stay empty",
+			kind: matrix.MultiNode,
+			edit: func(r *row) {
+				r.Prefill.NullSettings = true
+				r.Decode.AdditionalSettings = []string{}
+			},
+			want: map[string]string{"prefill.additional-settings": "null", "decode.additional-settings": "[]", "tp": ""},
+		},
+		{
+			name: "extra fields are made canonical",
+			kind: matrix.MultiNode,
+			edit: func(r *row) {
+				r.Extra = rawFields{"note": []byte(`{"b": {}, "a": [1.50, "é"]}`)}
+				r.Decode.Extra = rawFields{"rack": []byte(" 3")}
+			},
+			want: map[string]string{
+				"note.a": `[1.5,"\u00e9"]`, "note.b": "{}", "decode.rack": "3", "decode.additional-settings": "",
+			},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			fields := editedRow(test.kind, test.edit).Fields()
+			got := map[string]string{}
+			for name := range test.want {
+				got[name] = fields[name]
+			}
+			if diff := cmp.Diff(test.want, got); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestEveryFieldOfARowReadsBack(t *testing.T) {
+	sizes := matrix.Parallelism{TP: 2, PP: 3, DCPSize: 4, PCPSize: 5, EP: 6, DPAttn: true, GPUsPerWorker: 7}
+	common := matrix.Row{
+		Image: "i", Model: "é", ModelPrefix: "p", Precision: "fp8", Framework: "f", Runner: "r", SpecDecoding: "mtp",
+		Router: matrix.Component{Name: "n", Version: "1"}, KVP2PTransfer: "nixl", SRTRecipe: "a.yaml",
+		RequirePower: true, CPUPower: true, Extra: rawFields{"note": []byte(`[1.0]`)}, Conc: []int{8},
+	}
+	for kind := matrix.SingleNode; kind <= matrix.MultiNodeAgentic; kind++ {
+		t.Run(kind.String(), func(t *testing.T) {
+			want := common
+			want.Kind = kind
+			want.Disagg = kind != matrix.SingleNodeAgentic
+			if kind.IsMultiNode() {
+				want.Conc = []int{8, 16}
+				want.Prefill = matrix.Worker{NumWorker: 1, Parallelism: sizes, DWDPSize: 2, NullSettings: true}
+				want.Decode = matrix.Worker{Parallelism: sizes, Hardware: "h", AdditionalSettings: []string{"A", "B"}}
+				want.Decode.Extra = rawFields{"rack": []byte("3")}
+				want.EvalSRTRecipe = "b.yaml"
+				want.NodeCount = 9
+				want.Power = true
+			} else {
+				want.Parallelism = sizes
+			}
+			if kind.Scenario() == matrix.FixedSeqLen {
+				want.SeqLen = matrix.SeqLen{ISL: 10, OSL: 11, Name: "short"}
+			} else {
+				want.KVOffloadBackend = matrix.Component{Name: "native"}
+				want.CPUDRAMGB = 12
+				want.DurationSeconds = 13
+				want.NameConc = 14
+			}
+			var got matrix.Row
+			testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, want)), &got))
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestWhichStoredFieldsAreExtra(t *testing.T) {
+	tests := []struct {
+		name, more string
+		want       rawFields
+	}{
+		{name: "an unknown field is", more: `"future":{"a": 1.0}`, want: rawFields{"future": []byte(`{"a":1.0}`)}},
+		{name: "the fields of a job are not", more: `"run-eval":true,"priority":"1.0","recipe-fingerprint":"f"`},
+		{name: "the field of another kind of row is not", more: `"duration":5`},
+		{name: "a null is absent", more: `"router":null,"prefill":null,"scenario-type":null`},
+		{name: "the labels of an eval are not", more: `"run-eval":true,"eval-framework":"a","eval-suite":""`},
+		{
+			name: "half a label is",
+			more: `"run-eval":true,"eval-suite":"mine"`,
+			want: rawFields{"eval-suite": []byte(`"mine"`)},
+		},
+		{
+			name: "labels on a row that is no job are",
+			more: `"eval-framework":"a","eval-suite":"b"`,
+			want: rawFields{"eval-framework": []byte(`"a"`), "eval-suite": []byte(`"b"`)},
+		},
+		{
+			name: "a later layout's name is, if its value does not suit that layout",
+			more: `"require-power":"high","gpus-per-worker":-1,"srt-recipe":3,"cpu-power":false`,
+			want: rawFields{
+				"require-power": []byte(`"high"`), "gpus-per-worker": []byte("-1"),
+				"srt-recipe": []byte("3"), "cpu-power": []byte("false"),
+			},
+		},
+		{name: "a default that a plan spells out is not", more: `"gpus-per-worker":2,"cpu-power":false`},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			var row matrix.Row
+			testutil.NoError(t, json.Unmarshal([]byte(openSingleNodeRow+","+test.more+"}"), &row))
+			if diff := cmp.Diff(test.want, row.Extra); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestJSONThatIsNoRow(t *testing.T) {
+	multiNode := testutil.JSON(t, editedRow(matrix.MultiNode, nil))
+	tests := []struct{ name, old, replacement, want string }{
+		{name: "null", old: multiNode, replacement: "null", want: "it is not an object"},
+		{name: "a missing field", old: `"image"`, replacement: `"picture"`, want: `"image" is missing`},
+		{name: "null for a required field", old: `8192`, replacement: `null`, want: `"isl" is missing`},
+		{name: "a worker's missing field", old: `"num-worker"`, replacement: `"n"`, want: `decode: "num-worker" is missing`},
+		{name: "text for a count", old: `"tp":2`, replacement: `"tp":"2"`, want: `decode: "tp" cannot be "2"`},
+		{name: "a count for text", old: `"Heron"`, replacement: `1`, want: `"model" cannot be 1`},
+		{name: "a count for a flag", old: `"disagg":false`, replacement: `"disagg":0`, want: `"disagg" cannot be 0`},
+		{name: "text among concurrencies", old: `[8]`, replacement: `["8"]`, want: `"conc" cannot be ["8"]`},
+		{name: "a negative count", old: `"tp":2`, replacement: `"tp":-2`, want: "decode: tp is -2"},
+		{name: "text for a component", old: `{`, replacement: `{"router":"a",`, want: "router: it is not an object"},
+		{name: "a count for a scenario", old: `{`, replacement: `{"scenario-type":1,`, want: `"scenario-type" cannot be 1`},
+		{name: "an unknown scenario", old: `{`, replacement: `{"scenario-type":"video",`, want: `scenario-type "video"`},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			var row matrix.Row
+			err := row.UnmarshalJSON([]byte(strings.Replace(multiNode, test.old, test.replacement, 1)))
+			testutil.Contains(t, fmt.Sprint(err), test.want)
+			if errors.Is(err, matrix.ErrUnknownScenario) != (test.name == "an unknown scenario") {
+				t.Errorf("%v has the wrong cause", err)
+			}
+			if diff := cmp.Diff(matrix.Row{}, row); diff != "" {
+				t.Errorf("the row changed:\n%s", diff)
+			}
+		})
+	}
+}
