@@ -55,8 +55,8 @@ func checkSameJobs(t testutil.T, want, got jobsplit.Jobs) {
 		})
 		return all
 	}
-	if want, got := describe(want), describe(got); !slices.Equal(want, got) {
-		t.Fatalf("(-want +got):\n%s", cmp.Diff(want, got))
+	if diff := cmp.Diff(describe(want), describe(got)); diff != "" {
+		t.Fatalf("(-want +got):\n%s", diff)
 	}
 }
 
@@ -80,13 +80,24 @@ func projectsOfEveryLayout(t *testing.T) []*sweepplan.Project {
 	recipes := testutil.Recipes(t)
 	recipes = recipes.With(testutil.Settings, extras+recipes[testutil.Settings]).
 		Replace(testutil.NVIDIA, "worker: { tp", "worker: { "+note+", tp")
-	return []*sweepplan.Project{open(t, testutil.Sample(t)), open(t, plain), open(t, recipes), open(t, testutil.Sized(t))}
+	return []*sweepplan.Project{
+		open(t, testutil.Sample(t)),
+		open(t, plain),
+		open(t, recipes),
+		open(t, testutil.Sized(t)),
+	}
 }
 
 func drawSweep(t *rapid.T, projects []*sweepplan.Project) *sweepplan.Sweep {
 	project := projects[rapid.IntRange(0, len(projects)-1).Draw(t, "project")]
 	key := rapid.SampledFrom(project.Catalog().Keys()).Draw(t, "key")
-	modes := []jobsplit.Mode{jobsplit.Default, jobsplit.Default, jobsplit.NoEvals, jobsplit.EvalsOnly, jobsplit.AllEvals}
+	modes := []jobsplit.Mode{
+		jobsplit.Default,
+		jobsplit.Default,
+		jobsplit.NoEvals,
+		jobsplit.EvalsOnly,
+		jobsplit.AllEvals,
+	}
 	mode := rapid.SampledFrom(modes).Draw(t, "mode")
 	options := sweepplan.SweepOptions{TrimConc: rapid.Bool().Draw(t, "trim")}
 	sweep, err := project.SweepWith(matrix.Selection{Keys: []string{key}}, mode, options)
@@ -182,7 +193,8 @@ func TestWhatTheArrayOfASweepCanHold(t *testing.T) {
 func TestAPlanReadsBack(t *testing.T) {
 	for i, project := range projectsOfEveryLayout(t) {
 		for _, options := range []sweepplan.Options{{}, {AllEvals: true}, {TrimConc: true}} {
-			t.Run(fmt.Sprintf("project %d, all evals %t, trimmed %t", i, options.AllEvals, options.TrimConc), func(t *testing.T) {
+			name := fmt.Sprintf("project %d, all evals %t, trimmed %t", i, options.AllEvals, options.TrimConc)
+			t.Run(name, func(t *testing.T) {
 				entry := changelog.Entry{ConfigKeys: []string{"*"}, Description: []string{"<é>"}}
 				plan, err := project.Plan([]changelog.Entry{entry}, options)
 				testutil.NoError(t, err)
@@ -232,7 +244,11 @@ func TestMetadataJSON(t *testing.T) {
 		want  string
 	}{
 		{name: "flags that came later are left out", files: testutil.Sample(t), want: `"pr-link":""}`},
-		{name: "the recipe layout spells out no-evals", files: testutil.Recipes(t), want: `"no-evals":false,"pr-link":""}`},
+		{
+			name:  "the recipe layout spells out no-evals",
+			files: testutil.Recipes(t),
+			want:  `"no-evals":false,"pr-link":""}`,
+		},
 		{
 			name:  "no-evals that is true stays",
 			files: testutil.Recipes(t),

@@ -60,6 +60,7 @@ func restoreWorkers(jobs Jobs, planned bool) {
 	var unproven []*Job
 	for i := range jobs {
 		job := &jobs[i]
+		planned = planned || job.spellsOutDefaults()
 		if !job.Row.Kind.IsMultiNode() {
 			continue
 		}
@@ -78,7 +79,7 @@ func restoreWorkers(jobs Jobs, planned bool) {
 				continue
 			}
 		}
-		if planned || job.showsPlan() {
+		if planned {
 			job.setWorkers(originalWorkers(job.Row)[0])
 		}
 	}
@@ -143,11 +144,12 @@ func originalsOf(stored matrix.Worker) []matrix.Worker {
 	return append(withoutSize, all...)
 }
 
-// showsPlan reports whether a multi-node job was read with a default that only a
-// plan spells out.
-func (j *Job) showsPlan() bool {
+// spellsOutDefaults reports whether a job was read with a flag that only a plan
+// writes when it is false.
+func (j *Job) spellsOutDefaults() bool {
+	flags := []string{evalOnlyField, allConcsField, "power", "require-power", "cpu-power"}
 	return slices.ContainsFunc(j.overrides, func(o override) bool {
-		return o.stored == "false" && (o.name == allConcsField || o.name == "power")
+		return o.stored == "false" && slices.Contains(flags, o.name)
 	})
 }
 

@@ -97,7 +97,8 @@ func TestWhatAJobAddsToItsRow(t *testing.T) {
 				j.Queue = jobsplit.Queue{Priority: "1.000", Token: "t", SkipPR: 7}
 			}},
 			want: jsonFields{
-				"run-eval": "true", "eval-only": "true", "eval-conc": "8", "eval-framework": `"lm-eval"`, "eval-suite": `""`,
+				"run-eval": "true", "eval-only": "true", "eval-conc": "8",
+				"eval-framework": `"lm-eval"`, "eval-suite": `""`,
 				"priority": `"1.000"`, "queue-token": `"t"`, "skip-queue-pr": "7",
 			},
 		},
@@ -207,7 +208,8 @@ func TestAJobThatWasReadKeepsTheFieldsThatTheCallerLeaves(t *testing.T) {
 				delete(j.Row.Extra, "future")
 			},
 			want: jsonFields{
-				"conc": "[16]", "disagg": "true", "router": "", "router.name": `"r"`, "priority": `"3.000"`, "future": "",
+				"conc": "[16]", "disagg": "true", "router": "",
+				"router.name": `"r"`, "priority": `"3.000"`, "future": "",
 			},
 		},
 		{
@@ -240,7 +242,9 @@ func TestTheEvalFieldsOfAJobReadBack(t *testing.T) {
 	}
 	var got jobsplit.Job
 	testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, want)), &got))
-	facts := func(j jobsplit.Job) []any { return []any{j.Bucket, j.EvalReason, j.EvalConc, j.Suite, j.EvalOnly, j.Queue} }
+	facts := func(j jobsplit.Job) []any {
+		return []any{j.Bucket, j.EvalReason, j.EvalConc, j.Suite, j.EvalOnly, j.Queue}
+	}
 	if diff := cmp.Diff(facts(want), facts(got)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -279,8 +283,16 @@ func TestAnArraySaysWhatItsJobsAreOrIsAnError(t *testing.T) {
 	}{
 		{name: "no jobs"},
 		{name: "all jobs of a sweep", jobs: jobs, want: []jobsplit.Bucket{single, single, eval}},
-		{name: "a sweep of one evaluated row", jobs: jobsplit.Jobs{evaluated, twin}, want: []jobsplit.Bucket{single, eval}},
-		{name: "benchmarks, of which one is not evaluated", jobs: jobs.Benchmarks(), want: []jobsplit.Bucket{single, single}},
+		{
+			name: "a sweep of one evaluated row",
+			jobs: jobsplit.Jobs{evaluated, twin},
+			want: []jobsplit.Bucket{single, eval},
+		},
+		{
+			name: "benchmarks, of which one is not evaluated",
+			jobs: jobs.Benchmarks(),
+			want: []jobsplit.Bucket{single, single},
+		},
 		{name: "an eval that stands alone", jobs: jobsplit.Jobs{alone, plain}, want: []jobsplit.Bucket{eval, single}},
 		{name: "a bucket of evals", jobs: jobsplit.Jobs{twin, alone}, failsIn: "reading"},
 		{name: "benchmarks that are all evaluated", jobs: jobsplit.Jobs{evaluated}, failsIn: "reading"},
@@ -309,7 +321,11 @@ func TestAnArraySaysWhatItsJobsAreOrIsAnError(t *testing.T) {
 }
 
 func TestBucketsThatCannotBeWritten(t *testing.T) {
-	benchmark := jobsplit.Job{Row: testutil.Row(matrix.SingleNode, 2, 4), Bucket: jobsplit.Single, Mode: jobsplit.NoEvals}
+	benchmark := jobsplit.Job{
+		Row:    testutil.Row(matrix.SingleNode, 2, 4),
+		Bucket: jobsplit.Single,
+		Mode:   jobsplit.NoEvals,
+	}
 	tests := []struct {
 		name    string
 		buckets jobsplit.Buckets
@@ -349,12 +365,21 @@ func TestConfigKeys(t *testing.T) {
 			name: "a project's own field stays beside a spare name", own: `"mine"`, saved: true, planned: true,
 			wantAdded: jsonFields{"sweepplan-config-key": `"heron"`}, wantConfig: "heron",
 		},
-		{name: "a fingerprint shows that the field is the project's", own: `"mine"`, planned: true, wantAdded: jsonFields{}},
+		{
+			name:      "a fingerprint shows that the field is the project's",
+			own:       `"mine"`,
+			planned:   true,
+			wantAdded: jsonFields{},
+		},
 		{name: "a field that is not text is the project's", own: `7`, wantAdded: jsonFields{}},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			job := jobsplit.Job{Row: testutil.Row(matrix.SingleNode, 2, 4), Mode: jobsplit.NoEvals, Planned: test.planned}
+			job := jobsplit.Job{
+				Row:     testutil.Row(matrix.SingleNode, 2, 4),
+				Mode:    jobsplit.NoEvals,
+				Planned: test.planned,
+			}
 			if test.own != "" {
 				job.Row.Extra = map[string]json.RawMessage{"config-key": []byte(test.own)}
 			}
@@ -363,7 +388,8 @@ func TestConfigKeys(t *testing.T) {
 			if test.saved {
 				stored = testutil.JSON(t, jobsplit.Jobs{job}.WithConfigKeys()[0])
 			}
-			if diff := cmp.Diff(test.wantAdded, jsonFieldsOf(t, printed).changesTo(jsonFieldsOf(t, stored))); diff != "" {
+			added := jsonFieldsOf(t, printed).changesTo(jsonFieldsOf(t, stored))
+			if diff := cmp.Diff(test.wantAdded, added); diff != "" {
 				t.Errorf("added fields (-want +got):\n%s", diff)
 			}
 			var read jobsplit.Job
@@ -388,7 +414,11 @@ func TestRowsOfAPlanKeepTheirFingerprints(t *testing.T) {
 		{name: "null settings", edit: func(r *matrix.Row) { r.Decode.NullSettings = true }},
 		{name: "no dwdp-size", edit: func(r *matrix.Row) { r.NodeCount = 2 }},
 		{name: "a dwdp-size of 2", edit: func(r *matrix.Row) { r.Prefill.DWDPSize = 2 }},
-		{name: "empty settings", edit: func(r *matrix.Row) { r.Decode.AdditionalSettings = []string{} }, needsBenchmark: true},
+		{
+			name:           "empty settings",
+			edit:           func(r *matrix.Row) { r.Decode.AdditionalSettings = []string{} },
+			needsBenchmark: true,
+		},
 		{name: "a dwdp-size of 1", edit: func(r *matrix.Row) { r.Prefill.DWDPSize = 1 }, needsBenchmark: true},
 	}
 	for _, test := range tests {
@@ -401,7 +431,8 @@ func TestRowsOfAPlanKeepTheirFingerprints(t *testing.T) {
 			}}
 			if test.needsBenchmark {
 				row.RequirePower = true
-				want = append(want, jobsplit.Job{Row: row, Bucket: jobsplit.Multi, Mode: jobsplit.NoEvals, Planned: true})
+				benchmark := jobsplit.Job{Row: row, Bucket: jobsplit.Multi, Mode: jobsplit.NoEvals, Planned: true}
+				want = append(want, benchmark)
 			}
 			text := testutil.JSON(t, want)
 			var got jobsplit.Jobs

@@ -25,10 +25,10 @@ func findOverrides(written, stored canonjson.Fields) []override {
 		} else {
 			name = stored[0].Name
 		}
-		writtenValue := takeFirst(&written, name)
-		storedValue := takeFirst(&stored, name)
-		if !bytes.Equal(writtenValue, storedValue) {
-			overrides = append(overrides, override{name: name, written: string(writtenValue), stored: string(storedValue)})
+		ours := takeFirst(&written, name)
+		theirs := takeFirst(&stored, name)
+		if !bytes.Equal(ours, theirs) {
+			overrides = append(overrides, override{name: name, written: string(ours), stored: string(theirs)})
 		}
 	}
 	return overrides

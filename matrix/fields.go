@@ -121,7 +121,12 @@ func parallelismFields[T any](of func(*T) *Parallelism) []field[T] {
 		{name: "pcp-size", value: func(v *T) any { return &of(v).PCPSize }, ifZero: "1"},
 		{name: "ep", value: func(v *T) any { return &of(v).EP }, ifZero: "1"},
 		{name: "dp-attn", value: func(v *T) any { return &of(v).DPAttn }},
-		{name: "gpus-per-worker", value: func(v *T) any { return &of(v).GPUsPerWorker }, optional: true, mayBeExtra: true},
+		{
+			name:       "gpus-per-worker",
+			value:      func(v *T) any { return &of(v).GPUsPerWorker },
+			optional:   true,
+			mayBeExtra: true,
+		},
 	}
 }
 

@@ -36,15 +36,34 @@ func TestRowGPUs(t *testing.T) {
 		row               matrix.Row
 		want, wantPrefill int
 	}{
-		{name: "tp, pp and pcp-size multiply", row: single(sizes{TP: 2, PP: 3, PCPSize: 5, DCPSize: 2, EP: 64}), want: 30},
+		{
+			name: "tp, pp and pcp-size multiply",
+			row:  single(sizes{TP: 2, PP: 3, PCPSize: 5, DCPSize: 2, EP: 64}),
+			want: 30,
+		},
 		{name: "a sized row states them", row: single(sizes{TP: 8, PP: 2, GPUsPerWorker: 1}), want: 1},
 		{name: "a huge product is capped", row: single(sizes{TP: 1 << 30, PP: 1 << 30}), want: math.MaxInt32},
 		{name: "both workers count", row: testutil.Row(matrix.MultiNodeAgentic, 4, 1), want: 8, wantPrefill: 4},
 		{name: "dwdp-size multiplies a replica", row: prefill(3, 4, sizes{TP: 1}), want: 12, wantPrefill: 12},
-		{name: "a wider ep widens each replica", row: prefill(3, 0, sizes{TP: 2, PP: 2, EP: 8}), want: 48, wantPrefill: 12},
-		{name: "an ep over all replicas is shared", row: prefill(2, 0, sizes{TP: 2, PCPSize: 2, EP: 8}), want: 8, wantPrefill: 8},
+		{
+			name:        "a wider ep widens each replica",
+			row:         prefill(3, 0, sizes{TP: 2, PP: 2, EP: 8}),
+			want:        48,
+			wantPrefill: 12,
+		},
+		{
+			name:        "an ep over all replicas is shared",
+			row:         prefill(2, 0, sizes{TP: 2, PCPSize: 2, EP: 8}),
+			want:        8,
+			wantPrefill: 8,
+		},
 		{name: "an ep as wide as tp adds none", row: prefill(3, 2, sizes{TP: 2, EP: 2}), want: 12, wantPrefill: 12},
-		{name: "a sized worker states them", row: prefill(3, 4, sizes{TP: 2, EP: 16, GPUsPerWorker: 1}), want: 3, wantPrefill: 3},
+		{
+			name:        "a sized worker states them",
+			row:         prefill(3, 4, sizes{TP: 2, EP: 16, GPUsPerWorker: 1}),
+			want:        3,
+			wantPrefill: 3,
+		},
 		{name: "no replica takes none", row: prefill(0, 0, sizes{TP: 2, GPUsPerWorker: 4})},
 	}
 	for _, test := range tests {
@@ -119,13 +138,25 @@ func TestWhatARowSaysAboutItself(t *testing.T) {
 				r.Prefill.GPUsPerWorker = 1
 				r.NodeCount = 2
 			},
-			want: facts{Name: "heron_p3x1dwdp2_d0x4ep2dpa_conc8", Hardware: "east", Duration: time.Hour, Nodes: 2, Sized: true},
+			want: facts{
+				Name:     "heron_p3x1dwdp2_d0x4ep2dpa_conc8",
+				Hardware: "east",
+				Duration: time.Hour,
+				Nodes:    2,
+				Sized:    true,
+			},
 		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			r := editedRow(test.kind, test.edit)
-			got := facts{Name: r.ExpName(), Hardware: r.Hardware(), Duration: r.Duration(), Nodes: r.Nodes(), Sized: r.Sized()}
+			got := facts{
+				Name:     r.ExpName(),
+				Hardware: r.Hardware(),
+				Duration: r.Duration(),
+				Nodes:    r.Nodes(),
+				Sized:    r.Sized(),
+			}
 			if diff := cmp.Diff(test.want, got); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
@@ -187,11 +218,19 @@ func TestRowValidate(t *testing.T) {
 		{name: "negative memory", edit: func(r *row) { r.CPUDRAMGB = -1 }, want: "total-cpu-dram-gb is -1"},
 		{name: "a negative duration", edit: func(r *row) { r.DurationSeconds = -1 }, want: "duration is -1"},
 		{name: "negative nodes", edit: func(r *row) { r.NodeCount = -1 }, want: "node-count is -1"},
-		{name: "negative bound nodes", edit: func(r *row) { r.Binding.NodeCount = -1 }, want: "Binding.NodeCount is -1"},
+		{
+			name: "negative bound nodes",
+			edit: func(r *row) { r.Binding.NodeCount = -1 },
+			want: "Binding.NodeCount is -1",
+		},
 		{name: "a negative concurrency in the name", edit: func(r *row) { r.NameConc = -1 }, want: "NameConc is -1"},
 		{name: "a worker's negative tp", edit: func(r *row) { r.Prefill.TP = -1 }, want: "prefill: tp is -1"},
 		{name: "negative replicas", edit: func(r *row) { r.Decode.NumWorker = -1 }, want: "decode: num-worker is -1"},
-		{name: "a negative dwdp-size", edit: func(r *row) { r.Prefill.DWDPSize = -1 }, want: "prefill: dwdp-size is -1"},
+		{
+			name: "a negative dwdp-size",
+			edit: func(r *row) { r.Prefill.DWDPSize = -1 },
+			want: "prefill: dwdp-size is -1",
+		},
 
 		{name: "an extra field with a later layout's name", edit: func(r *row) { r.Extra = rawFields{"power": one} }},
 		{

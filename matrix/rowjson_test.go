@@ -48,7 +48,8 @@ func TestFieldsOfARow(t *testing.T) {
 			name: "an agentic row has its share of memory even if that is none",
 			kind: matrix.SingleNodeAgentic,
 			want: map[string]string{
-				"total-cpu-dram-gb": "0", "duration": "3600", "kv-offloading": `"none"`, "scenario-type": `"agentic-coding"`,
+				"total-cpu-dram-gb": "0", "duration": "3600",
+				"kv-offloading": `"none"`, "scenario-type": `"agentic-coding"`,
 				"disagg": "", "isl": "", "conc": "", "exp-name": "", "gpus-per-worker": "", "cpu-power": "",
 			},
 		},
@@ -72,7 +73,11 @@ func TestFieldsOfARow(t *testing.T) {
 				r.Prefill.NullSettings = true
 				r.Decode.AdditionalSettings = []string{}
 			},
-			want: map[string]string{"prefill.additional-settings": "null", "decode.additional-settings": "[]", "tp": ""},
+			want: map[string]string{
+				"prefill.additional-settings": "null",
+				"decode.additional-settings":  "[]",
+				"tp":                          "",
+			},
 		},
 		{
 			name: "extra fields are made canonical",
@@ -187,15 +192,30 @@ func TestJSONThatIsNoRow(t *testing.T) {
 		{name: "null", old: multiNode, replacement: "null", want: "it is not an object"},
 		{name: "a missing field", old: `"image"`, replacement: `"picture"`, want: `"image" is missing`},
 		{name: "null for a required field", old: `8192`, replacement: `null`, want: `"isl" is missing`},
-		{name: "a worker's missing field", old: `"num-worker"`, replacement: `"n"`, want: `decode: "num-worker" is missing`},
+		{
+			name:        "a worker's missing field",
+			old:         `"num-worker"`,
+			replacement: `"n"`,
+			want:        `decode: "num-worker" is missing`,
+		},
 		{name: "text for a count", old: `"tp":2`, replacement: `"tp":"2"`, want: `decode: "tp" cannot be "2"`},
 		{name: "a count for text", old: `"Heron"`, replacement: `1`, want: `"model" cannot be 1`},
 		{name: "a count for a flag", old: `"disagg":false`, replacement: `"disagg":0`, want: `"disagg" cannot be 0`},
 		{name: "text among concurrencies", old: `[8]`, replacement: `["8"]`, want: `"conc" cannot be ["8"]`},
 		{name: "a negative count", old: `"tp":2`, replacement: `"tp":-2`, want: "decode: tp is -2"},
 		{name: "text for a component", old: `{`, replacement: `{"router":"a",`, want: "router: it is not an object"},
-		{name: "a count for a scenario", old: `{`, replacement: `{"scenario-type":1,`, want: `"scenario-type" cannot be 1`},
-		{name: "an unknown scenario", old: `{`, replacement: `{"scenario-type":"video",`, want: `scenario-type "video"`},
+		{
+			name:        "a count for a scenario",
+			old:         `{`,
+			replacement: `{"scenario-type":1,`,
+			want:        `"scenario-type" cannot be 1`,
+		},
+		{
+			name:        "an unknown scenario",
+			old:         `{`,
+			replacement: `{"scenario-type":"video",`,
+			want:        `scenario-type "video"`,
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -105,7 +105,8 @@ func (o ReadOptions) read(name string, jobs int, scan func(*planjson.Scanner) er
 		stored.Metadata, err = canonjson.Canonical(scanner.Metadata)
 		if err != nil {
 			message := "cannot read " + planjson.MetadataKey + ": " + err.Error()
-			return Stored{}, diag.List{diag.NewError(diag.Pos{File: name}, diag.InvalidValue, message, "").WithCause(err)}
+			refusal := diag.NewError(diag.Pos{File: name}, diag.InvalidValue, message, "check the planner that wrote it")
+			return Stored{}, diag.List{refusal.WithCause(err)}
 		}
 	}
 	return stored, nil

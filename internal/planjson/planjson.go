@@ -284,7 +284,8 @@ func (s *Scanner) Skipped(skip []matrix.Scenario) (warnings diag.List, err error
 		}
 		message := fmt.Sprintf("the scenario-type %s of %s is unknown", name, rows)
 		hint := "name it among the scenarios to skip"
-		errs = append(errs, diag.NewError(u.first, diag.InvalidValue, message, hint).WithCause(matrix.ErrUnknownScenario))
+		refusal := diag.NewError(u.first, diag.InvalidValue, message, hint)
+		errs = append(errs, refusal.WithCause(matrix.ErrUnknownScenario))
 	}
 	return warnings, errs.Err()
 }

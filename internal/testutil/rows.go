@@ -106,7 +106,8 @@ func Table(jobs jobsplit.Jobs) string {
 		if j.Row.Kind.IsMultiNode() {
 			tp = fmt.Sprintf("tp%d+%d", j.Row.Prefill.TP, j.Row.Decode.TP)
 		}
-		line := fmt.Sprintf("%-30s %s %s %s %v %s", j.Bucket, j.Row.Config, j.Row.ExpName(), tp, j.Row.Conc, j.EvalReason)
+		point := fmt.Sprintf("%s %s %s %v", j.Row.Config, j.Row.ExpName(), tp, j.Row.Conc)
+		line := fmt.Sprintf("%-30s %s %s", j.Bucket, point, j.EvalReason)
 		if j.EvalConc > 0 {
 			line += fmt.Sprint(" at ", j.EvalConc)
 		}
