@@ -197,6 +197,10 @@ func TestCompare(t *testing.T) {
 			wantWarnings: []problem{{Code: diag.RemovedEntry, Line: 1, Text: "was removed"}},
 		},
 		{
+			name:     "reformatting is no edit where edits are allowed",
+			versions: allowingRemoval(versions(file("a"), requoted("a"))),
+		},
+		{
 			name:         "an edit that is allowed is new",
 			versions:     allowingRemoval(versions(file("a"), edited("a", "on"))),
 			wantAdded:    []int{1},
