@@ -16,7 +16,9 @@ import (
 // because all of them at once take ten times the size of the output in memory.
 func marshalReport(report *verify.Report, w *workspace) ([]byte, error) {
 	useDisplayPaths(report, w)
+	const usualItemSize = 1500 // Room is made once, as growing holds the old text beside the new.
 	var out bytes.Buffer
+	out.Grow(usualItemSize * (len(report.Gaps) + len(report.Unexpected)))
 	encoder := jsontext.NewEncoder(&out, jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true))
 	key := func(name string) error { return encoder.WriteToken(jsontext.String(name)) }
 
