@@ -131,6 +131,18 @@ func TestConfigs(t *testing.T) {
 	}
 }
 
+func TestAnEditedVariantChangesOnlyItsOwnPoints(t *testing.T) {
+	base := testutil.Recipes(t)
+	head := base.Replace(testutil.Bundle, "override_2p1d:\n", "override_2p1d:\n  name: wide\n")
+	var got [][]int
+	for _, row := range compare(t, head, base).OldRows(multiNode) {
+		got = append(got, row.Conc)
+	}
+	if diff := cmp.Diff([][]int{{4, 64}, {256}}, got); diff != "" {
+		t.Errorf("concurrencies of the old rows (-want +got):\n%s", diff)
+	}
+}
+
 func TestConfigsThatCannotBeExpanded(t *testing.T) {
 	sample := testutil.Sample(t)
 	tooWide := sample.Replace(nvidia, "tp: 2, pp: 2", "tp: 8, pp: 2") // for its share of a node's DRAM
