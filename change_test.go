@@ -296,3 +296,43 @@ func TestANodeSizeChangesThePointsThatAreCountedByIt(t *testing.T) {
 	testutil.Same(t, "concurrencies", changed[0].Conc, []int{256})
 	testutil.Same(t, "fields", changed[0].Fields, []sweepplan.FieldDiff{{Name: "node-count", Old: "5", New: "4"}})
 }
+
+func TestACallersBaseIsUsedInPlaceOfTheChanges(t *testing.T) {
+	sample := testutil.Sample(t)
+	head := withoutBelowFloor(sample)
+	// The change's own base lacks the config too, so only the caller's knows the key.
+	opts := sweepplan.Options{Base: open(t, sample)}
+	_, err := between(head, head.Adding(entry(belowFloor, "retired: true"))).Plan(opts)
+	testutil.NoError(t, err)
+	_, err = between(head, head.Adding(entry(belowFloor))).Plan(opts)
+	testutil.Contains(t, fmt.Sprint(err), "this change deletes that config")
+}
+
+func TestEntriesArePlannedAroundErrors(t *testing.T) {
+	sample := testutil.Sample(t)
+	// Only planning finds that this entry starts no job.
+	empty := entry(belowFloor, "evals-only: true")
+	tests := []struct {
+		name string
+		head testutil.Files
+		want []diag.Code
+	}{{
+		name: "an entry is planned beside a config that cannot be read",
+		head: sample.Replace(testutil.NVIDIA, "conc-end: 100", "conc-end: x").Adding(empty),
+		want: []diag.Code{diag.InvalidValue, diag.NoJobs},
+	}, {
+		name: "an entry that names that config is not taken for empty",
+		head: sample.Replace(testutil.NVIDIA, "conc-end: 100", "conc-end: x").Adding(entry(multi)),
+		want: []diag.Code{diag.InvalidValue},
+	}, {
+		name: "no entry is planned if one has an unknown key",
+		head: sample.Adding(empty, entry("owl", "evals-only: true")),
+		want: []diag.Code{diag.UnknownConfig},
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			findings := fromSample(t, test.head).Check(sweepplan.CheckOptions{})
+			testutil.Same(t, fmt.Sprint("findings in ", findings), testutil.Codes(findings), test.want)
+		})
+	}
+}
