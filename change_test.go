@@ -319,7 +319,7 @@ func TestEntriesArePlannedAroundErrors(t *testing.T) {
 	}{{
 		name: "an entry is planned beside a config that cannot be read",
 		head: sample.Replace(testutil.NVIDIA, "conc-end: 100", "conc-end: x").Adding(empty),
-		want: []diag.Code{diag.InvalidValue, diag.NoJobs},
+		want: []diag.Code{diag.InvalidValue, diag.NoJobs, diag.ConfigNotEvaluated},
 	}, {
 		name: "an entry that names that config is not taken for empty",
 		head: sample.Replace(testutil.NVIDIA, "conc-end: 100", "conc-end: x").Adding(entry(multi)),
