@@ -85,7 +85,7 @@ func TestTheBotPrintsWhatTheCommandDoes(t *testing.T) {
 	if diff := cmp.Diff(want.String(), comment); diff != "" {
 		t.Errorf("comment (-command +bot):\n%s", diff)
 	}
-	testutil.Contains(t, comment, "## Check: No findings.", "## Plan: 1 benchmark and 0 evals", "They take **2 GPU-hours**.")
+	testutil.Contains(t, comment, "## Check: No findings.", "## Plan: 1 benchmark and 0 evals", "They take **4 GPU-hours**.")
 }
 
 func TestTheRegressionSuiteNamesADroppedBenchmark(t *testing.T) {

@@ -97,8 +97,9 @@ func excerpt(line string, column int) (text string, caret int) {
 }
 
 // GitHub's escapes for the text of a workflow command, and for its properties.
+// "##[" would start a command of GitHub's older form.
 var (
-	textEscaper     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	textEscaper     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", "##[", "## [")
 	propertyEscaper = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 )
 

@@ -130,8 +130,8 @@ func evalsSentence(d *sweepplan.Diff) string {
 		gained += countEvals(c.Gained)
 		lost += countEvals(c.Lost)
 	}
-	sentence := fmt.Sprintf("%s gained and %s lost: ", english.Count(gained, "eval"), english.Number(lost))
-	sentence += fmt.Sprintf("from %s to %s", english.Number(base), english.Number(head))
+	sentence := "A plain entry gains " + english.Count(gained, "eval") + " and loses " + english.Number(lost)
+	sentence += ", going from " + english.Number(base) + " to " + english.Number(head)
 	if len(byScenario) > 1 {
 		sentence += " (" + strings.Join(byScenario, ", ") + ")"
 	}
