@@ -20,8 +20,6 @@ func Sample(t T) Files { return Example(t, "project") }
 // Recipes returns the project in examples/recipes.
 func Recipes(t T) Files { return Example(t, "recipes") }
 
-func example(t T, dir string) Files { return Example(t, dir) }
-
 // Example returns the project in a folder of examples.
 func Example(t T, dir string) Files {
 	t.Helper()
