@@ -11,42 +11,40 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// A diffLine is one line under a config in a diff.
-type diffLine struct {
-	sign string // in text; empty for a line that says how the setups above it changed
-	verb string // in Markdown
-	text string
+// A diffGroup is the setups of one config that were added, removed, or changed alike.
+type diffGroup struct {
+	sign    string   // in text
+	verb    string   // in Markdown
+	setups  []string // with their concurrencies and lines
+	changes []string // that all of the setups share, such as a new image
 }
 
-// diffLines lists the points of a config that differ. What changes several
-// setups alike, as a new image does, stands once below them.
-func diffLines(c sweepplan.ConfigDiff, limit int, quote quoteFunc) (lines []diffLine, cut bool) {
-	add := func(sign, verb, where string, setups []sweepplan.SetupDiff) {
+func diffGroups(c sweepplan.ConfigDiff, quote quoteFunc) []diffGroup {
+	describe := func(setups []sweepplan.SetupDiff, where string) []string {
 		texts := make([]string, len(setups))
 		for i, setup := range setups {
 			texts[i] = fmt.Sprintf("%s (%s %d)", describePoints(setup.Row, setup.Conc, quote), where, setup.Pos.Line)
 		}
-		listed, wasCut := shorten(texts, limit, "more setup")
-		cut = cut || wasCut
-		for _, text := range listed {
-			lines = append(lines, diffLine{sign: sign, verb: verb, text: text})
-		}
+		return texts
 	}
-	add("+", "added", "line", c.Added)
-	add("-", "removed", "old line", c.Removed)
+	groups := []diffGroup{
+		{sign: "+", verb: "added", setups: describe(c.Added, "line")},
+		{sign: "-", verb: "removed", setups: describe(c.Removed, "old line")},
+	}
 	howChanged := func(s sweepplan.SetupDiff) string { return fmt.Sprintf("%q %q", s.Fields, s.EditedFile) }
 	for _, alike := range inorder.Groups(c.Changed, howChanged) {
-		add("~", "changed", "line", alike)
+		group := diffGroup{sign: "~", verb: "changed", setups: describe(alike, "line")}
 		for _, field := range alike[0].Fields {
 			old := quote(cmp.Or(field.Old, "absent"))
 			now := quote(cmp.Or(field.New, "absent"))
-			lines = append(lines, diffLine{text: quote(field.Name) + ": " + old + " → " + now})
+			group.changes = append(group.changes, quote(field.Name)+": "+old+" → "+now)
 		}
 		if file := alike[0].EditedFile; file != "" {
-			lines = append(lines, diffLine{text: "edited: " + quote(file)})
+			group.changes = append(group.changes, "edited: "+quote(file))
 		}
+		groups = append(groups, group)
 	}
-	return lines, cut
+	return groups
 }
 
 func describePoints(row matrix.Row, concs []int, quote quoteFunc) string {
@@ -183,20 +181,20 @@ func (p Printer) diffText(d *sweepplan.Diff) string {
 	var out page
 	for _, c := range d.Configs {
 		out.wrap("", configTitle(c, printable))
-		lines, _ := diffLines(c, unlimited, printable)
-		for _, line := range lines {
-			prefix := "      "
-			if line.sign != "" {
-				prefix = "  " + line.sign + " "
+		for _, group := range diffGroups(c, printable) {
+			for _, setup := range group.setups {
+				out.wrap("  "+group.sign+" ", setup)
 			}
-			out.wrap(prefix, line.text)
+			for _, change := range group.changes {
+				out.wrap("      ", change)
+			}
 		}
 		out.line("")
 	}
-	names := configNamer{limit: p.most(3), quote: printable}
+	names := configNamer{limit: p.listLimit(3), quote: printable}
 	var lists sections
-	lists.add(inputsHeading, inputSentences(d, &names), p.most(20), "more file")
-	lists.add("Evals", evalSentences(d, printable), p.most(20), "more setup")
+	lists.add(inputsHeading, inputSentences(d, &names), p.listLimit(20), "more file")
+	lists.add("Evals", evalSentences(d, printable), p.listLimit(20), "more setup")
 	cut := names.cut
 	for _, list := range lists {
 		cut = cut || list.cut
@@ -211,7 +209,7 @@ func (p Printer) diffText(d *sweepplan.Diff) string {
 	case d.AppendOnly:
 		out.wrap("", appendOnlySentence(d))
 	case len(d.Obstacles) > 0:
-		reasons, wasCut := shorten(obstacleSentences(d), p.most(5), "more reason")
+		reasons, wasCut := shorten(obstacleSentences(d), p.listLimit(5), "more reason")
 		cut = cut || wasCut
 		out.bullets("The change does not qualify as append-only:", reasons)
 	}
@@ -266,22 +264,33 @@ func writeConfigDiffs(out *page, q *quoter, configs []sweepplan.ConfigDiff, limi
 	out.line("")
 	for _, c := range configs[:min(limit, len(configs))] {
 		out.line("- %s", configTitle(c, quote))
-		lines, cut := diffLines(c, limit, quote)
+		lines := groupLines(q, diffGroups(c, quote), limit)
 		shown := min(len(lines), 4*limit)
-		for _, line := range lines[:shown] {
-			if line.verb == "" {
-				out.line("    - %s", line.text)
-			} else {
-				out.line("  - %s %s", line.verb, line.text)
-			}
-		}
+		out.line("%s", strings.Join(lines[:shown], "\n"))
 		if shown < len(lines) {
 			out.line("  - and more")
+			q.cut = true
 		}
-		q.cut = q.cut || cut || shown < len(lines)
 	}
 	if len(configs) > limit {
 		out.line("- and %s", english.Count(len(configs)-limit, "more config"))
 		q.cut = true
 	}
+}
+
+// groupLines returns the items of a nested list. What has changed comes first, and
+// the setups that it has changed stand under it.
+func groupLines(q *quoter, groups []diffGroup, limit int) []string {
+	var lines []string
+	for _, group := range groups {
+		prefix := "  - " + group.verb + " "
+		if len(group.changes) > 0 {
+			lines = append(lines, "  - "+strings.Join(q.shorten(group.changes, limit, "more field"), "; "))
+			prefix = "  " + prefix
+		}
+		for _, setup := range q.shorten(group.setups, limit, "more setup") {
+			lines = append(lines, prefix+setup)
+		}
+	}
+	return lines
 }

@@ -39,7 +39,7 @@ func (p Printer) diagnosticsMarkdown(all diag.List, limit int, q *quoter) string
 	var out page
 	all = slices.Clone(all)
 	slices.SortStableFunc(all, func(a, b diag.Diagnostic) int { return urgency(b) - urgency(a) })
-	maxWidth := p.most(1000)
+	maxWidth := p.listLimit(1000)
 	for _, d := range all[:min(limit, len(all))] {
 		place := ""
 		if d.File != "" {

@@ -19,7 +19,7 @@ const (
 
 // fitted returns the text that write gives for the longest lists that fit the room.
 func (p Printer) fitted(room int, write func(limit int) string) string {
-	limit := p.most(1024)
+	limit := p.listLimit(1024)
 	for {
 		text := write(limit)
 		if len(text) <= room || p.Full || limit == 1 {

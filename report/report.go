@@ -166,8 +166,8 @@ func (p Printer) path(file string) string {
 	return p.Path(file)
 }
 
-// most returns how long a list may be.
-func (p Printer) most(usually int) int {
+// listLimit returns how long a list may be.
+func (p Printer) listLimit(usually int) int {
 	if p.Full {
 		return unlimited
 	}

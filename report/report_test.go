@@ -94,6 +94,12 @@ func TestTheReviewOfAChange(t *testing.T) {
 		head: priced.With(testutil.AMD, priced[testutil.AMD]+newConfig).
 			Adding(testutil.Entry("heron-fp8-mi355x-sglang-mtp", "Add speculation")),
 	}, {
+		name: "image-bump",
+		base: sample,
+		head: sample.Replace(testutil.AMD, "v1.4-rocm", "v1.5-rocm").
+			Replace(testutil.AMD, "[256, 24, 96]", "[256, 24]").
+			Adding(testutil.Entry("heron-fp8-*", "Bump the image")),
+	}, {
 		name: "agentic-jobs-by-their-duration",
 		base: sample,
 		head: sample.Adding(testutil.Entry("heron-*-agentic", "Tune the router"), testutil.Entry("wren-fp4-*", "Tune")),

@@ -101,9 +101,13 @@ func (c *summaryComment) writeEntry(e entrySummary) {
 
 func (c *summaryComment) writeTotals() {
 	c.table("Bucket", c.buckets, "bucket")
-	c.table("Runner", c.runners, "runner")
-	if c.total.cost.Priced() {
+	priced := c.total.cost.Priced()
+	if priced {
 		c.table("Hardware", c.hardware, "GPU type")
+	}
+	// A plan's points name their runners, so a table that repeats the last one would add nothing.
+	if !priced || c.kind != planSummary || len(c.runners) > len(c.hardware) {
+		c.table("Runner", c.runners, "runner")
 	}
 }
 

@@ -33,13 +33,13 @@ func (p Printer) summaryText(s *summary) string {
 		out.heading("Buckets")
 		out.rows(s.buckets, nil)
 		out.heading("Runners")
-		out.rows(firstOf(s.runners, p.most(screenRunners), "runner"))
+		out.rows(firstOf(s.runners, p.listLimit(screenRunners), "runner"))
 	}
 	if s.total.cost.Priced() {
 		out.writeCosts("config", "config", s.configs, s.total.cost)
 		out.writeCosts("hardware", "GPU type", s.hardware, s.total.cost)
 	}
-	for _, section := range s.departures(p.most(screenReasons), quote) {
+	for _, section := range s.departures(p.listLimit(screenReasons), quote) {
 		out.cut = out.section(section) || out.cut
 	}
 	out.line("\n%s", s.headline())
@@ -61,11 +61,11 @@ func (out *summaryPage) writeConfigs(s *summary) {
 	}
 	out.heading("Configs")
 	if len(s.entries) == 0 {
-		out.rows(firstOf(s.configs, out.printer.most(screenConfigs), "config"))
+		out.rows(firstOf(s.configs, out.printer.listLimit(screenConfigs), "config"))
 		return
 	}
-	entries, otherEntries := s.firstEntries(out.printer.most(screenEntries))
-	configsEach := out.printer.most(max(2, screenConfigs/len(entries)))
+	entries, otherEntries := s.firstEntries(out.printer.listLimit(screenEntries))
+	configsEach := out.printer.listLimit(max(2, screenConfigs/len(entries)))
 	for _, e := range entries {
 		out.row(e.name, e.tally)
 		if lines := e.entry.Description; len(lines) > 0 {
@@ -112,7 +112,7 @@ func (out *summaryPage) writeCosts(title, noun string, tallies []tally, total ru
 		out.line("%s %*s %s", padRight(fit(name, nameWidth), nameWidth), figureWidth, t.hours(), bar(share, barWidth))
 	}
 	out.line("\nGPU-hours by %s", title)
-	listed, others := firstOf(dearestFirst(tallies), out.printer.most(screenCosts), noun)
+	listed, others := firstOf(dearestFirst(tallies), out.printer.listLimit(screenCosts), noun)
 	for _, t := range listed {
 		row("  "+t.name, t)
 	}

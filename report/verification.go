@@ -22,7 +22,7 @@ const (
 
 func (p Printer) verificationText(r *verify.Report) string {
 	v := p.newVerification(r)
-	w := gapWriter{verification: v, limit: p.most(itemsOnScreen), quote: printable, prose: printable}
+	w := gapWriter{verification: v, limit: p.listLimit(itemsOnScreen), quote: printable, prose: printable}
 	var out page
 	out.wrap("", v.headline())
 	cut := false
