@@ -80,29 +80,39 @@ func (q questioner) ask(rows []matrix.Row) ([]Answer, error) {
 		return nil, err
 	}
 	var errs diag.List
-	report := func(pos diag.Pos, message string, cause error) {
-		errs = append(errs, diag.NewError(pos, q.code, message, q.hint).WithCause(errors.Join(ErrLauncher, cause)))
-	}
 	answers, err := q.binder.Bind(jobs)
-	switch {
-	case err != nil:
-		for _, d := range diag.From(err) {
-			report(d.Pos, d.Message, err)
+	for _, d := range diag.From(err) {
+		if d.Code != diag.Limit {
+			d = q.errorAt(d.Pos, d.Message)
 		}
-	case len(answers) != len(rows):
-		gave := english.Count(len(answers), "answer")
-		report(diag.Pos{}, "the launcher gave "+gave+" for "+english.Count(len(rows), "row"), nil)
-	default:
-		for i, answer := range answers {
-			for _, fault := range answer.faults(&rows[i]) {
-				report(rows[i].Pos, "the launcher's answer for this item "+fault, nil)
-			}
-		}
+		errs = append(errs, d.WithCause(errors.Join(ErrLauncher, err)))
+	}
+	if err == nil {
+		errs = q.check(rows, answers)
 	}
 	if err != nil || len(errs) > 0 {
-		return nil, limit.CapErrors(errs)
+		return nil, limit.Cap(errs)
 	}
 	return answers, nil
+}
+
+// check returns an error for whatever keeps the answers from being used.
+func (q questioner) check(rows []matrix.Row, answers []Answer) diag.List {
+	if len(answers) != len(rows) {
+		gave := english.Count(len(answers), "answer")
+		return diag.List{q.errorAt(diag.Pos{}, "the launcher gave "+gave+" for "+english.Count(len(rows), "row"))}
+	}
+	var errs diag.List
+	for i, answer := range answers {
+		for _, fault := range answer.faults(&rows[i]) {
+			errs = append(errs, q.errorAt(rows[i].Pos, "the launcher's answer for this item "+fault))
+		}
+	}
+	return errs
+}
+
+func (q questioner) errorAt(pos diag.Pos, message string) diag.Diagnostic {
+	return diag.NewError(pos, q.code, message, q.hint).WithCause(ErrLauncher)
 }
 
 // faults says what keeps an answer from being used for a row.
@@ -198,7 +208,7 @@ func bindOrFail(binder Binder, rows []*matrix.Row) error {
 	if err != nil {
 		return err
 	}
-	return limit.CapErrors(refused.errs).Err()
+	return limit.Cap(refused.errs).Err()
 }
 
 // bindPlanners binds the rows of the planners at once. If one of them has met
@@ -211,7 +221,7 @@ func bindPlanners(binder Binder, planners ...*planner) error {
 		rows = append(rows, pl.rows()...)
 	}
 	if len(errs) > 0 {
-		return limit.CapErrors(errs)
+		return limit.Cap(errs)
 	}
 	return bindOrFail(binder, rows)
 }
@@ -260,16 +270,20 @@ func (f fingerprintBinder) Bind(rows jobsplit.Jobs) ([]Answer, error) {
 	return answers, nil
 }
 
-// addFingerprints asks the fingerprinter, if there is one, about a plan's
-// benchmarks. It warns if some are left without a fingerprint.
-func addFingerprints(plan *Plan, fingerprinter Fingerprinter) (diag.List, error) {
-	benchmarks := benchmarkRows(plan.Jobs)
+// addFingerprints asks the fingerprinter, if there is one, about a plan's benchmarks.
+func addFingerprints(fingerprinter Fingerprinter, outcomes []jobsplit.Outcome) error {
 	if fingerprinter == nil {
-		return warnOfMissingFingerprints(benchmarks), nil
+		return nil
 	}
-	rows := make([]matrix.Row, len(benchmarks))
-	for i, row := range benchmarks {
-		rows[i] = *row
+	var benchmarks []*matrix.Row
+	var rows []matrix.Row
+	for _, outcome := range outcomes {
+		for i, job := range outcome.Jobs {
+			if !job.Bucket.IsEval() {
+				benchmarks = append(benchmarks, &outcome.Jobs[i].Row)
+				rows = append(rows, job.Row)
+			}
+		}
 	}
 	q := questioner{
 		binder: fingerprintBinder{fingerprinter},
@@ -277,36 +291,17 @@ func addFingerprints(plan *Plan, fingerprinter Fingerprinter) (diag.List, error)
 		hint:   "a Fingerprinter must give 64 hex digits for each benchmark",
 	}
 	answers, err := q.ask(rows)
-	if err != nil {
-		return nil, err
-	}
-	// The entries hold copies of the plan's jobs, in the order of planning.
-	var copies []*matrix.Row
-	for _, i := range planningOrder(plan.Entries) {
-		copies = append(copies, benchmarkRows(plan.Entries[i].Jobs)...)
-	}
 	for i, answer := range answers {
 		benchmarks[i].Binding.Fingerprint = answer.Fingerprint
-		copies[i].Binding.Fingerprint = answer.Fingerprint
 	}
-	return nil, nil
+	return err
 }
 
-// benchmarkRows returns the rows of the benchmarks among jobs, in place.
-func benchmarkRows(jobs jobsplit.Jobs) []*matrix.Row {
-	var rows []*matrix.Row
-	for i := range jobs {
-		if !jobs[i].Bucket.IsEval() {
-			rows = append(rows, &jobs[i].Row)
-		}
-	}
-	return rows
-}
-
-func warnOfMissingFingerprints(benchmarks []*matrix.Row) diag.List {
+func warnOfMissingFingerprints(jobs jobsplit.Jobs) diag.List {
 	missing := 0
-	for _, row := range benchmarks {
-		if row.SRTRecipe != "" && row.Binding.Fingerprint == "" {
+	for i := range jobs {
+		job := &jobs[i]
+		if !job.Bucket.IsEval() && job.Row.SRTRecipe != "" && job.Row.Binding.Fingerprint == "" {
 			missing++
 		}
 	}
@@ -315,6 +310,6 @@ func warnOfMissingFingerprints(benchmarks []*matrix.Row) diag.List {
 	}
 	message := "there is no recipe-fingerprint on " + english.Count(missing, "benchmark") +
 		" with srt-recipe, as only the launcher can work it out"
-	const hint = "set Options.Binder or Options.Fingerprinter if the results go to the database"
+	const hint = "if the results go to the database, have Options.Binder or Options.Fingerprinter give one"
 	return diag.List{diag.NewWarning(diag.Pos{}, diag.NoFingerprint, message, hint)}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/project"
+	"github.com/sweepplan/sweepplan/matrix"
 )
 
 // A Change is a project's files before and after an edit, such as a pull request.
@@ -248,7 +249,7 @@ func (s *changeState) resolveNewEntries(opts Options) ([]PlannedEntry, diag.List
 		}
 		return len(s.changelogErrs) > 0
 	})
-	return entries, limit.CapErrors(slices.Concat(s.head.errs, s.changelogErrs, errs))
+	return entries, limit.Cap(slices.Concat(s.head.errs, s.changelogErrs, errs))
 }
 
 // plan plans the new entries, or fails with every error that it finds.
@@ -272,43 +273,34 @@ func (s *changeState) plan(opts Options) (*Plan, error) {
 // error. It returns every error beside a plan that is never nil, and that is not to
 // be run if there are any.
 //
-// The binder is asked about all rows of the configs that the entries name, and of
-// the further ones that are given. The plan does not warn of a missing binder.
-func (s *changeState) planAsFarAsPossible(opts Options, further []string) (*Plan, diag.List) {
+// The binder is asked about all rows of the covered configs, which include those that
+// the entries name. The plan does not warn of a missing binder.
+func (s *changeState) planAsFarAsPossible(opts Options, covered []*matrix.Row) (*Plan, diag.List) {
 	if err := opts.validate(); err != nil {
 		return s.head.planWithoutJobs(nil), diag.From(err)
 	}
 	entries, errs := s.resolveNewEntries(opts)
-	head := s.head.withoutBrokenConfigs()
-	covered := slices.Clone(further)
-	for _, e := range entries {
-		covered = append(covered, e.Configs...)
-	}
 	opts = s.withBase(s.delta.Added, opts)
-	pl := &planner{project: head, opts: opts, entries: entries}
+	pl := &planner{project: s.head.withoutBrokenConfigs(), opts: opts, entries: entries, errs: errs}
 	if len(errs) == 0 || s.entriesAreReliable(opts) {
 		pl.addEntries()
 	} else {
 		pl.giveUp(nil)
 	}
-	errs = append(errs, pl.errs...)
 	if opts.Binder != nil {
-		refused, err := bind(opts.Binder, append(head.expandableRows(covered), pl.rows()...))
+		refused, err := bind(opts.Binder, append(covered, pl.rows()...))
 		if err != nil {
 			return s.head.planWithoutJobs(nil), diag.From(err)
 		}
-		errs = append(errs, refused.errs...)
-		pl.leaveOut(refused.configs)
+		pl.leaveOut(refused)
 	}
 	plan, err := pl.finish()
 	if err != nil {
-		pl.giveUp(nil)
-		plan = head.planWithoutJobs(entries)
-	} else if len(errs) == 0 {
-		_, err = addFingerprints(plan, opts.Fingerprinter)
+		pl.giveUp(diag.From(err))
+		plan = s.head.planWithoutJobs(entries)
 	}
 	plan.Warnings = append(plan.Warnings, s.delta.Warnings...).Sorted()
-	return plan, limit.CapErrors(append(errs, diag.From(err)...))
+	return plan, limit.Cap(pl.errs)
 }
 
 // entriesAreReliable reports whether the new entries can be planned for some of their

@@ -9,6 +9,7 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/launcher"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/lint"
 	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/jobsplit"
@@ -56,7 +57,7 @@ func (c Change) Check(opts CheckOptions) diag.List {
 	}
 	change := s.compare()
 	coverage := change.Cover(s.delta.Added, opts.All)
-	plan, planErrs := s.planAsFarAsPossible(opts.Plan, coverage.Keys())
+	plan, planErrs := s.planAsFarAsPossible(opts.Plan, coverage.Rows())
 	if errors.Is(planErrs, ErrLauncher) {
 		return planErrs
 	}
@@ -96,7 +97,7 @@ func (c Change) Check(opts CheckOptions) diag.List {
 		findings = append(findings, warnings...)
 	}
 	findings = append(findings, lint.Run(in)...)
-	return lint.Cap(s.withoutIgnored(findings))
+	return limit.Cap(s.withoutIgnored(findings))
 }
 
 // compare finds what the change does to the configs.

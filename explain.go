@@ -7,6 +7,7 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/limit"
+	"github.com/sweepplan/sweepplan/internal/pointdiff"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -81,7 +82,7 @@ func (p *Project) Explain(keys []string, opts Options) ([]Explanation, error) {
 func (p *Project) explain(patterns []string, entries []PlannedEntry, opts Options) ([]Explanation, error) {
 	keys, errs := p.keys().Resolve(patterns)
 	if len(errs) > 0 {
-		return nil, limit.CapErrors(errs)
+		return nil, limit.Cap(errs)
 	}
 	namedAt := map[string][]diag.Pos{}
 	for _, e := range entries {
@@ -97,7 +98,7 @@ func (p *Project) explain(patterns []string, entries []PlannedEntry, opts Option
 
 	explanations := make([]Explanation, len(keys))
 	for i, key := range keys {
-		rows, err := p.rowsOf(key)
+		rows, err := pointdiff.Rows(p.configs, key)
 		if err != nil {
 			return nil, err
 		}

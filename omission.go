@@ -143,6 +143,9 @@ func (p *Project) skippedScenarios(key string, wanted []matrix.Scenario, mode jo
 	return omitted, warnings
 }
 
+// onlySkippedHint explains a sweep or an entry that has no job for that reason.
+const onlySkippedHint = "it covers only scenarios that skip-scenarios lists; start their jobs by other means"
+
 func skippedScenario(key string, block config.Block) diag.Diagnostic {
 	scenario := english.Quote(block.Scenario)
 	message := "no job is planned for " + scenario + " of " + english.Quote(key) + ", as skip-scenarios lists it"

@@ -113,7 +113,7 @@ func (p *Project) Plan(entries []changelog.Entry, opts Options) (*Plan, error) {
 	}
 	resolved, errs := p.resolve(entries, opts)
 	if len(errs) > 0 {
-		return nil, limit.CapErrors(errs)
+		return nil, limit.Cap(errs)
 	}
 	plan, err := p.plan(resolved, opts)
 	if err != nil {

@@ -374,6 +374,12 @@ func TestTheWarningsOfAPlan(t *testing.T) {
 		{name: "nor has an entry whose configs an earlier one took", head: sample.Adding(entry(single), entry(single))},
 		{name: "nor has a retired entry", head: withoutBelowFloor(sample).Adding(entry(belowFloor, "retired: true"))},
 		{
+			name:     "an entry that covers only a skipped scenario",
+			head:     withVideo(sample).Adding(entry("owl-fp4-gb200")),
+			want:     []diag.Code{diag.SkippedScenario, diag.NoJobs},
+			wantHint: "skip-scenarios",
+		},
+		{
 			name:     "an entry whose scenario its configs lack, beside one with jobs",
 			head:     sample.Adding(entry(multi), entry(single, "scenario-type: [agentic-coding]")),
 			want:     noJobs,

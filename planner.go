@@ -22,11 +22,7 @@ func (p *Project) plan(entries []PlannedEntry, opts Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	warnings, err := addFingerprints(plan, opts.Fingerprinter)
-	if err != nil {
-		return nil, err
-	}
-	plan.Warnings = append(plan.Warnings, warnings...)
+	plan.Warnings = append(plan.Warnings, warnOfMissingFingerprints(plan.Jobs)...)
 	if opts.Binder == nil {
 		plan.Warnings = append(plan.Warnings, warnIfUnbound(pl.splitBatches())...)
 	}
@@ -148,7 +144,7 @@ func (pl *planner) addEntry(index int) {
 		return
 	}
 	for _, key := range e.Configs {
-		if !pl.project.hasConfig(key) { // it has errors, which are reported already
+		if !pl.project.configs.Has(key) { // it has errors, which are reported already
 			e.incomplete = true
 		}
 		omitted, warnings := pl.project.skippedScenarios(key, e.Entry.Scenarios, e.Modes[0])
@@ -311,12 +307,13 @@ func (pl *planner) rows() []*matrix.Row {
 	return inorder.Distinct(rows) // batches share rows
 }
 
-// leaveOut takes the rows of some configs out of every batch.
-func (pl *planner) leaveOut(configs map[string]bool) {
+// leaveOut takes the rows of the refused configs out of every batch, and keeps the errors.
+func (pl *planner) leaveOut(refused refusals) {
+	pl.errs = append(pl.errs, refused.errs...)
 	for i, b := range pl.batches {
 		kept := batch{entry: b.entry, mode: b.mode, selection: b.selection}
 		for n, row := range b.rows {
-			if configs[row.Config] {
+			if refused.configs[row.Config] {
 				b.entry.incomplete = true
 				continue
 			}
@@ -327,7 +324,8 @@ func (pl *planner) leaveOut(configs map[string]bool) {
 	}
 }
 
-// splitBatches returns the batches as they are to be split.
+// splitBatches returns the batches as they are to be split. It cuts the rows of an
+// append-only entry to their new points, so binding must come first.
 func (pl *planner) splitBatches() []jobsplit.Batch {
 	batches := make([]jobsplit.Batch, len(pl.batches))
 	for i, b := range pl.batches {
@@ -366,6 +364,11 @@ func (pl *planner) finish() (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(pl.errs) == 0 { // A plan with errors is not run, and needs no fingerprints.
+		if err := addFingerprints(pl.opts.Fingerprinter, outcomes); err != nil {
+			return nil, err
+		}
+	}
 	plan := pl.project.planWithoutJobs(pl.entries)
 	for i, b := range pl.batches {
 		e := b.entry
@@ -401,9 +404,10 @@ func (p *Project) planWithoutJobs(entries []PlannedEntry) *Plan {
 // warnIfNoJobs warns of an entry that starts nothing, unless it is retired, other
 // entries run its configs, or errors keep them from being planned.
 func warnIfNoJobs(e *PlannedEntry) diag.List {
-	runsElsewhere := slices.ContainsFunc(e.Omitted, func(o Omission) bool {
-		return o.Cause == Taken || o.Cause == Trimmed
-	})
+	wasOmitted := func(cause Cause) bool {
+		return slices.ContainsFunc(e.Omitted, func(o Omission) bool { return o.Cause == cause })
+	}
+	runsElsewhere := wasOmitted(Taken) || wasOmitted(Trimmed)
 	if len(e.Jobs) > 0 || e.Entry.Retired || runsElsewhere || e.incomplete {
 		return nil
 	}
@@ -416,6 +420,8 @@ func warnIfNoJobs(e *PlannedEntry) diag.List {
 		hint = "its eval-min-prefill-ep drops every eval that is selected; lower or remove it"
 	case len(e.points) > 0:
 		hint = "no point of its configs is selected for an eval; sweepplan explain shows why"
+	case wasOmitted(Skipped):
+		hint = onlySkippedHint
 	case len(e.Entry.Scenarios) > 0:
 		hint = "its configs have no rows of that scenario-type; correct or remove the field"
 	}

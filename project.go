@@ -11,9 +11,7 @@ import (
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/config"
-	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/keymatch"
-	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -61,7 +59,7 @@ func OpenWith(fsys fs.FS, overrides Settings) (*Project, error) {
 	}
 	p := readProject(dir, settings, nil)
 	if len(p.errs) > 0 {
-		return nil, limit.CapErrors(p.errs)
+		return nil, p.errs.Sorted()
 	}
 	return p, nil
 }
@@ -126,7 +124,7 @@ func settingsOf(dir project.Dir, overrides Settings) (Settings, error) {
 // parsed again.
 func readProject(dir project.Dir, settings Settings, head *Project) *Project {
 	files := fileReader{dir: dir, mayBeAbsent: head != nil}
-	src := config.Source{Schema: configSchema(settings.Schema), FS: dir.Whole, Dir: dir.Path}
+	src := config.Source{Schema: config.SchemaOf(settings.Schema), FS: dir.Whole, Dir: dir.Path}
 	src.Masters = files.readMasters(settings.Masters)
 	src.Runners = config.File{Data: []byte("{}")}
 	if len(src.Masters) > 0 { // outside a project, the error about the masters says it all
@@ -158,21 +156,6 @@ func readProject(dir project.Dir, settings Settings, head *Project) *Project {
 		p.errs = diag.List{diag.NewError(pos, diag.InvalidValue, "eval suites need the recipe layout", hint)}
 	}
 	return p
-}
-
-func configSchema(s matrix.Schema) config.Schema {
-	schema := config.Schema{
-		SpecDecoding: s.SpecDecoding,
-		ExtraFields:  s.ExtraFields,
-		Recipes:      s.Layout == matrix.RecipeLayout,
-	}
-	for _, length := range s.SeqLens {
-		schema.SeqLens = append(schema.SeqLens, config.SeqLen(length))
-	}
-	for _, scenario := range s.SkipScenarios {
-		schema.SkipScenarios = append(schema.SkipScenarios, string(scenario))
-	}
-	return schema
 }
 
 // A fileReader reads the masters and the runners file, and collects what is wrong.
@@ -250,30 +233,6 @@ func (p *Project) knowsAllKeys() bool {
 // nil project has none.
 func (p *Project) keys() *keymatch.Set {
 	return (*config.Catalog)(p.Catalog()).KeySet()
-}
-
-func (p *Project) hasConfig(key string) bool {
-	_, ok := p.configs.Config(key)
-	return ok
-}
-
-// rowsOf expands one config. If there is no such config, it has no rows.
-func (p *Project) rowsOf(key string) ([]matrix.Row, error) {
-	if !p.hasConfig(key) {
-		return nil, nil
-	}
-	return p.catalog.Expand(matrix.Selection{Keys: []string{key}})
-}
-
-// expandableRows returns the rows of those of the configs that can be expanded.
-func (p *Project) expandableRows(keys []string) []*matrix.Row {
-	var all []*matrix.Row
-	for _, key := range inorder.Distinct(keys) {
-		if rows, err := p.rowsOf(key); err == nil {
-			all = append(all, pointersTo(rows)...)
-		}
-	}
-	return all
 }
 
 // inBase restates the first error of the base revision without its position,

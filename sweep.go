@@ -57,7 +57,7 @@ func (p *Project) SweepWith(sel matrix.Selection, mode jobsplit.Mode, opts Sweep
 	}
 	trace, err := p.catalog.Trace(sel)
 	if err != nil {
-		return nil, limit.CapErrors(diag.From(err))
+		return nil, limit.Cap(diag.From(err))
 	}
 	if err := bindOrFail(opts.Binder, pointersTo(trace.Rows)); err != nil {
 		return nil, err
@@ -117,6 +117,9 @@ func (s *Sweep) addEffects(effects []matrix.Effect) {
 func whyEmpty(trace matrix.Trace) string {
 	if len(trace.Rows) > 0 {
 		return "none of its rows is selected for an eval; sweepplan explain shows why"
+	}
+	if len(trace.Effects) == 0 && len(trace.Skipped) > 0 {
+		return onlySkippedHint
 	}
 	if len(trace.Effects) == 0 {
 		return "its configs have no rows"

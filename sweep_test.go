@@ -77,7 +77,7 @@ func TestWhatASweepSays(t *testing.T) {
 		mode:         jobsplit.Default,
 		wantOmitted:  []sweepplan.Omission{{Config: "owl-fp4-gb200", Cause: sweepplan.Skipped, Scenario: "video"}},
 		wantWarnings: []diag.Code{diag.SkippedScenario, diag.NoJobs},
-		wantHint:     "its configs have no rows",
+		wantHint:     "skip-scenarios",
 	}}
 	project := open(t, withVideo(testutil.Sample(t)))
 	for _, test := range tests {

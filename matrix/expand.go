@@ -60,7 +60,7 @@ func (c *Catalog) Trace(sel Selection) (Trace, error) {
 		return Trace{}, err
 	}
 	if len(e.errs) > 0 {
-		return Trace{}, limit.ErrorsPerFile(e.errs).Err()
+		return Trace{}, limit.Cap(e.errs).Err()
 	}
 	rows := make([]Row, 0, e.rows)
 	for _, ch := range e.chosen {

@@ -220,7 +220,7 @@ func TestAnExpansionGivesALimitedNumberOfErrorsForAFile(t *testing.T) {
 	const misfit = "      - { tp: 9, kv-offloading: dram, kv-offload-backend: { name: a }, conc-list: [1] }\n"
 	files := testutil.Sample(t).Replace(nvidia, first, strings.Repeat(misfit, 2*limit.Errors)+first)
 	_, err := mustLoad(t, matrix.Schema{}, files).Expand(matrix.Selection{})
-	if got := len(testutil.Diagnostics(t, err)); got != limit.Errors {
-		t.Errorf("got %d errors, want %d", got, limit.Errors)
+	if got := len(testutil.Diagnostics(t, err)); got != limit.Errors+1 {
+		t.Errorf("got %d errors, want %d and one about the limit", got, limit.Errors)
 	}
 }

@@ -39,25 +39,10 @@ func (s Schema) Load(src Source) (*Catalog, error) {
 		err = fmt.Errorf("matrix: %w", err)
 		return (*Catalog)(config.Failed(err)), err
 	}
-	files := config.Source{Schema: s.forConfig(), Runners: config.File(src.Runners), FS: src.Project}
+	files := config.Source{Schema: config.SchemaOf(s), Runners: config.File(src.Runners), FS: src.Project}
 	for _, master := range src.Masters {
 		files.Masters = append(files.Masters, config.File(master))
 	}
 	catalog, err := config.Load(files)
 	return (*Catalog)(catalog), err
-}
-
-func (s Schema) forConfig() config.Schema {
-	converted := config.Schema{
-		SpecDecoding: s.SpecDecoding,
-		ExtraFields:  s.ExtraFields,
-		Recipes:      s.Layout == RecipeLayout,
-	}
-	for _, length := range s.SeqLens {
-		converted.SeqLens = append(converted.SeqLens, config.SeqLen(length))
-	}
-	for _, scenario := range s.SkipScenarios {
-		converted.SkipScenarios = append(converted.SkipScenarios, string(scenario))
-	}
-	return converted
 }

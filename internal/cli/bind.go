@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/diag"
@@ -114,6 +115,10 @@ func askProgram[T any](p launcherProgram, rows jobsplit.Jobs, elements string) (
 		return nil, err
 	}
 	output, err := p.inv.runProgram(p.words, p.dir, input)
+	if errors.Is(err, errTooMuchOutput) {
+		message := fmt.Sprintf("%s printed more than the limit of %d MiB", p.flag, maxProgramOutput>>20)
+		return nil, diag.List{diag.NewError(diag.Pos{}, diag.Limit, message, "print only the answers to stdout")}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s failed: %w", p.flag, err)
 	}
@@ -148,13 +153,13 @@ func decodeAnswer(object map[string]json.RawMessage) (sweepplan.Answer, error) {
 			want = "text that says what is wrong"
 			ok = decodeValue(value, &answer.Error) && answer.Error != ""
 		case "node-count":
-			want = "a count of nodes"
+			want = "a whole number from 1"
 			ok = decodeValue(value, &answer.NodeCount) && answer.NodeCount != 0
 		default:
 			continue
 		}
 		if !ok {
-			return answer, fmt.Errorf("has the %s %s, which is not %s", name, english.Quote(string(value)), want)
+			return answer, fmt.Errorf("has %s as its %s, which must be %s", describeJSON(value), name, want)
 		}
 		delete(object, name)
 	}
@@ -162,6 +167,23 @@ func decodeAnswer(object map[string]json.RawMessage) (sweepplan.Answer, error) {
 		answer.Fields = object
 	}
 	return answer, nil
+}
+
+// describeJSON returns words such as `the text "3"`, which show the type of a value.
+func describeJSON(value json.RawMessage) string {
+	var text string
+	if decodeValue(value, &text) {
+		return "the text " + english.Quote(text)
+	}
+	switch jsontext.Value(value).Kind() {
+	case '[':
+		return "an array"
+	case '{':
+		return "an object"
+	case '0':
+		return "the number " + english.Quote(string(value))
+	}
+	return string(value) // true, false or null
 }
 
 // decodeValue reports whether a JSON value has the type of target. Null has none.

@@ -67,7 +67,8 @@ func (inv *invocation) runCheck() ([]byte, error) {
 // findings checks the change that the flags describe, or the project as it stands
 // where there can be no change.
 func (inv *invocation) findings(w *workspace) (diag.List, error) {
-	if _, err := w.changelogName(); err != nil {
+	// A head that is named may have other settings than the working tree.
+	if _, err := w.changelogName(); err != nil && inv.headRef == "" {
 		return diag.From(err), nil // a mistake in the settings file is a finding too
 	}
 	if inv.all && inv.hasNoChange(w) {

@@ -50,15 +50,15 @@ func (inv *invocation) runExplain() ([]byte, error) {
 
 // explain needs no history, but takes the new entries into account if it can.
 func (inv *invocation) explain(w *workspace) ([]sweepplan.Explanation, error) {
-	changelog, err := w.changelogName()
-	if err != nil {
-		return nil, err
-	}
-	_, err = fs.Stat(w.files, changelog)
-	mayHaveChange := err == nil && !inv.hasNoChange(w)
 	asksForChange := inv.baseRef != "" || inv.headRef != "" || w.overrides.Changelog != ""
-	if !asksForChange && !mayHaveChange {
-		return inv.explainProject(w)
+	if !asksForChange {
+		changelog, err := w.changelogName()
+		if err != nil {
+			return nil, err
+		}
+		if _, err := fs.Stat(w.files, changelog); err != nil || inv.hasNoChange(w) {
+			return inv.explainProject(w)
+		}
 	}
 	change, err := inv.change(w)
 	if err != nil && asksForChange {

@@ -23,7 +23,7 @@ const (
 	programWaitDelay = time.Second
 )
 
-var errTooMuchOutput = fmt.Errorf("it printed more than %d MiB", maxProgramOutput>>20)
+var errTooMuchOutput = errors.New("the program prints too much")
 
 // runProgram runs one of the project's programs in dir, with no shell, and returns
 // what it prints. Its stderr is passed on as plain text. A signal to this process

@@ -53,16 +53,19 @@ func (c *Catalog) Config(key string) (Config, bool) {
 	return config, found
 }
 
+// Has reports whether there is a config with that key.
+func (c *Catalog) Has(key string) bool {
+	_, found := c.configs[key]
+	return found
+}
+
 // KeySet returns the config keys for one goroutine to match patterns against. A
 // nil catalog has none.
 func (c *Catalog) KeySet() *keymatch.Set {
 	if c == nil {
 		c = &Catalog{}
 	}
-	return keymatch.NewSet(c.keys, func(key string) bool {
-		_, found := c.configs[key]
-		return found
-	})
+	return keymatch.NewSet(c.keys, c.Has)
 }
 
 // WithoutErrors returns the configs that have no error, as a catalog that can be

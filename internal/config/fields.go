@@ -313,7 +313,7 @@ func (t *tables) extensible(own schema.Fields) schema.Type {
 
 // takenNames returns the names that mean something on a config, an item or a job.
 func (t *tables) takenNames() map[string]bool {
-	names := slices.Concat(t.config().Names(), jobOnlyNames)
+	names := slices.Concat(t.config().Names(), rowOnlyNames, JobFields)
 	for _, kind := range itemKinds {
 		names = append(names, t.item(kind).Names()...)
 	}
@@ -327,9 +327,13 @@ func (t *tables) takenNames() map[string]bool {
 	return taken
 }
 
-// jobOnlyNames are the fields of a job's JSON, in every layout, that no config or item has.
-var jobOnlyNames = []string{
+// rowOnlyNames are the fields of a row's JSON, in every layout, that no config or item has.
+var rowOnlyNames = []string{
 	"isl", "osl", "max-model-len", "conc", "exp-name", "scenario-type", "duration", "total-cpu-dram-gb",
+}
+
+// JobFields are the fields that a job adds to the JSON of its row, in every layout.
+var JobFields = []string{
 	"run-eval", "eval-only", "eval-conc", "eval-all-concs", "recipe-fingerprint",
 	"priority", "queue-token", "skip-queue-pr",
 }

@@ -37,32 +37,6 @@ type Source struct {
 	Previous *Catalog
 }
 
-// A Schema is what a project adds to the built-in format. The Schema of package
-// matrix describes the fields, and validates them.
-type Schema struct {
-	SeqLens       []SeqLen
-	SpecDecoding  []string
-	ExtraFields   []string
-	SkipScenarios []string
-	Recipes       bool // the project is in the recipe layout
-}
-
-func (s Schema) clone() Schema {
-	s.SeqLens = slices.Clone(s.SeqLens)
-	s.SpecDecoding = slices.Clone(s.SpecDecoding)
-	s.ExtraFields = slices.Clone(s.ExtraFields)
-	s.SkipScenarios = slices.Clone(s.SkipScenarios)
-	return s
-}
-
-func (s Schema) equal(other Schema) bool {
-	return slices.Equal(s.SeqLens, other.SeqLens) &&
-		slices.Equal(s.SpecDecoding, other.SpecDecoding) &&
-		slices.Equal(s.ExtraFields, other.ExtraFields) &&
-		slices.Equal(s.SkipScenarios, other.SkipScenarios) &&
-		s.Recipes == other.Recipes
-}
-
 // Load reads the runners file, the master files and the recipes that they name,
 // in any layout. Its error lists every problem in all of them.
 //
@@ -71,7 +45,7 @@ func (s Schema) equal(other Schema) bool {
 func Load(src Source) (*Catalog, error) {
 	previous := cmp.Or(src.Previous, &Catalog{})
 	c := &Catalog{
-		schema:  src.Schema.clone(),
+		schema:  src.Schema,
 		recipes: recipe.NewCache(src.FS, cmp.Or(src.Dir, "."), previous.recipes),
 		configs: map[string]Config{},
 		masters: map[string]master{},
@@ -102,7 +76,7 @@ func Load(src Source) (*Catalog, error) {
 		errs = d.layoutError
 		c.allBroken = true
 	}
-	c.err = limit.ErrorsPerFile(errs).Err()
+	c.err = limit.Cap(errs).Err()
 	return c, c.err
 }
 

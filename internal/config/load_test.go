@@ -137,8 +137,8 @@ func TestAFileHasALimitedNumberOfErrors(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			_, err := config.Load(source(config.Schema{}, test.files))
 			errs := testutil.Diagnostics(t, err)
-			if last := errs[len(errs)-1]; len(errs) != limit.Errors || last.Code != diag.Limit {
-				t.Errorf("got %d errors, the last %v; want %d, the last about the limit", len(errs), last, limit.Errors)
+			if last := errs[len(errs)-1]; len(errs) != limit.Errors+1 || last.Code != diag.Limit {
+				t.Errorf("got %d errors, the last %v; want %d and one about the limit", len(errs), last, limit.Errors)
 			}
 		})
 	}

@@ -69,7 +69,7 @@ func Compare(head, base Revision, watches []rule.Watch) *Change {
 
 	var keys []string
 	for _, key := range c.head.valid.Keys() {
-		if has(base.Configs, key) && !has(c.base.valid, key) {
+		if base.Configs.Has(key) && !c.base.valid.Has(key) {
 			c.touched[key] = true // the change repairs it
 		} else {
 			keys = append(keys, key)
@@ -85,11 +85,6 @@ func Compare(head, base Revision, watches []rule.Watch) *Change {
 		c.touched[key] = c.alters(key) || len(c.edits[key]) > 0 || c.editsOtherText(key)
 	}
 	return c
-}
-
-func has(catalog *config.Catalog, key string) bool {
-	_, ok := catalog.Config(key)
-	return ok
 }
 
 // editsOf returns the edits of a config's inputs, each at its first item.
@@ -166,7 +161,7 @@ func (c *Change) Deleted() []string {
 	if !c.head.KnowsAllKeys {
 		return nil
 	}
-	return slices.DeleteFunc(c.base.Configs.Keys(), func(key string) bool { return has(c.head.Configs, key) })
+	return slices.DeleteFunc(c.base.Configs.Keys(), func(key string) bool { return c.head.Configs.Has(key) })
 }
 
 // OnlyAddsPoints reports whether some old configs gain points, and no config of

@@ -65,11 +65,13 @@ func (c *Change) Cover(entries []changelog.Entry, all bool) Coverage {
 	return coverage
 }
 
-// Keys returns the keys of the covered configs.
-func (c Coverage) Keys() []string {
-	keys := make([]string, len(c.Configs))
-	for i, covered := range c.Configs {
-		keys[i] = covered.Key
+// Rows returns the rows of the covered configs, in place.
+func (c Coverage) Rows() []*matrix.Row {
+	var rows []*matrix.Row
+	for _, covered := range c.Configs {
+		for i := range covered.Rows {
+			rows = append(rows, &covered.Rows[i])
+		}
 	}
-	return keys
+	return rows
 }

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/english"
@@ -54,6 +55,7 @@ func forbiddenFinding(item diag.Pos, key string, forbid rule.Forbid) diag.Diagno
 	if rows := forbid.Match.String(); rows != "" {
 		message += " (" + rows + ")"
 	}
-	return diag.NewError(item, diag.Forbidden, message+": "+forbid.Because,
+	reason := strings.Join(strings.Fields(forbid.Because), " ") // it may be written over several lines
+	return diag.NewError(item, diag.Forbidden, message+": "+reason,
 		"remove the item, leave its config or scenario out of the entry, or change the forbid rule in .sweepplan.yaml")
 }

@@ -36,7 +36,7 @@ var conventions = []convention{
 	},
 }
 
-// keyMismatch finds the configs whose key says something else than their fields.
+// keyMismatch finds the configs whose key contradicts their fields.
 func keyMismatch(in *Input) diag.List {
 	var findings diag.List
 	for _, convention := range conventions {

@@ -59,9 +59,9 @@ var rules = []struct {
 }
 
 // Ignorable returns the codes that the settings may ignore: those of the rules
-// that give no error, and no-jobs, which planning gives.
+// that give no error, and two that come from planning and from the changelog.
 func Ignorable() []string {
-	codes := []string{string(diag.NoJobs)}
+	codes := []string{string(diag.NoJobs), string(diag.AlreadyInBase)}
 	for _, r := range rules {
 		if r.code != diag.Forbidden {
 			codes = append(codes, string(r.code))

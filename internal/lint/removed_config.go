@@ -40,7 +40,7 @@ func removedConfig(in *Input) diag.List {
 func addedFamilies(in *Input) map[family]bool {
 	added := map[family]bool{}
 	for _, key := range in.head.Configs.Keys() {
-		if !has(in.base.Configs, key) {
+		if !in.base.Configs.Has(key) {
 			c, _ := in.head.Configs.Config(key)
 			added[familyOf(c)] = true
 		}

@@ -81,6 +81,11 @@ func TestForbidden(t *testing.T) {
 			),
 		},
 		{
+			name:   "a reason of several lines becomes one",
+			change: planning(`{because: "closed\n  for repairs\n"}`, entry(wren)),
+			want:   fails(diag.Forbidden, "{ tp: 1", "closed for repairs"),
+		},
+		{
 			name:   "each config is reported",
 			change: planning(all, entry(wren+","+heron)),
 			want:   slices.Concat(fails(diag.Forbidden, "{ tp: 8", heron), fails(diag.Forbidden, "{ tp: 1", wren)),

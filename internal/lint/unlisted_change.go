@@ -40,7 +40,7 @@ func unlistedInputs(in *Input) diag.List {
 	var findings diag.List
 	for _, c := range in.Configs {
 		for _, edit := range in.edits[c.Key] {
-			if edit.Effect != launcher.Alters || settled[edit.File] || !has(in.base.valid, c.Key) {
+			if edit.Effect != launcher.Alters || settled[edit.File] || !in.base.valid.Has(c.Key) {
 				continue
 			}
 			settled[edit.File] = true

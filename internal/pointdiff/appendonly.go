@@ -25,7 +25,7 @@ type Scope map[string][]matrix.Scenario
 func (c *Comparison) CheckScope(entry diag.Pos, scope Scope) diag.List {
 	var errs diag.List
 	for _, key := range c.base.Keys() {
-		if _, exists := c.head.Config(key); !exists {
+		if !c.head.Has(key) {
 			errs = append(errs, notAppendOnly(entry, english.Quote(key)+" was deleted"))
 		}
 	}

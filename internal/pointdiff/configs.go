@@ -77,8 +77,8 @@ func (c *Comparison) Configs(keys []string) ([]Config, diag.List) {
 			continue
 		}
 		diff.Key = key
-		_, diff.InBase = c.base.Config(key)
-		_, diff.InHead = c.head.Config(key)
+		diff.InBase = c.base.Has(key)
+		diff.InHead = c.head.Has(key)
 		diffs = append(diffs, diff)
 	}
 	return diffs, errs

@@ -33,7 +33,7 @@ func PointsOf(row *matrix.Row) []Point {
 // Rows expands one config. If the catalog has no such config, there are no rows
 // and no error.
 func Rows(catalog *config.Catalog, key string) ([]matrix.Row, error) {
-	if _, ok := catalog.Config(key); !ok {
+	if !catalog.Has(key) {
 		return nil, nil
 	}
 	return (*matrix.Catalog)(catalog).Expand(matrix.Selection{Keys: []string{key}})

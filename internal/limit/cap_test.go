@@ -1,4 +1,4 @@
-package lint_test
+package limit_test
 
 import (
 	"testing"
@@ -6,7 +6,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sweepplan/sweepplan/diag"
-	"github.com/sweepplan/sweepplan/internal/lint"
+	"github.com/sweepplan/sweepplan/internal/limit"
+	_ "github.com/sweepplan/sweepplan/internal/testutil" // for the flag -update
 )
 
 func TestCap(t *testing.T) {
@@ -49,12 +50,27 @@ func TestCap(t *testing.T) {
 				}
 			}
 			got := map[kind]int{}
-			for _, d := range lint.Cap(findings) {
+			for _, d := range limit.Cap(findings) {
 				got[kind{File: d.File, Severity: d.Severity, Code: d.Code}]++
 			}
 			if diff := cmp.Diff(test.want, got); diff != "" {
 				t.Errorf("Cap (-want +got):\n%s", diff)
 			}
 		})
+	}
+}
+
+func TestCapSaysOnceThatThereAreMore(t *testing.T) {
+	errs := diag.List{limit.TooManyErrors(diag.Pos{File: "a", Line: 1})} // from an earlier stage
+	for line := range 2 * limit.Errors {
+		errs = append(errs, diag.NewError(diag.Pos{File: "a", Line: line + 2}, diag.Syntax, "wrong", "fix it"))
+	}
+	got := map[diag.Code]int{}
+	for _, d := range limit.Cap(limit.Cap(errs)) {
+		got[d.Code]++
+	}
+	want := map[diag.Code]int{diag.Syntax: limit.Errors, diag.Limit: 1}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("errors by code (-want +got):\n%s", diff)
 	}
 }
