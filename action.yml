@@ -22,7 +22,7 @@ inputs:
     description: Benchmark each setup at its lowest concurrency only.
     default: 'false'
   evals-only:
-    description: Start no benchmarks.
+    description: For plan, check, show and rerun, start no benchmarks.
     default: 'false'
   all-evals:
     description: Start every eval.
@@ -55,6 +55,17 @@ inputs:
   skip-scenarios:
     description: For show, verify and rerun, the scenarios whose rows are left out, separated by spaces or line breaks.
     default: ''
+  config-keys:
+    description: >-
+      For show and rerun, keep only these configs or patterns, separated by spaces or line breaks. The plan must come
+      from save-plan.
+    default: ''
+  runner-type:
+    description: For show and rerun, keep only the jobs on these runner labels, separated by spaces or line breaks.
+    default: ''
+  no-evals:
+    description: For show and rerun, start no evals.
+    default: 'false'
   metadata:
     description: For show and rerun, also output the stored plan's changelog-metadata. It fails if the plan has none.
     default: 'false'
@@ -156,6 +167,9 @@ runs:
         INPUT_PLAN: ${{ inputs.plan }}
         INPUT_RESULTS: ${{ inputs.results }}
         INPUT_SKIP_SCENARIOS: ${{ inputs.skip-scenarios }}
+        INPUT_CONFIG_KEYS: ${{ inputs.config-keys }}
+        INPUT_RUNNER_TYPE: ${{ inputs.runner-type }}
+        INPUT_NO_EVALS: ${{ inputs.no-evals }}
         INPUT_METADATA: ${{ inputs.metadata }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_PR_NUMBER: ${{ inputs.pr-number }}

@@ -12,8 +12,8 @@ import (
 // Fix returns the head in the style of [CheckStyle]: the bytes of the fork, or
 // else of the base, with any corrected links, and then the new entries with their
 // comments. Given the Ancestor, it first resolves git's conflict markers as [Merge]
-// would. Relink, if it is not nil, gives each new entry's link another. It gets ""
-// for a pr-link that has no value.
+// would. If relink is not nil, it gets the link of each new entry, which may be
+// empty, and returns the link to write.
 //
 // It warns of a corrected link beside new entries, which the style does not allow,
 // and of a new entry that repeats one of the base. It fails if a new entry is not
@@ -163,7 +163,7 @@ func (f *fixer) separateNewEntries() error {
 	if len(stray) > 0 {
 		return styleError(f.line(stray[0].Line),
 			"this new comment belongs to no new entry, and history must keep its bytes",
-			"put it directly above a new entry, or remove it")
+			"put it directly above a new entry and in line with its dash, or remove it")
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ type Merger struct {
 	MarkerSize int
 }
 
-// Merge is the function [Merge], under the options.
+// Merge is like the function [Merge], and applies the Merger's options.
 func (opts Merger) Merge(base, ours, theirs []byte) ([]byte, error) {
 	switch {
 	case bytes.Equal(base, theirs) || bytes.Equal(ours, theirs):

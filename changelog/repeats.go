@@ -37,7 +37,7 @@ func (c *comparison) repeatedEntries(added []*yamldoc.Item) diag.List {
 			continue
 		}
 		message := "this new entry differs only in its link from " + describeOld(old) + ", and runs its jobs again"
-		hint := "remove it if it came from a branch that has since been merged"
+		hint := "keep it if they are meant to run again; remove it if it came from a branch that has been merged"
 		notes = append(notes, diag.NewNote(item.Pos, diag.AlreadyInBase, message, hint))
 	}
 	return notes

@@ -97,27 +97,35 @@ func candidatesOf(branches git.Branches) []git.Branch {
 // withoutPushedFork leaves origin out of the candidates if it would leave no change
 // at all and upstream would, as after a push to the main branch of a fork.
 func (r *Repo) withoutPushedFork(candidates []git.Branch, h head) ([]git.Branch, diag.List, error) {
-	if len(candidates) != 2 || !hasUsualRemote(candidates[0]) || len(h.commits) > 1 {
+	if len(candidates) != 2 || !hasUsualRemote(candidates[0]) {
 		return candidates, nil, nil
 	}
 	origin := candidates[0]
 	upstream := candidates[1]
-	isOnOrigin, err := r.git.Contains([]string{origin.Tip}, h.commits[0])
-	if err != nil || !isOnOrigin {
-		return candidates, nil, err
-	}
 	isOnUpstream, err := r.git.Contains([]string{upstream.Tip}, h.commits[0])
 	if err != nil || isOnUpstream {
 		return candidates, nil, err
 	}
-	if h.checkout != nil {
-		hasEdits, err := r.git.HasEdits()
-		if err != nil || hasEdits {
-			return candidates, nil, err
-		}
+	isEmpty, err := r.holdsAll(origin, h)
+	if err != nil || !isEmpty {
+		return candidates, nil, err
 	}
 	warnings := assumed("the change is compared with %s, because %s holds all of it", quote(upstream), quote(origin))
 	return []git.Branch{upstream}, warnings, nil
+}
+
+// holdsAll reports whether a branch would leave no change: it contains the head, and
+// no tracked file is edited.
+func (r *Repo) holdsAll(b git.Branch, h head) (bool, error) {
+	if len(h.commits) > 1 {
+		return false, nil
+	}
+	contains, err := r.git.Contains([]string{b.Tip}, h.commits[0])
+	if err != nil || !contains || h.checkout == nil {
+		return contains, err
+	}
+	hasEdits, err := r.git.HasEdits()
+	return !hasEdits, err
 }
 
 // branchWith returns the last of the candidates that contains all forks, which
@@ -156,7 +164,15 @@ func doubtOfName(branches git.Branches, taken git.Branch) string {
 
 // doubtOfHistory names another branch that could be the default one and would give
 // a better answer: the head left it later, or it leaves a change where there is none.
+// It also doubts a branch of an unusual name that leaves no change.
 func (r *Repo) doubtOfHistory(branches git.Branches, taken git.Branch, forks []string, h head) (string, error) {
+	// A clone of a single branch records that one as the default.
+	if !taken.HasUsualName() && len(branches.Of(taken.Remote)) == 1 {
+		isEmpty, err := r.holdsAll(taken, h)
+		if err != nil || isEmpty {
+			return "that holds all of it", err
+		}
+	}
 	rivals := rivalsOf(branches, taken, h)
 	if len(rivals) == 0 {
 		return "", nil

@@ -26,8 +26,12 @@ type Options struct {
 	// If Head is set too, the changelog is Head's. The other files are the working
 	// tree's if the checkout contains Head, as the merge result of a pull request
 	// does. Otherwise they are Head's, but for files that Settings name and git
-	// does not track.
+	// does not track. A bare repository has only Head's.
 	WorkTree bool
+
+	// Committed, with Head and WorkTree, reads Head's files even if the checkout
+	// contains it, so that only the untracked files of Settings come from disk.
+	Committed bool
 
 	// Direct compares with Base itself, as "git diff" does. Otherwise what the base
 	// did after the head left it is not part of the change.
@@ -50,7 +54,7 @@ type Change struct {
 	FromWorkTree bool
 
 	// Warnings say what was compared, if that may not be what the caller meant.
-	// The methods below add them to their results.
+	// Plan, Check, AddEntry, AmendEntry and Fix add them to their results.
 	Warnings diag.List
 }
 
@@ -65,7 +69,7 @@ func (r *Repo) Change(opts Options) (Change, error) {
 		return Change{}, errNotOpened
 	case opts.Head == "" && !opts.WorkTree:
 		return Change{}, errors.New("gitrev: set Options.Head or Options.WorkTree")
-	case opts.WorkTree && r.git.Top == "":
+	case opts.Head == "" && r.git.Top == "":
 		return Change{}, errNoWorkTree
 	}
 	h, err := r.readHead(opts)

@@ -71,6 +71,7 @@ func TestWhoseConfigsArePlanned(t *testing.T) {
 	tests := []struct {
 		name, dir        string
 		workTree         bool
+		committed        bool
 		masters          []string
 		wantBenchmarks   int
 		wantFromWorkTree bool
@@ -81,6 +82,8 @@ func TestWhoseConfigsArePlanned(t *testing.T) {
 			name: "a checkout with the head wins",
 			dir:  onTopic, workTree: true, wantBenchmarks: 3, wantFromWorkTree: true,
 		},
+		{name: "unless the commit is asked for", dir: onTopic, workTree: true, committed: true, wantBenchmarks: 2},
+		{name: "a bare repository has no checkout to win", dir: bare, workTree: true, wantBenchmarks: 2},
 		{name: "another checkout does not", dir: onMain, workTree: true, wantBenchmarks: 2},
 		{
 			name: "nor for a tracked file",
@@ -94,7 +97,7 @@ func TestWhoseConfigsArePlanned(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			opts := gitrev.Options{Base: "main", Head: "topic", WorkTree: test.workTree}
+			opts := gitrev.Options{Base: "main", Head: "topic", WorkTree: test.workTree, Committed: test.committed}
 			opts.Settings.Masters = test.masters
 			checkPlan(t, test.dir, opts, outcome{Keys: []string{onePoint}, Benchmarks: test.wantBenchmarks})
 			if got := readChange(t, test.dir, opts).FromWorkTree; got != test.wantFromWorkTree {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/gitrev"
 )
 
@@ -128,4 +129,25 @@ func ExampleChange_Fix() {
 	}
 	fmt.Println(edit.Name, bytes.Contains(edit.Data, []byte("/pull/7")))
 	// Output: perf-changelog.yaml true
+}
+
+func ExampleChange_AmendEntry() {
+	dir := sampleRepository()
+	defer os.RemoveAll(dir)
+
+	repo, err := gitrev.Open(context.Background(), dir)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer repo.Close()
+	change, err := repo.Change(gitrev.Options{Base: "HEAD~1", WorkTree: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	edit, err := change.AmendEntry(changelog.Entry{NoEvals: true}, 0)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(edit.Name, len(edit.Plan.Jobs.Evals()))
+	// Output: perf-changelog.yaml 0
 }

@@ -51,7 +51,7 @@ func (r *Repo) readHead(opts Options) (head, error) {
 	}
 	h.commits = []string{id}
 	commit := r.git.Tree(id)
-	if !opts.WorkTree {
+	if !opts.WorkTree || r.git.Top == "" {
 		h.whole = commit
 		h.files = commit.In(h.dir)
 		return h, nil
@@ -69,7 +69,7 @@ func (r *Repo) readHead(opts Options) (head, error) {
 	if err != nil {
 		return head{}, err
 	}
-	if !isCheckedOut {
+	if !isCheckedOut || opts.Committed {
 		return r.withCommit(h, commit)
 	}
 	h.checkout = checkout

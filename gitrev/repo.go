@@ -79,8 +79,9 @@ func (r *Repo) FS(ref string) (fs.FS, error) {
 }
 
 // WorkTree returns the files of the working tree, from the Repo's folder, as the
-// command reads them. Unlike [os.DirFS], it has the files that a sparse checkout
-// leaves off the disk, and it follows no link out of the repository or into .git.
+// command reads them. Unlike [os.DirFS], it has the files that git leaves off the
+// disk, as in a sparse checkout. It follows no link out of the repository or into
+// .git, and a link to nothing does not pass for an absent file.
 func (r *Repo) WorkTree() (fs.FS, error) {
 	if !r.isOpened() {
 		return nil, errNotOpened

@@ -95,10 +95,7 @@ func TestLinks(t *testing.T) {
 		{name: "links inside are followed", path: "folder/up", inCommit: "text", inWorkTree: "text"},
 		{name: "so is an absolute one", path: "dir/absolute", inCommit: "text", inWorkTree: "text"},
 		{name: "a linked folder may lack a file", path: "folder/none", inCommit: absent, inWorkTree: absent},
-		{
-			name: "a commit's link may point at an untracked file",
-			path: "dangling", inCommit: refused, inWorkTree: absent,
-		},
+		{name: "a link to nothing is not absent", path: "dangling", inCommit: refused, inWorkTree: refused},
 		{name: "a relative link cannot leave", path: "relative-out", inCommit: refused, inWorkTree: refused},
 		{name: "an absolute link cannot leave", path: "absolute-out", inCommit: refused, inWorkTree: refused},
 		{name: "git's own files are out of reach", path: "git-file", inCommit: refused, inWorkTree: refused},

@@ -9,6 +9,9 @@ on:
         description: The id of the earlier run
         type: string
         required: true
+      runner-type:
+        description: Only the jobs on these runner labels. For the others, rerun the same id later
+        type: string
 
 permissions:
   contents: read
@@ -60,6 +63,7 @@ jobs:
           command: rerun
           plan: ${{ runner.temp }}/earlier/plan.json
           results: ${{ runner.temp }}/earlier/results
+          runner-type: ${{ inputs.runner-type }}
           priority: true
           policy: ${{ runner.temp }}/ci-priority.yaml
           save-plan: plan.json

@@ -308,6 +308,7 @@ func TestTheActionRefuses(t *testing.T) {
 		},
 		{name: "args on a plan", inputs: inputs{"args": "full-sweep"}, want: "args has no effect"},
 		{name: "scenarios to skip in a plan", inputs: inputs{"skip-scenarios": "a"}, want: "has no effect"},
+		{name: "a filter on a plan", inputs: inputs{"runner-type": "b200"}, want: "runner-type has no effect"},
 		{name: "criteria without priority", inputs: inputs{"criteria-json": "[]"}, want: "needs priority: true"},
 		{name: "a policy without priority", inputs: inputs{"policy": "p.yaml"}, want: "needs priority: true"},
 		{
@@ -406,6 +407,15 @@ func TestTheActionFollowsAStoredPlanToItsEnd(t *testing.T) {
 	shown.checkCounts(t, wrenJobs)
 	testutil.Contains(t, shown.outputs["changelog-metadata"], wren)
 	testutil.Contains(t, shown.log, "video-generation")
+
+	run("show", inputs{"no-evals": "true", "config-keys": "*-vllm\n" + wren}).checkCounts(t, counts{jobsplit.Single: 1})
+	run("show", inputs{"evals-only": "true"}).checkCounts(t, counts{jobsplit.SingleEvals: 1})
+	if !run("show", inputs{"config-keys": "heron-*"}).failed {
+		t.Error("show took a config that the plan lacks")
+	}
+	postponed := run("rerun", inputs{"results": "-first", "runner-type": "b200 gb200"})
+	postponed.checkCounts(t, counts{})
+	testutil.Contains(t, postponed.log, "left out")
 
 	incomplete := run("verify", inputs{"results": "-first"})
 	incomplete.checkReports(t, "Incomplete")

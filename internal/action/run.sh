@@ -56,11 +56,13 @@ check_inputs() {
       ;;
     *) fail "the input command must be plan, sweep, check, show, verify or rerun" ;;
   esac
-  for name in trim-conc evals-only all-evals allow-removed allow-empty metadata strict canary priority; do
+  for name in trim-conc evals-only no-evals all-evals allow-removed allow-empty metadata strict canary priority; do
     [[ "$(input "$name")" =~ ^(true|false)?$ ]] || fail "the input $name must be true or false"
   done
 
-  only_with 'plan, check' fail base-ref head-ref trim-conc evals-only all-evals allow-removed
+  only_with 'plan, check' fail base-ref head-ref trim-conc all-evals allow-removed
+  only_with 'plan, check, show, rerun' fail evals-only
+  only_with 'show, rerun' fail config-keys runner-type no-evals
   only_with 'plan' fail fingerprint-command allow-empty
   only_with 'sweep' fail args
   only_with 'plan, check, sweep' fail bind-command
@@ -133,6 +135,19 @@ add_values() {
   done
 }
 
+# add_lists NAME... adds the flag and the words of each input that has any.
+add_lists() {
+  local name word
+  local -a words
+  for name in "$@"; do
+    read -ra words <<<"$(input "$name" | tr ',\r\n' '   ')"
+    for word in "${words[@]}"; do
+      [[ "$word" != -* ]] || fail "a name in the input $name cannot start with a dash"
+    done
+    if ((${#words[@]} > 0)); then args+=("--$name" "${words[@]}"); fi
+  done
+}
+
 add_revisions() {
   if [[ -n "$base" ]]; then args+=("--base-ref=$base"); fi
   add_values head-ref
@@ -145,18 +160,12 @@ add_change() {
 }
 
 add_stored_plan() {
-  local path name
-  local -a scenarios
+  local path
   while IFS= read -r path; do
     # A path that starts with a dash must not pass for a flag.
     if [[ -n "$path" ]]; then args+=("${path/#-/./-}"); fi
   done <<<"$(input results)"
-
-  read -ra scenarios <<<"$(input skip-scenarios | tr ',\r\n' '   ')"
-  for name in "${scenarios[@]}"; do
-    [[ "$name" != -* ]] || fail "a name in the input skip-scenarios cannot start with a dash"
-  done
-  if ((${#scenarios[@]} > 0)); then args+=(--skip-scenarios "${scenarios[@]}"); fi
+  add_lists skip-scenarios
   add_values plan
 }
 
@@ -226,10 +235,12 @@ run_sweep() {
   output_jobs
 }
 
-run_show() {
-  args=(show)
+# output_stored_jobs COMMAND outputs the jobs of show or rerun.
+output_stored_jobs() {
+  args=("$1")
   add_stored_plan
-  add_switches metadata
+  add_lists config-keys runner-type
+  add_switches no-evals evals-only metadata
   output_jobs
 }
 
@@ -245,11 +256,7 @@ run_rerun() {
   args=(verify)
   add_stored_plan
   summarise
-
-  args=(rerun)
-  add_stored_plan
-  add_switches metadata
-  output_jobs
+  output_stored_jobs rerun
 }
 
 # github.event.before is all zeros for a new branch, which has no earlier commit.
@@ -260,7 +267,7 @@ build
 case "$INPUT_COMMAND" in
   plan | check) run_change ;;
   sweep) run_sweep ;;
-  show) run_show ;;
+  show) output_stored_jobs show ;;
   verify) run_verify ;;
   rerun) run_rerun ;;
 esac

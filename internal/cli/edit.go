@@ -121,7 +121,7 @@ func (inv *invocation) runNew() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := inv.workspace.display(edit.Name)
+	name := logSafe(inv.workspace.display(edit.Name))
 	var message string
 	switch {
 	case edit.Data == nil && inv.amend:
@@ -193,7 +193,7 @@ func (inv *invocation) runFix() ([]byte, error) {
 	case inv.dryRun:
 		format = "Nothing was written to %q.\n"
 	}
-	return inv.editOutput(fmt.Sprintf(format, inv.workspace.display(edit.Name)), text), nil
+	return inv.editOutput(fmt.Sprintf(format, logSafe(inv.workspace.display(edit.Name))), text), nil
 }
 
 // editOutput returns what goes to stdout. That is the message, but for a dry run it

@@ -35,7 +35,8 @@ func printed[T any](print func(io.Writer, T) error, v T) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// marshal writes indented JSON in plain ASCII, which is safe on any terminal.
+// marshal writes indented JSON in plain ASCII, which is safe on any terminal. No
+// text in it can act as a command in a GitHub Actions log.
 func marshal(v any) ([]byte, error) {
 	text, err := json.Marshal(v)
 	if err != nil {
@@ -47,7 +48,7 @@ func marshal(v any) ([]byte, error) {
 	}
 	var out bytes.Buffer
 	err = json.Indent(&out, append(value.Append(nil), '\n'), "", "  ")
-	return out.Bytes(), err
+	return bytes.ReplaceAll(out.Bytes(), []byte("##["), []byte(`##\u005b`)), err
 }
 
 const stepSummaryVariable = "GITHUB_STEP_SUMMARY"

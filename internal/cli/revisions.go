@@ -15,6 +15,12 @@ func (inv *invocation) change(w *workspace) (gitrev.Change, error) {
 	return inv.changeWith(w, gitrev.Options{WorkTree: true})
 }
 
+// changeToDiff returns the change between the very revisions that the flags name.
+// Its configs are the working tree's only if there is no --head-ref.
+func (inv *invocation) changeToDiff(w *workspace) (gitrev.Change, error) {
+	return inv.changeWith(w, gitrev.Options{WorkTree: true, Committed: true, Direct: !inv.mergeBase})
+}
+
 // changeWith completes opts from the flags. It says on stderr what is compared, if
 // that is in doubt. From then on, w.files has the files of the change's head.
 func (inv *invocation) changeWith(w *workspace, opts gitrev.Options) (gitrev.Change, error) {

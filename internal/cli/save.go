@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,6 +41,11 @@ func (inv *invocation) writeOutputFiles(files outputFiles) error {
 			return err
 		}
 	}
+	if inv.wouldShrinkStoredPlan(planPath, shardsDir) {
+		message := "this would replace the plan that was read, and lose the jobs that the filter leaves out"
+		hint := "give --save-plan and --out other paths than --plan"
+		return diag.List{diag.NewError(diag.Pos{}, diag.Unwritable, message, hint)}
+	}
 	return inv.withCleanup(func() error {
 		var staged stagedShards
 		defer staged.discard()
@@ -60,6 +66,20 @@ func (inv *invocation) writeOutputFiles(files outputFiles) error {
 	})
 }
 
+// wouldShrinkStoredPlan reports whether a filter is in use, and one of the paths that
+// are to be written is the plan that it filters.
+func (inv *invocation) wouldShrinkStoredPlan(paths ...string) bool {
+	f := inv.filter
+	if f.ConfigKeys == nil && f.Runners == nil && !f.NoEvals && !f.EvalsOnly && inv.skipScenarios == nil {
+		return false
+	}
+	stored, err := os.Stat(disk.Resolve(inv.workspace.dir, inv.storedPlan))
+	return err == nil && slices.ContainsFunc(paths, func(path string) bool {
+		written, err := os.Stat(path)
+		return err == nil && os.SameFile(stored, written)
+	})
+}
+
 func cannotWrite(what string, cause error) diag.List {
 	message := fmt.Sprintf("cannot write %s: %v", what, cause)
 	hint := "check the path, its permissions and the free space"
@@ -73,7 +93,10 @@ func (w *workspace) pathForPlan(typed string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !mayHoldPlan(path) {
+	_, diskErr := os.Stat(path)
+	_, workTreeErr := fs.Stat(w.workTree, name)
+	isSkippedByGit := diskErr != nil && workTreeErr == nil
+	if isSkippedByGit || !mayHoldPlan(path) {
 		message := "--save-plan does not replace this, as it is not a saved plan"
 		hint := "name another file, or delete this one first"
 		return "", diag.List{diag.NewError(diag.Pos{File: name}, diag.Unwritable, message, hint)}

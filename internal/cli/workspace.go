@@ -140,10 +140,10 @@ func (w *workspace) findRoot(masters []string) (string, error) {
 	return filepath.Join(base, root), nil
 }
 
-// withSkippedFiles adds to a folder what a sparse checkout leaves off the disk.
-// Any other checkout is read without git.
+// withSkippedFiles adds to a folder what git leaves off the disk, as in a sparse
+// checkout. The usual checkout is read without git.
 func (w *workspace) withSkippedFiles(folder disk.Folder) (fs.FS, error) {
-	if !git.MayBeSparse(w.top) {
+	if !git.MaySkipFiles(w.top) {
 		return folder, nil
 	}
 	repo, err := w.git()

@@ -35,6 +35,10 @@ const (
 	errLinkOutside = outsideError("a link puts it outside the repository")
 )
 
+// ErrDangling says that a link leads to no file. It is not [fs.ErrNotExist], so that
+// an optional file, such as the settings, does not pass for absent.
+var ErrDangling = errors.New("it is a symbolic link to nothing in the repository")
+
 // NewFolder returns the folder dir of the repository at top. Both are absolute
 // paths that have no links.
 func NewFolder(top, dir string) Folder { return Folder{dir: dir, top: top} }
@@ -150,7 +154,16 @@ func access[T any](
 		return none, err
 	}
 	defer root.Close()
-	return inside(root, filepath.FromSlash(target))
+	result, err := inside(root, filepath.FromSlash(target))
+	if errors.Is(err, fs.ErrNotExist) && isLink(Resolve(f.dir, name)) {
+		return none, ErrDangling
+	}
+	return result, err
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
 }
 
 // pathError names the file as the caller did.

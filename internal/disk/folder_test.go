@@ -55,7 +55,7 @@ func TestFolder(t *testing.T) {
 		{name: "a link by another name of the repository", path: "aliased", want: "repo/shared"},
 		{name: "a link that leaves and returns", path: "round-trip", want: "repo/shared"},
 		{name: "an absent file", path: "none", wantErr: fs.ErrNotExist},
-		{name: "a link to an absent file", path: "dangling", wantErr: fs.ErrNotExist},
+		{name: "a link to an absent file", path: "dangling", wantErr: disk.ErrDangling},
 
 		{name: "a path that leaves", path: "../../other/file", wantErr: project.ErrOutside},
 		{name: "a folder whose name starts alike", path: "../../repo-2/file", wantErr: project.ErrOutside},

@@ -26,6 +26,9 @@ func (r *Repo) Commit(ref string) (string, error) {
 	if strings.HasPrefix(ref, "-") {
 		return "", failure(nil, "a ref cannot start with -, as "+quoted+" does", "give a branch, a tag or a commit")
 	}
+	if err := r.checkOneMeaning(ref); err != nil {
+		return "", err
+	}
 	c, err := r.lookUp(ref)
 	switch {
 	case err != nil || c.id != "":
@@ -37,6 +40,33 @@ func (r *Repo) Commit(ref string) (string, error) {
 	}
 	return "", failure(nil, "unknown ref "+quoted,
 		"check its spelling, or git fetch it; a branch of the remote is named like origin/main")
+}
+
+// checkOneMeaning refuses a name that stands for different commits, such as that of a
+// local branch which was called origin/main by mistake. Git would take one of them.
+func (r *Repo) checkOneMeaning(ref string) error {
+	name := ref
+	if end := strings.IndexAny(ref, "~^@:"); end >= 0 {
+		name = ref[:end]
+	}
+	if name == "" || name == "HEAD" {
+		return nil
+	}
+	var fullNames, ids []string
+	for _, prefix := range []string{"refs/tags/", "refs/heads/", "refs/remotes/"} {
+		c, err := r.lookUp(prefix + name)
+		if err != nil {
+			return err
+		}
+		if c.id != "" && !slices.Contains(ids, c.id) {
+			fullNames = append(fullNames, english.Quote(prefix+name))
+			ids = append(ids, c.id)
+		}
+	}
+	if len(ids) < 2 {
+		return nil
+	}
+	return failure(nil, english.Quote(name)+" names more than one commit", "write "+strings.Join(fullNames, " or "))
 }
 
 func (r *Repo) lookUp(ref string) (commit, error) {

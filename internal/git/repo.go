@@ -55,11 +55,12 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 // locate finds the working tree around dir, and sets git up to run at its top.
 //
 // With GIT_DIR alone, as in a hook, git takes its own working folder for the top,
-// and a relative GIT_DIR moves with that folder. So neither is left to git.
+// and a relative GIT_DIR moves with that folder. So neither is left to git. The
+// index that a hook is given may be another repository's, and is not used either.
 func locate(ctx context.Context, dir string) *Repo {
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_COMMON_DIR"
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"}, name)
 	})
 	env = append(env,
 		"LC_ALL=C",                // Failures are told apart by git's messages.

@@ -55,9 +55,8 @@ func (t Tree) Open(name string) (fs.File, error) {
 }
 
 var (
-	errOutside  = errors.New("it is outside the git repository, so no revision has it")
-	errDangling = errors.New("it is a symbolic link to nothing in the repository")
-	errLoop     = errors.New("it is a symbolic link that never ends")
+	errOutside = errors.New("it is outside the git repository, so no revision has it")
+	errLoop    = errors.New("it is a symbolic link that never ends")
 )
 
 // A step is one part of a path that is being followed.
@@ -76,9 +75,11 @@ func stepsOf(name string, fromLink bool) []step {
 	return steps
 }
 
+func isAbsolute(name string) bool { return path.IsAbs(name) || filepath.IsAbs(name) }
+
 // find follows a path to its node, which is never a link.
 func (t Tree) find(name string) (*node, error) {
-	if path.IsAbs(name) || filepath.IsAbs(name) {
+	if isAbsolute(name) {
 		return nil, errOutside
 	}
 	linksLeft := 40
@@ -100,7 +101,7 @@ func (t Tree) find(name string) (*node, error) {
 		case err != nil:
 			return nil, err
 		case child == nil && next.fromLink:
-			return nil, errDangling
+			return nil, disk.ErrDangling
 		case child == nil:
 			return nil, fs.ErrNotExist
 		case child.mode != linkMode:
@@ -125,7 +126,7 @@ func (t Tree) find(name string) (*node, error) {
 // readLink returns where a link points. An absolute target becomes one from the top.
 func (t Tree) readLink(link *node) (target string, isFromTop bool, err error) {
 	text, err := link.bytes()
-	if err != nil || !path.IsAbs(string(text)) {
+	if err != nil || !isAbsolute(string(text)) {
 		return string(text), false, err
 	}
 	target, ok := disk.Within(t.top, disk.Enter(t.top, string(text)))

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,14 +14,31 @@ import (
 	"github.com/sweepplan/sweepplan/internal/project"
 )
 
-// MayBeSparse reports whether the working tree at top has ever been set up as a
-// sparse checkout. It does not run git.
-func MayBeSparse(top string) bool { return hasState(gitDirOf(top), "info/sparse-checkout") }
+// MaySkipFiles reports whether git may be leaving files of the working tree at top
+// off the disk, as a sparse checkout or "update-index --skip-worktree" makes it do.
+// It does not run git, so that the usual checkout can be read without it.
+func MaySkipFiles(top string) bool { return maySkipFiles(gitDirOf(top)) }
 
-// WorkTree returns a folder of the working tree with all its files. Those that a
-// sparse checkout leaves off the disk come from the index.
+// plainIndexHeader starts an index of version 2, which has no way to mark a file as
+// skipped. Git writes a later version only if it needs to or is told to.
+const plainIndexHeader = "DIRC\x00\x00\x00\x02"
+
+func maySkipFiles(gitDir string) bool {
+	if gitDir == "" {
+		return false
+	}
+	files := os.DirFS(gitDir)
+	shared, _ := fs.Glob(files, "sharedindex.*") // These hold the entries of a split index.
+	return slices.ContainsFunc(append(shared, "index"), func(name string) bool {
+		start, err := project.ReadUpTo(files, name, int64(len(plainIndexHeader)))
+		return err == nil && !strings.HasPrefix(string(start), plainIndexHeader)
+	})
+}
+
+// WorkTree returns a folder of the working tree with all its files. Those that git
+// leaves off the disk come from the index.
 func (r *Repo) WorkTree(folder disk.Folder) (fs.FS, error) {
-	if !hasState(r.gitDir, "info/sparse-checkout") {
+	if !maySkipFiles(r.gitDir) {
 		return folder, nil
 	}
 	out, err := r.git.output("ls-files", "-z", "-t", "--stage")
@@ -34,6 +53,9 @@ func (r *Repo) WorkTree(folder disk.Folder) (fs.FS, error) {
 			skipped[name] = r.objectNode(fields[2], fields[1])
 		}
 	}
+	if len(skipped) == 0 {
+		return folder, nil
+	}
 	var empty *node
 	return sparseFolder{onDisk: folder, skipped: r.treeOf(empty.withFiles(skipped))}, nil
 }
@@ -44,29 +66,32 @@ type sparseFolder struct {
 	skipped Tree
 }
 
-// inIndex returns the path at which to look for a name among the skipped files.
-func (s sparseFolder) inIndex(name string) (string, bool) {
+// source returns the file system that has the named file, and its name there.
+func (s sparseFolder) source(name string) (fs.FS, string) {
 	target, err := s.onDisk.Target(name)
-	return target, err == nil
+	if err != nil {
+		return s.onDisk, name
+	}
+	_, err = s.onDisk.Stat(name)
+	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, disk.ErrDangling) {
+		return s.onDisk, name
+	}
+	if _, err := fs.Stat(s.skipped, target); errors.Is(err, fs.ErrNotExist) {
+		return s.onDisk, name
+	}
+	return s.skipped, target
 }
 
-func (s sparseFolder) Stat(name string) (fs.FileInfo, error) {
-	info, err := s.onDisk.Stat(name)
-	if target, ok := s.inIndex(name); ok && errors.Is(err, fs.ErrNotExist) {
-		return fs.Stat(s.skipped, target)
-	}
-	return info, err
-}
+func (s sparseFolder) Stat(name string) (fs.FileInfo, error) { return fs.Stat(s.source(name)) }
 
 func (s sparseFolder) Open(name string) (fs.File, error) {
-	target, ok := s.inIndex(name)
+	target, targetErr := s.onDisk.Target(name)
 	info, err := s.onDisk.Stat(name)
-	if ok && errors.Is(err, fs.ErrNotExist) {
-		return s.skipped.Open(target)
+	if targetErr != nil || err != nil || !info.IsDir() {
+		source, nameThere := s.source(name)
+		return source.Open(nameThere)
 	}
-	if !ok || err != nil || !info.IsDir() {
-		return s.onDisk.Open(name)
-	}
+	// A folder on disk may lack some of its files.
 	entries, err := fs.ReadDir(s.onDisk, name)
 	if err != nil {
 		return nil, err
@@ -99,12 +124,31 @@ func (r *Repo) WithUntracked(t Tree, folder disk.Folder, patterns []string) (Tre
 			if isTracked {
 				continue
 			}
-			untracked[fromTop] = lazyNode(fileMode, func() (content, error) {
-				data, err := project.ReadFile(folder, name)
-				return fileContent(data), err
-			})
+			untracked[fromTop], err = r.untrackedNode(folder, name)
+			if err != nil {
+				return Tree{}, err
+			}
 		}
 	}
 	t.root = t.root.withFiles(untracked)
 	return t, nil
+}
+
+// untrackedNode returns the node of a file that git does not track. A link to one
+// that git does track stays a link, so that it leads to the revision's own copy.
+func (r *Repo) untrackedNode(folder disk.Folder, name string) (*node, error) {
+	file := lazyNode(fileMode, func() (content, error) {
+		data, err := project.ReadFile(folder, name)
+		return fileContent(data), err
+	})
+	target, err := folder.Target(name)
+	if err != nil {
+		return file, nil // Reading it says what is wrong.
+	}
+	isTracked, err := r.IsTracked(target)
+	if !isTracked {
+		return file, err
+	}
+	absolute := fileContent([]byte(filepath.Join(r.Top, target)))
+	return lazyNode(linkMode, func() (content, error) { return absolute, nil }), nil
 }
