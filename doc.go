@@ -2,7 +2,7 @@
 // CI run starts. No job is dropped or added silently: what a filter, an earlier
 // entry or trimming leaves out is listed with the reason, and bad input is an error.
 //
-// A project's configs expand to rows. A setup is a row less its concurrency, and a
+// A project's configs expand to rows. A setup is a row without its concurrency, and a
 // point is a setup at one concurrency. A job benchmarks or evaluates one row.
 //
 // [Open] reads a [Project] from an [io/fs.FS]. [Project.Sweep] gives the jobs

@@ -10,7 +10,7 @@ import (
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
-// tooManyJobs finds the limits of GitHub Actions that the plan passes.
+// tooManyJobs finds the limits of GitHub Actions that the plan exceeds.
 func tooManyJobs(in *Input) diag.List {
 	if in.Plan == nil || len(in.Entries) == 0 {
 		return nil
