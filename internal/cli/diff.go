@@ -35,7 +35,7 @@ func (inv *invocation) runDiff() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	change, err := inv.changeWith(w, gitrev.Options{WorkTree: inv.headRef == "", Direct: !inv.mergeBase})
+	change, err := inv.changeWith(w, gitrev.Options{Committed: true, Direct: !inv.mergeBase})
 	if err != nil {
 		return nil, err
 	}

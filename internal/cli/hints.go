@@ -37,7 +37,7 @@ var flagHints = []flagHint{
 	},
 	{
 		code: diag.NoFingerprint,
-		hint: "pass --bind-command or --fingerprint-command if the results go to the database",
+		hint: "if the results go to the database, have --bind-command or --fingerprint-command give one",
 	},
 	{
 		code: diag.Unbound,

@@ -39,13 +39,15 @@ func RunProcess() int {
 	case received = <-signals:
 	}
 
-	signal.Stop(signals) // A second signal ends the process at once.
+	// Further signals are caught until the cleanup is done. The program timeout, for
+	// one, sends each signal twice: to the process and to its group.
 	cancel()
 	select {
 	case <-finished:
 	case <-time.After(gracePeriod):
 	}
 	env.Cleanup.Lock()
+	signal.Stop(signals)
 	return dieOf(received.(syscall.Signal))
 }
 

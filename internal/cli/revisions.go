@@ -12,13 +12,7 @@ import (
 // change returns the change that the flags describe. Its configs are those of the
 // working tree, unless --head-ref names a commit that the checkout does not contain.
 func (inv *invocation) change(w *workspace) (gitrev.Change, error) {
-	return inv.changeWith(w, gitrev.Options{WorkTree: true})
-}
-
-// changeToDiff returns the change between the very revisions that the flags name.
-// Its configs are the working tree's only if there is no --head-ref.
-func (inv *invocation) changeToDiff(w *workspace) (gitrev.Change, error) {
-	return inv.changeWith(w, gitrev.Options{WorkTree: true, Committed: true, Direct: !inv.mergeBase})
+	return inv.changeWith(w, gitrev.Options{})
 }
 
 // changeWith completes opts from the flags. It says on stderr what is compared, if
@@ -31,6 +25,7 @@ func (inv *invocation) changeWith(w *workspace, opts gitrev.Options) (gitrev.Cha
 		}
 		w.repo = repo
 	}
+	opts.WorkTree = true
 	opts.Base = inv.baseRef
 	opts.Head = inv.headRef
 	opts.Settings = w.overrides

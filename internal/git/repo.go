@@ -33,11 +33,16 @@ type Repo struct {
 // Open starts reading the repository around dir. The caller must call [Repo.Close].
 // Once it has, or ctx is done, whatever needs git fails.
 func Open(ctx context.Context, dir string) (*Repo, error) {
-	dir, err := realPath(dir)
+	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, fmt.Errorf("opening a git repository: %w", err)
 	}
+	dir = disk.FollowLinks(dir)
 	r := locate(ctx, dir)
+	// A sparse checkout may leave the whole folder off the disk.
+	if _, err := os.Stat(dir); err != nil && !maySkipFiles(r.gitDir) {
+		return nil, fmt.Errorf("opening a git repository: %w", err)
+	}
 	if prefix, ok := disk.Within(r.Top, dir); ok {
 		r.Prefix = prefix
 	}
