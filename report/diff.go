@@ -209,7 +209,7 @@ func (p Printer) diffText(d *sweepplan.Diff) string {
 	case d.AppendOnly:
 		out.wrap("", appendOnlySentence(d))
 	case len(d.Obstacles) > 0:
-		reasons, wasCut := shorten(obstacleSentences(d), p.listLimit(5), "more reason")
+		reasons, wasCut := shorten(p.obstacleSentences(d), p.listLimit(5), "more reason")
 		cut = cut || wasCut
 		out.bullets("The change does not qualify as append-only:", reasons)
 	}
@@ -219,12 +219,12 @@ func (p Printer) diffText(d *sweepplan.Diff) string {
 	return out.text()
 }
 
-func obstacleSentences(d *sweepplan.Diff) []string {
+func (p Printer) obstacleSentences(d *sweepplan.Diff) []string {
 	var sentences []string
 	for _, obstacle := range d.Obstacles {
 		sentence := obstacle.Message
 		if obstacle.Line > 0 {
-			sentence += fmt.Sprintf(" (line %d)", obstacle.Line)
+			sentence = p.fileAndLine(obstacle.Pos) + ": " + sentence
 		}
 		sentences = append(sentences, sentence)
 	}

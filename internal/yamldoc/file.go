@@ -98,8 +98,7 @@ func (f *File) report(errs ...diag.Diagnostic) {
 			continue
 		}
 		if len(f.errs) == limit.Errors {
-			message := fmt.Sprintf("more than %d errors in this file", limit.Errors)
-			d = diag.NewError(d.Pos, diag.Limit, message, "fix these and run again")
+			d = limit.TooManyErrors(d.Pos)
 		}
 		f.errs = append(f.errs, d)
 	}
