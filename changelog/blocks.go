@@ -110,11 +110,12 @@ func findOldComments(parts, base []part, old []int) {
 		text  string
 		entry int
 	}
-	for _, beside := range []func(place) int{
-		func(p place) int { return p.owner },
-		func(p place) int { return p.next },
-		func(p place) int { return p.previous },
-	} {
+	// Comments are paired by the entry that they belong to. Those that are left are
+	// paired by the next old entry, and at last by the previous one.
+	byOwner := func(p place) int { return p.owner }
+	byNext := func(p place) int { return p.next }
+	byPrevious := func(p place) int { return p.previous }
+	for _, beside := range []func(place) int{byOwner, byNext, byPrevious} {
 		waiting := map[key][]int{}
 		for i, p := range base {
 			if p.item == nil && kept[i] == none && beside(basePlaces[i]) != none {

@@ -165,12 +165,12 @@ func (c *comparison) findWhatTheBaseDid() {
 	for i, item := range c.fork {
 		c.doneInBase[item] = sinceFork.older[i] == none
 	}
-	var added []*yamldoc.Item
 	for j, item := range c.base {
 		if sinceFork.newer[j] == none {
 			c.gained = append(c.gained, item)
 		}
 	}
+	var added []*yamldoc.Item
 	for j, item := range c.head {
 		if c.likeness[j] > relinked {
 			added = append(added, item)

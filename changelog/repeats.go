@@ -19,12 +19,13 @@ func (c *comparison) repeatedEntries(added []*yamldoc.Item) diag.List {
 		twins[identity(old, relinked)] = old
 	}
 	// History is long, so of the other entries only those that share a line are parsed.
-	telling := map[string]bool{}
+	longestLines := map[string]bool{}
 	for _, item := range added {
-		telling[longestLine(item)] = true
+		longestLines[longestLine(item)] = true
 	}
 	for _, old := range c.base {
-		if telling[""] || hasAnyLine(old, telling) {
+		// If a new entry has no line to search for, as in braces, all of them are.
+		if longestLines[""] || hasAnyLine(old, longestLines) {
 			twins[identity(old, relinked)] = old
 		}
 	}

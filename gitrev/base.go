@@ -61,6 +61,9 @@ func (r *Repo) findBase(ref string, h head) (base, error) {
 	}
 	doubt := doubtOfName(branches, taken)
 	if doubt == "" {
+		doubt, err = r.doubtOfLoneBranch(branches, taken, h)
+	}
+	if doubt == "" && err == nil {
 		doubt, err = r.doubtOfHistory(branches, taken, forks, h)
 	}
 	if doubt != "" {
@@ -162,17 +165,22 @@ func doubtOfName(branches git.Branches, taken git.Branch) string {
 	return ""
 }
 
+// doubtOfLoneBranch doubts a remote's only branch if it has an unusual name and leaves
+// no change. A clone of a single branch records that one as the default.
+func (r *Repo) doubtOfLoneBranch(branches git.Branches, taken git.Branch, h head) (string, error) {
+	if taken.HasUsualName() || len(branches.Of(taken.Remote)) > 1 {
+		return "", nil
+	}
+	isEmpty, err := r.holdsAll(taken, h)
+	if err != nil || !isEmpty {
+		return "", err
+	}
+	return "that holds all of it", nil
+}
+
 // doubtOfHistory names another branch that could be the default one and would give
 // a better answer: the head left it later, or it leaves a change where there is none.
-// It also doubts a branch of an unusual name that leaves no change.
 func (r *Repo) doubtOfHistory(branches git.Branches, taken git.Branch, forks []string, h head) (string, error) {
-	// A clone of a single branch records that one as the default.
-	if !taken.HasUsualName() && len(branches.Of(taken.Remote)) == 1 {
-		isEmpty, err := r.holdsAll(taken, h)
-		if err != nil || isEmpty {
-			return "that holds all of it", err
-		}
-	}
 	rivals := rivalsOf(branches, taken, h)
 	if len(rivals) == 0 {
 		return "", nil

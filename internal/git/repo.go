@@ -33,11 +33,10 @@ type Repo struct {
 // Open starts reading the repository around dir. The caller must call [Repo.Close].
 // Once it has, or ctx is done, whatever needs git fails.
 func Open(ctx context.Context, dir string) (*Repo, error) {
-	dir, err := filepath.Abs(dir)
+	dir, err := realPath(dir)
 	if err != nil {
 		return nil, fmt.Errorf("opening a git repository: %w", err)
 	}
-	dir = disk.FollowLinks(dir)
 	r := locate(ctx, dir)
 	// A sparse checkout may leave the whole folder off the disk.
 	if _, err := os.Stat(dir); err != nil && !maySkipFiles(r.gitDir) {
@@ -104,12 +103,10 @@ func gitDirOf(top string) string {
 	return disk.Resolve(top, strings.TrimSpace(strings.TrimPrefix(string(text), "gitdir:")))
 }
 
+// realPath returns an absolute path that has no links. The folder need not exist.
 func realPath(dir string) (string, error) {
 	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(dir)
+	return disk.FollowLinks(dir), err
 }
 
 // Close ends the git process.
