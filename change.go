@@ -191,9 +191,6 @@ func (s *changeState) editsChangelog() bool {
 	return len(s.delta.Added) > 0 || len(s.delta.Relinked) > 0 || hasCode(s.delta.Warnings, diag.RemovedEntry)
 }
 
-// warnings returns those of reading the head's files.
-func (s *changeState) warnings() diag.List { return slices.Concat(s.head.warnings, s.delta.Warnings) }
-
 // readBase reads the base's configs, once. It follows the base's own settings, or
 // the head's if the base cannot be read without them.
 func (s *changeState) readBase() *Project {

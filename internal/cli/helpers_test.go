@@ -66,5 +66,3 @@ func edited(t *testing.T, head testutil.Files) testutil.Repo {
 	head.Write(t, repo.Dir)
 	return repo
 }
-
-func entry(key string) string { return testutil.Entry(key, "Tune "+key) }
