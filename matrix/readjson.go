@@ -112,7 +112,10 @@ func readField(name string, value any, text []byte) error {
 	case *Worker:
 		v.Extra, err = readObject(workerFields, v, text)
 	case *Component:
-		_, err = readObject(componentFields, v, text)
+		// Another planner may give just the name.
+		if !readValue(&v.Name, text) {
+			_, err = readObject(componentFields, v, text)
+		}
 	default:
 		if !readValue(value, text) {
 			return wrongValue(name, text)

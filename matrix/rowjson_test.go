@@ -186,6 +186,14 @@ func TestWhichStoredFieldsAreExtra(t *testing.T) {
 	}
 }
 
+func TestAComponentMayBeStoredAsItsName(t *testing.T) {
+	var row matrix.Row
+	testutil.NoError(t, json.Unmarshal([]byte(openSingleNodeRow+`,"router":"a"}`), &row))
+	if diff := cmp.Diff(matrix.Component{Name: "a"}, row.Router); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestJSONThatIsNoRow(t *testing.T) {
 	multiNode := testutil.JSON(t, editedRow(matrix.MultiNode, nil))
 	tests := []struct{ name, old, replacement, want string }{
@@ -203,7 +211,7 @@ func TestJSONThatIsNoRow(t *testing.T) {
 		{name: "a count for a flag", old: `"disagg":false`, replacement: `"disagg":0`, want: `"disagg" cannot be 0`},
 		{name: "text among concurrencies", old: `[8]`, replacement: `["8"]`, want: `"conc" cannot be ["8"]`},
 		{name: "a negative count", old: `"tp":2`, replacement: `"tp":-2`, want: "decode: tp is -2"},
-		{name: "text for a component", old: `{`, replacement: `{"router":"a",`, want: "router: it is not an object"},
+		{name: "a count for a component", old: `{`, replacement: `{"router":1,`, want: "router: it is not an object"},
 		{
 			name:        "a count for a scenario",
 			old:         `{`,

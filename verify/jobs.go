@@ -105,7 +105,8 @@ func (o ReadOptions) read(name string, jobs int, scan func(*planjson.Scanner) er
 		stored.Metadata, err = canonjson.Canonical(scanner.Metadata)
 		if err != nil {
 			message := "cannot read " + planjson.MetadataKey + ": " + err.Error()
-			refusal := diag.NewError(diag.Pos{File: name}, diag.InvalidValue, message, "check the planner that wrote it")
+			hint := "check the planner that wrote it"
+			refusal := diag.NewError(diag.Pos{File: name}, diag.InvalidValue, message, hint)
 			return Stored{}, diag.List{refusal.WithCause(err)}
 		}
 	}
