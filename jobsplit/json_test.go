@@ -250,6 +250,14 @@ func TestTheEvalFieldsOfAJobReadBack(t *testing.T) {
 	}
 }
 
+func TestAnExtraFieldCalledEvalSuiteLabelsNoEval(t *testing.T) {
+	var job jobsplit.Job
+	testutil.NoError(t, json.Unmarshal([]byte(strings.Replace(foreignJob, "{", `{"eval-suite":"mine",`, 1)), &job))
+	if job.Suite != (evalselect.Suite{}) {
+		t.Errorf("the job has the suite %v", job.Suite)
+	}
+}
+
 func TestJSONThatIsNoJob(t *testing.T) {
 	tests := []struct{ name, field, want string }{
 		{name: "run-eval alone could be either job", field: `"run-eval":true`, want: "a benchmark or its eval"},

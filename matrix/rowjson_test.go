@@ -186,6 +186,14 @@ func TestWhichStoredFieldsAreExtra(t *testing.T) {
 	}
 }
 
+func TestARowWithTheUsualDurationDoesNotStateIt(t *testing.T) {
+	var row matrix.Row
+	testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, editedRow(matrix.SingleNodeAgentic, nil))), &row))
+	if row.DurationSeconds != 0 {
+		t.Errorf("DurationSeconds is %d", row.DurationSeconds)
+	}
+}
+
 func TestAComponentMayBeStoredAsItsName(t *testing.T) {
 	var row matrix.Row
 	testutil.NoError(t, json.Unmarshal([]byte(openSingleNodeRow+`,"router":"a"}`), &row))
