@@ -68,7 +68,8 @@ func TestImportsFlowOneWay(t *testing.T) {
 }
 
 func TestTheLibraryIsPure(t *testing.T) {
-	reachesOutside := regexp.MustCompile(`^(os|net|syscall|log|path/filepath|math/rand|crypto/rand|golang.org/x/sys)(/|$)`)
+	const outside = "os|net|syscall|log|path/filepath|math/rand|crypto/rand|golang.org/x/sys"
+	reachesOutside := regexp.MustCompile("^(" + outside + ")(/|$)")
 	readsClock := regexp.MustCompile(`\btime\.(Now|Since|Until|Sleep|After|Tick|New)`)
 	for pkg, imported := range imports(t) {
 		if impure.MatchString(pkg) {

@@ -110,21 +110,18 @@ func inputSentences(d *sweepplan.Diff, names *configNamer) []string {
 	return sentences
 }
 
-// evalsSentence counts the evals of each revision, or returns "" if they are the same.
-func evalsSentence(d *sweepplan.Diff) string {
-	if d.Evals == nil {
-		return ""
-	}
+// evalsSentence counts the evals of each revision.
+func evalsSentence(evals *sweepplan.EvalDiff) string {
 	var base, head int
 	var byScenario []string
-	for _, c := range d.Evals.Counts {
+	for _, c := range evals.Counts {
 		base += c.Base
 		head += c.Head
 		change := english.Number(c.Base) + " → " + english.Number(c.Head)
 		byScenario = append(byScenario, string(c.Scenario)+" "+change)
 	}
 	var gained, lost int
-	for _, c := range d.Evals.Configs {
+	for _, c := range evals.Configs {
 		gained += countEvals(c.Gained)
 		lost += countEvals(c.Lost)
 	}
@@ -203,7 +200,7 @@ func (p Printer) diffText(d *sweepplan.Diff) string {
 	}
 	out.wrap("", diffHeadline(d))
 	if d.Evals != nil {
-		out.wrap("", evalsSentence(d))
+		out.wrap("", evalsSentence(d.Evals))
 	}
 	switch {
 	case d.AppendOnly:
@@ -237,7 +234,7 @@ func diffMarkdown(d *sweepplan.Diff, limit int) string {
 	quote := q.upTo(limit)
 	out.line("## Diff: %s", diffHeadline(d))
 	if d.Evals != nil {
-		out.line("\n%s", evalsSentence(d))
+		out.line("\n%s", evalsSentence(d.Evals))
 	}
 	names := configNamer{limit: max(1, limit/4), quote: quote}
 	var lists sections

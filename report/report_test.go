@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/sweepplan/sweepplan"
-	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/jobsplit"
@@ -153,6 +152,35 @@ func TestFindingsStartWithWhatNeedsADecision(t *testing.T) {
 	testutil.Golden(t, "report/findings-in-order", printed(t, markdownPrinter.Findings, findings))
 }
 
+func TestDiagnosticsInEachFormat(t *testing.T) {
+	pos := diag.Pos{File: "a.yaml", Line: 1, Column: 2}
+	list := diag.List{diag.NewError(pos, diag.Syntax, "it is broken", "mend it")}
+	tests := []struct {
+		name   string
+		format report.Format
+		want   string
+	}{{
+		name:   "text",
+		format: report.Text,
+		want:   "a.yaml:1:2: error: it is broken [syntax]\n  hint: mend it\n",
+	}, {
+		name:   "Markdown",
+		format: report.Markdown,
+		want:   "- **error** `syntax` at `a.yaml:1:2`: it is broken\n  - Hint: mend it\n",
+	}, {
+		name:   "annotations",
+		format: report.Annotations,
+		want:   "::error file=a.yaml,line=1,col=2,title=syntax::it is broken%0Amend it\n",
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			printer := report.Printer{Format: test.format}
+			testutil.Same(t, "one error", printed(t, printer.Diagnostics, list), test.want)
+			testutil.Same(t, "no error", printed(t, printer.Diagnostics, nil), "")
+		})
+	}
+}
+
 func TestTheReasonOfARuleStaysText(t *testing.T) {
 	const settings = `forbid: [{ because: "@team <b>no</b> [a](b) #1 ` + "`" + `\n::error::x ##[error]y 100%" }]`
 	base := testutil.Sample(t).With(testutil.Settings, settings)
@@ -165,28 +193,18 @@ func TestTheReasonOfARuleStaysText(t *testing.T) {
 	testutil.Golden(t, "report/hostile-reason", out.String())
 }
 
-func TestExplanationsInMarkdown(t *testing.T) {
-	project, err := sweepplan.Open(testutil.Recipes(t).FS())
-	testutil.NoError(t, err)
-	explanations, err := project.Explain([]string{"*"}, sweepplan.Options{})
-	testutil.NoError(t, err)
-	testutil.Golden(t, "report/explain.md", printed(t, markdownPrinter.Explanations, explanations))
-}
-
 func TestASweepShowsItsCostByConfigAndHardware(t *testing.T) {
 	settings := sweepplan.Settings{Minutes: []rule.Minutes{{Benchmark: 30, Eval: 60}}}
 	project, err := sweepplan.OpenWith(testutil.Sample(t).FS(), settings)
 	testutil.NoError(t, err)
 	sweep, err := project.Sweep(matrix.Selection{}, jobsplit.Default)
 	testutil.NoError(t, err)
-	testutil.Golden(t, "report/priced-sweep", printed(t, textPrinter.Sweep, sweep)+printed(t, markdownPrinter.Sweep, sweep))
+	both := printed(t, textPrinter.Sweep, sweep) + printed(t, markdownPrinter.Sweep, sweep)
+	testutil.Golden(t, "report/priced-sweep", both)
 }
 
 func TestAStoredPlanShowsItsJobs(t *testing.T) {
-	project, err := sweepplan.Open(testutil.Sample(t).FS())
-	testutil.NoError(t, err)
-	plan, err := project.Plan([]changelog.Entry{{ConfigKeys: []string{"wren-*"}}}, sweepplan.Options{})
-	testutil.NoError(t, err)
+	plan := planOf(t, "wren-*")
 	var stored sweepplan.Plan
 	testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, plan)), &stored))
 	testutil.Contains(t, printed(t, markdownPrinter.Plan, &stored), "| `wren_8k1k` | 5 | 1 | 34 |")

@@ -48,7 +48,7 @@ func width(s string) (n int) {
 	return n
 }
 
-// fit makes s printable and cuts it to at limit n columns.
+// fit makes s printable and cuts it to at most n columns.
 func fit(s string, n int) string {
 	s = printable(s)
 	if width(s) <= n {

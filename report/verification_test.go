@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sweepplan/sweepplan/evalselect"
+
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/jobsplit"
@@ -167,4 +169,26 @@ func TestVerificationOfAReportFromJSONListsItsGaps(t *testing.T) {
 	testutil.NoError(t, json.Unmarshal([]byte(stored), &read))
 	const want = "heron has 1 point missing: benchmark cluster:east 8k1k tp4 at 8"
 	testutil.Contains(t, verificationOf(t, report.Printer{}, &read), want)
+}
+
+func TestVerificationIgnoresANearMissOfAGapThatIsNotThere(t *testing.T) {
+	jobs := jobsplit.Jobs{{Row: testutil.Row(matrix.SingleNode, 4, 8), Bucket: jobsplit.Single}}
+	checked := checkRun(t, jobs, testutil.Files{"run/agg.json": "[]"})
+	checked.Unexpected = []verify.Unexpected{{File: "run/agg.json", Near: len(checked.Gaps)}}
+	const want = "heron has 1 point missing: benchmark cluster:east 8k1k tp4 at 8\n"
+	testutil.Contains(t, verificationOf(t, report.Printer{}, checked), want)
+}
+
+func TestVerificationNamesASuiteThatIsMissingWhole(t *testing.T) {
+	var measured, jobs jobsplit.Jobs
+	for conc := 1; conc <= 4; conc++ {
+		job := jobsplit.Job{Row: testutil.Row(matrix.SingleNode, 4, conc), Bucket: jobsplit.SingleEvals}
+		measured = append(measured, job)
+		job.Row = testutil.Row(matrix.SingleNode, 2, conc)
+		job.Suite = evalselect.Suite{Framework: "vendor", Name: "tools"}
+		jobs = append(jobs, job)
+	}
+	results := testutil.Files{"run/agg.json": testutil.Array(testutil.Results(measured, 0)...)}
+	checked := checkRun(t, append(jobs, measured...), results)
+	testutil.Contains(t, verificationOf(t, report.Printer{}, checked), "of suite tools")
 }

@@ -98,7 +98,11 @@ func TestMatch(t *testing.T) {
 		{name: "every field must fit", match: rule.Match{Where: heronInFP4}, row: fixedRow},
 		{name: "unless wins", match: rule.Match{Where: heron, Unless: heron}, row: fixedRow},
 		{name: "unless must fit whole", match: rule.Match{Unless: heronInFP4}, row: fixedRow, want: true},
-		{name: "an agentic row has no length", match: rule.Match{Where: rule.Patterns{rule.SeqLen: {"*"}}}, row: agenticRow},
+		{
+			name:  "an agentic row has no length",
+			match: rule.Match{Where: rule.Patterns{rule.SeqLen: {"*"}}},
+			row:   agenticRow,
+		},
 		{name: "an unknown field fits nothing", match: rule.Match{Where: rule.Patterns{"tp": {"*"}}}, row: fixedRow},
 	}
 	for _, test := range tests {
