@@ -9,7 +9,8 @@ import (
 )
 
 func ExampleList() {
-	_, err := changelog.Parse("perf-changelog.yaml", []byte("- {config-keys: [a], description: [b], pr-link: c, eval-only: true}"))
+	const text = "- {config-keys: [a], description: [b], pr-link: c, eval-only: true}"
+	_, err := changelog.Parse("perf-changelog.yaml", []byte(text))
 
 	var problems diag.List
 	if errors.As(err, &problems) {

@@ -85,13 +85,15 @@ func TestTheBotPrintsWhatTheCommandDoes(t *testing.T) {
 	if diff := cmp.Diff(want.String(), comment); diff != "" {
 		t.Errorf("comment (-command +bot):\n%s", diff)
 	}
-	testutil.Contains(t, comment, "## Check: No findings.", "## Plan: 1 benchmark and 0 evals", "They take **4 GPU-hours**.")
+	testutil.Contains(t, comment, "## Check: No findings.", "## Plan: 1 benchmark and 0 evals")
+	testutil.Contains(t, comment, "They take **4 GPU-hours**.")
 }
 
 func TestTheRegressionSuiteNamesADroppedBenchmark(t *testing.T) {
 	dir := copyToOwnModule(t, "regression", "sweep_test.go", "testdata/sweep.golden")
 	project := t.TempDir()
-	testutil.Sample(t).Replace(testutil.AMD, "conc-start: 4, conc-end: 48", "conc-start: 8, conc-end: 48").Write(t, project)
+	files := testutil.Sample(t).Replace(testutil.AMD, "conc-start: 4, conc-end: 48", "conc-start: 8, conc-end: 48")
+	files.Write(t, project)
 	out, err := run(dir, "go", "test", "-run", "AsRecorded", "-project", project)
 	if err == nil {
 		t.Fatalf("the suite passes without the benchmark:\n%s", out)

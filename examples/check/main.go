@@ -22,8 +22,10 @@ const newEntry = `
 
 func main() {
 	// A bot would have two checkouts. Here the head is a copy in memory.
-	base, head := os.DirFS("examples/project"), fstest.MapFS{}
-	for _, name := range []string{"configs/amd-master.yaml", "configs/nvidia-master.yaml", "configs/runners.yaml", "perf-changelog.yaml"} {
+	base := os.DirFS("examples/project")
+	head := fstest.MapFS{}
+	configs := []string{"configs/amd-master.yaml", "configs/nvidia-master.yaml", "configs/runners.yaml"}
+	for _, name := range append(configs, "perf-changelog.yaml") {
 		data, err := fs.ReadFile(base, name)
 		if err != nil {
 			log.Fatal(err)

@@ -23,7 +23,8 @@ func main() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		jobs := sweep.Jobs
-		fmt.Printf("%-10s %2d benchmarks, %2d evals, %3d GPUs\n", mode, len(jobs.Benchmarks()), len(jobs.Evals()), jobs.GPUs())
+		benchmarks := len(sweep.Jobs.Benchmarks())
+		evals := len(sweep.Jobs.Evals())
+		fmt.Printf("%-10s %2d benchmarks, %2d evals, %3d GPUs\n", mode, benchmarks, evals, sweep.Jobs.GPUs())
 	}
 }

@@ -26,7 +26,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	delta, err := changelog.Compare(changelog.Versions{Name: "perf-changelog.yaml", Base: base, Head: slices.Concat(base, []byte(newEntry))})
+	head := slices.Concat(base, []byte(newEntry))
+	delta, err := changelog.Compare(changelog.Versions{Name: "perf-changelog.yaml", Base: base, Head: head})
 	if err != nil {
 		log.Fatal(err)
 	}

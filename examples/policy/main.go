@@ -19,7 +19,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	rows, err := project.Catalog().Expand(matrix.Selection{Keys: []string{"heron-fp8-mi355x-sglang"}, SeqLens: []string{"1k1k"}})
+	selection := matrix.Selection{Keys: []string{"heron-fp8-mi355x-sglang"}, SeqLens: []string{"1k1k"}}
+	rows, err := project.Catalog().Expand(selection)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -36,9 +36,6 @@ func NewIndex(names []string) *Index {
 	return &Index{names: names, known: known}
 }
 
-// Names returns the names, in the order given.
-func (x *Index) Names() []string { return x.names }
-
 // Has reports whether word is a name.
 func (x *Index) Has(word string) bool { return x.known[word] }
 

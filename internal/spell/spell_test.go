@@ -3,10 +3,11 @@ package spell_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/sweepplan/sweepplan/internal/spell"
-	_ "github.com/sweepplan/sweepplan/internal/testutil" // for the flag -update
+	"github.com/sweepplan/sweepplan/internal/testutil"
 )
 
 func TestHint(t *testing.T) {
@@ -34,13 +35,46 @@ func TestHint(t *testing.T) {
 			names: slices.Repeat(few, 5),
 			want:  `the nearest is "dp-attn"`,
 		},
+		{name: "a short word has one edit", word: "xy", names: few[:1], want: "use one of: tp"},
+		{name: "five letters have one edit", word: "abcxy", names: []string{"abcde"}, want: "use one of: abcde"},
+		{
+			name:  "sixteen names are listed",
+			word:  "xy",
+			names: slices.Repeat(few[:1], 16),
+			want:  "use one of: tp" + strings.Repeat(", tp", 15),
+		},
+		{name: "seventeen are not", word: "xy", names: slices.Repeat(few[:1], 17), want: `the nearest is "tp"`},
 		{name: "with no names nothing fits", word: "tp", want: "remove it"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			if got := spell.Hint(test.word, test.names); got != test.want {
-				t.Errorf("Hint(%q) = %s, want %s", test.word, got, test.want)
-			}
+			testutil.Same(t, "hint", spell.Hint(test.word, test.names), test.want)
+		})
+	}
+}
+
+func TestEachKindOfTypoIsOneEdit(t *testing.T) {
+	tests := []struct {
+		name, word string
+		wantTypo   bool // The words are so short that a typo has one edit.
+	}{
+		{name: "a letter more at the start", word: "xabcd", wantTypo: true},
+		{name: "a letter more at the end", word: "abcdx", wantTypo: true},
+		{name: "a letter less at the start", word: "bcd", wantTypo: true},
+		{name: "a letter less in the middle", word: "acd", wantTypo: true},
+		{name: "another letter", word: "abxd", wantTypo: true},
+		{name: "a swap at the start", word: "bacd", wantTypo: true},
+		{name: "a swap at the end", word: "abdc", wantTypo: true},
+		{name: "two swaps are two edits", word: "badc"},
+		{name: "half a swap is two edits", word: "bxcd"},
+		{name: "so is the other half", word: "xacd"},
+		{name: "two letters less are two edits", word: "cd"},
+		{name: "a letter more and another letter are two edits", word: "xabcy"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, typo := spell.Nearest(test.word, []string{"abcd"})
+			testutil.Same(t, "typo", typo, test.wantTypo)
 		})
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -46,7 +45,8 @@ func Go(t *testing.T, args ...string) string {
 	t.Helper()
 	var stderr strings.Builder
 	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Stderr = Root(), &stderr
+	cmd.Dir = Root()
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("go %q: %v\n%s", args, err, &stderr)
@@ -75,14 +75,6 @@ func NoError(t T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatalf("unexpected error: %v", err)
-	}
-}
-
-// Equal stops the test if got and want print differently.
-func Equal(t T, what string, got, want any) {
-	t.Helper()
-	if g, w := fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", want); g != w {
-		t.Fatalf("%s:\n got %s\nwant %s", what, g, w)
 	}
 }
 

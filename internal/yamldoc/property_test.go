@@ -20,14 +20,17 @@ func TestWhatIsWrittenInAnyStyleReadsBack(t *testing.T) {
 			w.WriteString(w.oneOf("", "---\n", "%YAML 1.1\n--- # c\n", "# c\n\n"))
 			value := w.blockCollection(w.upTo(2), 3)
 			w.WriteString(w.oneOf("", "...\n", "... # c\n\n", "# c"))
-			text := w.oneOf("", "\ufeff") + strings.ReplaceAll(w.String(), "\n", w.oneOf("\n", "\r\n", "\r", "\u0085"))
+			lineBreak := w.oneOf("\n", "\r\n", "\r", "\u0085")
+			text := w.oneOf("", "\ufeff") + strings.ReplaceAll(w.String(), "\n", lineBreak)
 			want := string(value.Append(nil))
 
 			got, errs := read(text)
-			testutil.Equal(t, fmt.Sprintf("%q (%v)", text, errs), []any{got, len(errs)}, []any{want, 0})
+			testutil.Same(t, "errors in "+strconv.Quote(text), errs, nil)
+			testutil.Same(t, "value of "+strconv.Quote(text), got, want)
 			if _, isList := value.(canonjson.Array); isList {
 				got, errs := readItems(text)
-				testutil.Equal(t, fmt.Sprintf("items of %q (%v)", text, errs), []any{got, len(errs)}, []any{want, 0})
+				testutil.Same(t, "errors in the items of "+strconv.Quote(text), errs, nil)
+				testutil.Same(t, "items of "+strconv.Quote(text), got, want)
 			}
 		}
 	})
@@ -40,7 +43,7 @@ type writer struct {
 	anchored []canonjson.Value // &a0, &a1 and so on
 }
 
-func (w *writer) upTo(most int) int { return rapid.IntRange(0, most).Draw(w.T, "n") }
+func (w *writer) upTo(limit int) int { return rapid.IntRange(0, limit).Draw(w.T, "n") }
 
 func (w *writer) oneOf(choices ...string) string { return choices[w.upTo(len(choices)-1)] }
 
@@ -79,9 +82,15 @@ func (w *writer) blockValue(indent, depth int, afterKey bool) canonjson.Value {
 	case style == 0:
 		return w.maybeAnchored(func() canonjson.Value { return w.blockText(indent) })
 	case style == 1 && depth > 0 && afterKey:
-		return w.maybeAnchored(func() canonjson.Value { w.endLine(); return w.blockList(indent, depth-1) })
+		return w.maybeAnchored(func() canonjson.Value {
+			w.endLine()
+			return w.blockList(indent, depth-1)
+		})
 	case style == 2 && depth > 0:
-		return w.maybeAnchored(func() canonjson.Value { w.endLine(); return w.blockCollection(indent+1+w.upTo(2), depth-1) })
+		return w.maybeAnchored(func() canonjson.Value {
+			w.endLine()
+			return w.blockCollection(indent+1+w.upTo(2), depth-1)
+		})
 	}
 	defer w.endLine()
 	return w.inline(indent+1, depth, false)
@@ -110,21 +119,25 @@ func (w *writer) inline(least, depth int, inFlow bool) canonjson.Value {
 		case style == 0:
 			i := w.upTo(3)
 			w.WriteString([]string{"~", "yes", "-1_0", "1.50"}[i])
-			return []canonjson.Value{canonjson.Null, canonjson.Bool(true), canonjson.Int(-10), canonjson.Float(1.5)}[i]
+			values := []canonjson.Value{canonjson.Null, canonjson.Bool(true), canonjson.Int(-10), canonjson.Float(1.5)}
+			return values[i]
 		case style == 1:
 			return w.quoted(least)
 		case style <= 3 && depth > 0:
 			return w.flow(style == 2, depth-1)
 		case inFlow:
-			return w.words(1, []string{"x", "--y", "a:b", "é#"}, []string{"-", "'q", `"`, "&z", "*", "|", "!", "<<"}, nil)
+			later := []string{"-", "'q", `"`, "&z", "*", "|", "!", "<<"}
+			return w.words(1, []string{"x", "--y", "a:b", "é#"}, later, nil)
 		}
-		return w.words(least, []string{"x", "--y", "?a", ":b"}, []string{"-", "'q", `"`, "&z", "[a,", "}", ">", "?", "%"}, nil)
+		later := []string{"-", "'q", `"`, "&z", "[a,", "}", ">", "?", "%"}
+		return w.words(least, []string{"x", "--y", "?a", ":b"}, later, nil)
 	})
 }
 
 func (w *writer) flow(isList bool, depth int) canonjson.Value {
 	gap := func() string { return w.oneOf("", " ", "\n", "\n     ", " # c]\n ") }
-	array, object := canonjson.Array{}, canonjson.Object{}
+	array := canonjson.Array{}
+	object := canonjson.Object{}
 	brackets := map[bool]string{true: "[]", false: "{}"}[isList]
 	w.WriteString(brackets[:1] + gap())
 	for i := w.upTo(3); i > 0; i-- {
@@ -133,8 +146,10 @@ func (w *writer) flow(isList bool, depth int) canonjson.Value {
 			fmt.Fprintf(w, w.oneOf("%s: ", "%q:", "? %s\n : "), key)
 		}
 		value := w.inline(1, depth, true)
-		array, object = append(array, value), append(object, canonjson.Member{Key: key, Value: value})
-		if w.WriteString(gap()); i > 1 || w.upTo(1) == 0 {
+		array = append(array, value)
+		object.Add(key, value)
+		w.WriteString(gap())
+		if i > 1 || w.upTo(1) == 0 {
 			w.WriteString("," + gap())
 		}
 	}
@@ -146,10 +161,12 @@ func (w *writer) flow(isList bool, depth int) canonjson.Value {
 }
 
 func (w *writer) quoted(least int) canonjson.Value {
-	quote, words := "'", []string{"x", "'", `"`, `\`, "#", "a: b", "]", "a\tb", "🚀"}
+	quote := "'"
+	words := []string{"x", "'", `"`, `\`, "#", "a: b", "]", "a\tb", "🚀"}
 	spell := func(word string) string { return strings.ReplaceAll(word, "'", "''") }
 	if w.upTo(1) == 0 {
-		quote, words = `"`, append(words, "\n", "\x00", "\u2028")
+		quote = `"`
+		words = append(words, "\n", "\x00", "\u2028")
 		spell = func(word string) string {
 			s := strconv.QuoteToASCII(word)
 			return s[1 : len(s)-1]
@@ -162,16 +179,20 @@ func (w *writer) quoted(least int) canonjson.Value {
 
 // words writes one of first, and then more of those or of later, wrapped at random.
 func (w *writer) words(least int, first, later []string, spell func(string) string) canonjson.Value {
-	text, choices := "", first
+	text := ""
+	choices := first
 	for left := w.upTo(3); ; left-- {
 		word := w.oneOf(choices...)
-		if text += word; spell != nil {
+		text += word
+		if spell != nil {
 			word = spell(word)
 		}
-		if w.WriteString(word); left == 0 {
+		w.WriteString(word)
+		if left == 0 {
 			return canonjson.String(text)
 		}
-		i, indent := w.upTo(4), spaces(least+w.upTo(3))
+		i := w.upTo(4)
+		indent := spaces(least + w.upTo(3))
 		w.WriteString([]string{" ", "  ", " \n" + indent, "\n \n" + indent, "\u2029" + indent}[i])
 		text += []string{" ", "  ", " ", "\n", "\u2029"}[i]
 		choices = slices.Concat(first, later)
@@ -179,9 +200,12 @@ func (w *writer) words(least int, first, later []string, spell func(string) stri
 }
 
 func (w *writer) blockText(parent int) canonjson.Value {
-	style, chomp, step := w.oneOf("|", ">"), w.oneOf("", "-", "+"), 1+w.upTo(2)
+	style := w.oneOf("|", ">")
+	chomp := w.oneOf("", "-", "+")
+	step := 1 + w.upTo(2)
 	w.WriteString(style + chomp + w.oneOf("", strconv.Itoa(step)) + w.oneOf("\n", " # c\n"))
-	text, blank := "", 0
+	text := ""
+	blank := 0
 	for range w.upTo(3) {
 		if text != "" && style == "|" {
 			text += "\n"

@@ -120,11 +120,15 @@ func readWithV3(text string) (tree any, ok bool) {
 // A walker gives up, by spending its budget, on what has no tree to compare.
 type walker struct{ budget int }
 
+// defaultTags holds the tags that change no value.
+var defaultTags = map[yaml.Kind]string{yaml.ScalarNode: "!!str", yaml.SequenceNode: "!!seq", yaml.MappingNode: "!!map"}
+
 func (w *walker) tree(n *yaml.Node) any {
-	if n.Style&yaml.TaggedStyle != 0 && n.Tag != map[yaml.Kind]string{yaml.ScalarNode: "!!str", yaml.SequenceNode: "!!seq", yaml.MappingNode: "!!map"}[n.Kind] {
+	if n.Style&yaml.TaggedStyle != 0 && n.Tag != defaultTags[n.Kind] {
 		w.budget = 0
 	}
-	switch w.budget--; {
+	w.budget--
+	switch {
 	case w.budget <= 0:
 		return nil
 	case n.Kind == yaml.AliasNode:
@@ -144,13 +148,16 @@ func (w *walker) tree(n *yaml.Node) any {
 }
 
 func (w *walker) mapping(n *yaml.Node) map[string]any {
-	merged, own := map[string]any{}, map[string]any{}
+	merged := map[string]any{}
+	own := map[string]any{}
 	for pair := range slices.Chunk(n.Content, 2) {
-		key, value := pair[0], w.tree(pair[1])
+		key := pair[0]
+		value := w.tree(pair[1])
 		if key.Kind == yaml.AliasNode {
 			key = key.Alias
 		}
-		if w.tree(key); key.Tag != "!!merge" {
+		w.tree(key) // This gives up on a key with a tag.
+		if key.Tag != "!!merge" {
 			own[key.Value] = value
 			continue
 		}
@@ -160,7 +167,8 @@ func (w *walker) mapping(n *yaml.Node) map[string]any {
 		}
 		for _, source := range slices.Backward(sources) {
 			object, ok := source.(map[string]any)
-			if maps.Copy(merged, object); !ok {
+			maps.Copy(merged, object)
+			if !ok {
 				w.budget = 0
 			}
 		}

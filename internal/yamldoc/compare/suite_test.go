@@ -48,8 +48,9 @@ func suite(t testing.TB) (cases []suiteCase) {
 // refusedForm returns the words by which d names a form that is refused on purpose.
 func refusedForm(d diag.Diagnostic) string {
 	for _, form := range []string{
-		"a second YAML document", "a list or mapping cannot be a key", "is not supported", "the key before this colon is empty",
-		"starts an anchor or alias, whose name", "a tab is used for indentation", "a key cannot wrap over lines",
+		"a second YAML document", "a list or mapping cannot be a key", "is not supported",
+		"the key before this colon is empty", "starts an anchor or alias, whose name",
+		"a tab is used for indentation", "a key cannot wrap over lines",
 		"the text of a block is not indented", "is already defined", "unresolved merge conflict",
 	} {
 		if strings.Contains(d.Message+" "+d.Hint, form) {
