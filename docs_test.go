@@ -90,7 +90,7 @@ func TestWalkthrough(t *testing.T) {
 			testutil.Files{name: files[name]}.Write(t, repo.Dir)
 			return block
 		}
-		var session strings.Builder
+		var transcript strings.Builder
 		for line := range strings.Lines(parts[2]) {
 			arguments, isCommand := strings.CutPrefix(line, "$ sweepplan ")
 			if !isCommand {
@@ -102,9 +102,9 @@ func TestWalkthrough(t *testing.T) {
 			}
 			cmd.Dir = repo.Dir
 			out, _ := cmd.CombinedOutput() // some steps are meant to fail, and their output shows it
-			session.WriteString(line + string(out))
+			transcript.WriteString(line + string(out))
 		}
-		return "```console\n" + session.String() + "```"
+		return "```console\n" + transcript.String() + "```"
 	})
 	if testutil.Updating() {
 		testutil.NoError(t, os.WriteFile(page, []byte(got), 0o666))
