@@ -132,7 +132,11 @@ func (inv *invocation) dispatch(args []string) ([]byte, error) {
 	}
 	inv.operands = line.operands
 	inv.tellReplaced(line.replaced)
-	return inv.command.run(inv)
+	out, err := inv.command.run(inv)
+	if inv.format == "json" || inv.format == "jobs" {
+		out = logSafeJSON(out)
+	}
+	return out, err
 }
 
 // cutChdir cuts off a -C that stands before the command, where git takes it too.

@@ -35,8 +35,7 @@ func printed[T any](print func(io.Writer, T) error, v T) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// marshal writes indented JSON in plain ASCII, which is safe on any terminal. No
-// text in it can act as a command in a GitHub Actions log.
+// marshal writes indented JSON in plain ASCII, which is safe on any terminal.
 func marshal(v any) ([]byte, error) {
 	text, err := json.Marshal(v)
 	if err != nil {
@@ -48,7 +47,17 @@ func marshal(v any) ([]byte, error) {
 	}
 	var out bytes.Buffer
 	err = json.Indent(&out, append(value.Append(nil), '\n'), "", "  ")
-	return bytes.ReplaceAll(out.Bytes(), []byte("##["), []byte(`##\u005b`)), err
+	return out.Bytes(), err
+}
+
+// logSafeJSON returns JSON of the same value, in which no text can act as a command
+// in a GitHub Actions log.
+func logSafeJSON(text []byte) []byte {
+	command := []byte("##[")
+	if !bytes.Contains(text, command) {
+		return text // ReplaceAll would copy it, and it can be large.
+	}
+	return bytes.ReplaceAll(text, command, []byte(`##\u005b`))
 }
 
 const stepSummaryVariable = "GITHUB_STEP_SUMMARY"

@@ -73,6 +73,7 @@ func (inv *invocation) runPriority() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	inv.format = "json"
 	text, err = policy.Annotate(name, text, run)
 	return append(text, '\n'), err
 }

@@ -38,5 +38,6 @@ func (inv *invocation) runSchema() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	inv.format = "json"
 	return sweepplan.JSONSchema(w.files, sweepplan.FileKind(kind), w.overrides)
 }
