@@ -7,6 +7,9 @@ require (
 	go.yaml.in/yaml/v3 v3.0.4
 )
 
-require github.com/goccy/go-yaml v1.19.2 // indirect
+require (
+	github.com/go-json-experiment/json v1.27.2 // indirect
+	github.com/goccy/go-yaml v1.19.2 // indirect
+)
 
 replace github.com/sweepplan/sweepplan => ../../..
