@@ -104,9 +104,5 @@ func (inv *invocation) printFindings(w *workspace, findings diag.List) ([]byte, 
 		}
 		return marshal(findings)
 	}
-	p := inv.printer()
-	if p.Format != report.Text {
-		p.Path = w.inRepository // GitHub shows these formats
-	}
-	return printed(p.Findings, findings)
+	return printed(inv.printer().Findings, findings)
 }

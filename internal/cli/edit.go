@@ -139,11 +139,7 @@ func (inv *invocation) runNew() ([]byte, error) {
 		message = fmt.Sprintf("Added an entry to %q.\n\n", name)
 	}
 	if edit.Plan != nil {
-		printer := inv.printer()
-		if inv.dryRun {
-			printer.Color = inv.colors(inv.StderrIsTerminal)
-		}
-		summary, err := printed(printer.Plan, edit.Plan)
+		summary, err := printed(inv.printer().Plan, edit.Plan)
 		if err != nil {
 			return nil, err
 		}

@@ -41,11 +41,7 @@ func (inv *invocation) runExplain() ([]byte, error) {
 	if inv.format == "json" {
 		return marshal(explanations)
 	}
-	p := inv.printer()
-	if inv.format == "markdown" {
-		p.Path = w.inRepository
-	}
-	return printed(p.Explanations, explanations)
+	return printed(inv.printer().Explanations, explanations)
 }
 
 // explain needs no history, but takes the new entries into account if it can.

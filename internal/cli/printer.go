@@ -15,15 +15,18 @@ import (
 // printer returns the printer of reports that the flags ask for.
 func (inv *invocation) printer() report.Printer {
 	p := report.Printer{Full: inv.full, Canary: inv.canary, Color: inv.colors(inv.StdoutIsTerminal)}
-	if w := inv.workspace; w != nil {
-		p.Files = w.files
-		p.Path = w.display
-	}
 	switch inv.format {
 	case "markdown":
 		p.Format = report.Markdown
 	case "github":
 		p.Format = report.Annotations
+	}
+	if w := inv.workspace; w != nil {
+		p.Files = w.files
+		p.Path = w.display
+		if p.Format != report.Text {
+			p.Path = w.inRepository // GitHub shows the other formats.
+		}
 	}
 	return p
 }
@@ -78,7 +81,6 @@ func (inv *invocation) appendStepSummary(print func(report.Printer, io.Writer) e
 	}
 	p := inv.printer()
 	p.Format = report.Markdown
-	p.Color = false
 	p.Path = inv.workspace.inRepository
 	var markdown bytes.Buffer
 	if err := print(p, &markdown); err != nil {

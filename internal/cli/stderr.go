@@ -18,6 +18,7 @@ func (inv *invocation) tell(list diag.List) {
 	}
 	p := inv.printer()
 	p.Format = report.Text
+	p.Path = inv.workspace.display
 	p.Color = inv.colors(inv.StderrIsTerminal)
 	p.Diagnostics(inv.Stderr, withFlagHints(list)) // There is nowhere to say that this failed.
 }
