@@ -162,6 +162,10 @@ func TestHowTheBaseOfAChangeIsRead(t *testing.T) {
 		change: between(extraField, appendPoint(sample)),
 		want:   []diag.Code{diag.InvalidBase},
 	}, {
+		name:   "nor can one whose config cannot be expanded",
+		change: between(withTooManyPoints(sample), sample.Adding(entry(onePoint, "append-only: true"))),
+		want:   []diag.Code{diag.InvalidBase},
+	}, {
 		name:   "but a plain entry does not mind",
 		change: between(extraField, sample.Adding(entry(single))),
 	}, {
@@ -310,6 +314,7 @@ func TestACallersBaseIsUsedInPlaceOfTheChanges(t *testing.T) {
 
 func TestEntriesArePlannedAroundErrors(t *testing.T) {
 	sample := testutil.Sample(t)
+	noHardware := sample.Replace(testutil.Runners, "cluster:b200-east:\n", "cluster:b200-west:\n")
 	// Only planning finds that this entry starts no job.
 	empty := entry(belowFloor, "evals-only: true")
 	tests := []struct {
@@ -324,6 +329,10 @@ func TestEntriesArePlannedAroundErrors(t *testing.T) {
 		name: "an entry that names that config is not taken for empty",
 		head: sample.Replace(testutil.NVIDIA, "conc-end: 100", "conc-end: x").Adding(entry(multi)),
 		want: []diag.Code{diag.InvalidValue},
+	}, {
+		name: "a config that cannot be expanded is one error, and the entry's other configs are planned",
+		head: noHardware.Adding(entry(bothKinds + "," + belowFloor)),
+		want: []diag.Code{diag.InvalidValue, diag.ConfigNotEvaluated},
 	}, {
 		name: "no entry is planned if one has an unknown key",
 		head: sample.Adding(empty, entry("owl", "evals-only: true")),

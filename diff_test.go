@@ -8,6 +8,7 @@ import (
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/changelog"
+	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -75,6 +76,27 @@ func TestDiffSaysWhetherAChangeIsAppendOnly(t *testing.T) {
 			if diff := cmp.Diff(test.want, got); diff != "" {
 				t.Errorf("Diff (-want +got):\n%s", diff)
 			}
+		})
+	}
+}
+
+func TestWhatCannotBeCompared(t *testing.T) {
+	sample := testutil.Sample(t)
+	broken := sample.With(testutil.AMD, "a: [")
+	endless := withTooManyPoints(sample)
+	tests := []struct {
+		name   string
+		change sweepplan.Change
+		want   diag.Code
+	}{
+		{name: "a head with an error", change: between(sample, broken), want: diag.Syntax},
+		{name: "a base with an error", change: between(broken, sample), want: diag.InvalidBase},
+		{name: "a config with too many points", change: between(sample, endless), want: diag.Limit},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := test.change.Diff()
+			testutil.Same(t, "errors", testutil.Codes(diag.From(err)), []diag.Code{test.want})
 		})
 	}
 }

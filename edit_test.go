@@ -198,6 +198,12 @@ func TestAddEntry(t *testing.T) {
 			wantErr: diag.AlreadyInBase,
 		},
 		{name: "an unknown key is refused", head: s.base, entry: *linked("", "owl"), wantErr: diag.UnknownConfig},
+		{
+			name:    "so is one in an earlier new entry",
+			head:    s.bumped.Adding(testutil.Entry("owl", "Tune")),
+			entry:   plain,
+			wantErr: diag.UnknownConfig,
+		},
 		{name: "a description is needed", head: s.bumped, wantErr: diag.InvalidValue},
 		{
 			name:    "fields that rule each other out are refused even with nothing to add",

@@ -8,6 +8,7 @@ import (
 	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/jobsplit"
+	"github.com/sweepplan/sweepplan/matrix"
 )
 
 func TestExplainedPoints(t *testing.T) {
@@ -107,6 +108,12 @@ func TestAnAliasMakesSeveralItemsOfOnePlace(t *testing.T) {
 		reasons = append(reasons, item.Points[0].Reason)
 	}
 	testutil.Same(t, "reasons", reasons, []evalselect.Reason{evalselect.Highest, evalselect.OtherSeqLen})
+}
+
+func TestAnExplanationNamesTheSkippedScenarios(t *testing.T) {
+	explanations, err := open(t, withVideo(testutil.Sample(t))).Explain([]string{"owl-*"}, sweepplan.Options{})
+	testutil.NoError(t, err)
+	testutil.Same(t, "Skipped", explanations[0].Skipped, []matrix.Scenario{"video"})
 }
 
 func TestExplainRefusesWhatAPlanWould(t *testing.T) {

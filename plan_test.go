@@ -14,6 +14,7 @@ import (
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/inorder"
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/testutil"
@@ -66,6 +67,15 @@ func mustPlan(t testutil.T, p *sweepplan.Project, entries []changelog.Entry, opt
 func withoutBelowFloor(files testutil.Files) testutil.Files {
 	text, _, _ := strings.Cut(files[testutil.AMD], "# Never reaches")
 	return files.With(testutil.AMD, text)
+}
+
+// withTooManyPoints gives the config onePoint a point more than the limit.
+func withTooManyPoints(files testutil.Files) testutil.Files {
+	concs := make([]int, limit.Points+1)
+	for i := range concs {
+		concs[i] = i + 1
+	}
+	return files.Replace(testutil.AMD, "conc-start: 64, conc-end: 64", "conc-list: ["+english.Ints(concs)+"]")
 }
 
 func TestPlans(t *testing.T) {
@@ -520,6 +530,56 @@ func TestAPlanKeepsToTheLimitOfPoints(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			_, err := project.Plan(test.entries, sweepplan.Options{})
 			testutil.Same(t, "errors", testutil.Codes(diag.From(err)), test.want)
+		})
+	}
+}
+
+func TestAConfigThatCannotBeExpandedStopsItsPlan(t *testing.T) {
+	sample := testutil.Sample(t)
+	tests := []struct {
+		name  string
+		files testutil.Files
+		want  diag.Code
+	}{
+		{
+			name: "its hardware is unknown",
+			files: sample.Replace(testutil.Runners, "cluster:b200-east:\n", "cluster:b200-west:\n"),
+			want: diag.InvalidValue,
+		},
+		{name: "it has too many points", files: withTooManyPoints(sample), want: diag.Limit},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			project := open(t, test.files)
+			_, err := project.Plan(naming("*"), sweepplan.Options{})
+			testutil.Same(t, "errors of Plan", testutil.Codes(diag.From(err)), []diag.Code{test.want})
+			_, err = project.Explain([]string{"*"}, sweepplan.Options{})
+			testutil.Same(t, "errors of Explain", testutil.Codes(diag.From(err)), []diag.Code{test.want})
+		})
+	}
+}
+
+func TestAPlanKeepsToTheLimitOfNamedConfigs(t *testing.T) {
+	const configs = 1000
+	var project testutil.Project
+	for i := range configs {
+		item := testutil.Item{TP: 1, Conc: []int{1}}
+		project = append(project, testutil.Config{Key: fmt.Sprint("c", i), Fixed: []testutil.Item{item}})
+	}
+	opened := open(t, project.Files(testutil.Block))
+	atTheLimit := slices.Repeat(naming("*"), limit.Named/configs)
+	tests := []struct {
+		name, lastKey string
+		want          diag.Code
+	}{
+		// The unknown key keeps a million configs from being planned.
+		{name: "exactly the limit passes", lastKey: "owl", want: diag.UnknownConfig},
+		{name: "one more is refused", lastKey: "c0", want: diag.Limit},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := opened.Plan(slices.Concat(atTheLimit, naming(test.lastKey)), sweepplan.Options{})
+			testutil.Same(t, "errors", testutil.Codes(diag.From(err)), []diag.Code{test.want})
 		})
 	}
 }

@@ -145,6 +145,10 @@ func TestMisuseIsAnError(t *testing.T) {
 		{"a Binder and a Fingerprinter", errOf(project.Explain(keys, both)), "cannot have both"},
 		{"a sweep with no mode", errOf(project.Sweep(matrix.Selection{}, 0)), "invalid mode"},
 		{"a change with no base", errOf(sweepplan.Change{Head: sample.FS()}.Plan(zeroBase)), "both Base and Head"},
+		{"an explanation with no change", errOf(sweepplan.Change{}.Explain(keys, zeroBase)), "both Base and Head"},
+		{"a check with no change", sweepplan.Change{}.Check(sweepplan.CheckOptions{}), "both Base and Head"},
+		{"a diff with no change", errOf(sweepplan.Change{}.Diff()), "both Base and Head"},
+		{"a fix with no change", errOf(sweepplan.Change{}.Fix(0)), "both Base and Head"},
 		{"a change with no head", errOf(sweepplan.Change{Base: sample.FS()}.Plan(zeroBase)), "both Base and Head"},
 	}
 	for _, test := range tests {
@@ -199,6 +203,12 @@ func TestTheEvalPolicyOfAProject(t *testing.T) {
 			files: recipes,
 			want:  withSuites(map[string]evalselect.Suite{"wren": {Framework: "wren-vendor", Name: "wren_tool_calls"}}),
 		},
+		{
+			name:      "the caller's suites replace the file's",
+			files:     recipes,
+			overrides: sweepplan.Settings{EvalSuites: map[string]evalselect.Suite{"owl": {Framework: "a", Name: "b"}}},
+			want:      withSuites(map[string]evalselect.Suite{"owl": {Framework: "a", Name: "b"}}),
+		},
 		{name: "with no suites", files: recipes.With(testutil.Settings, "evals: {suites: {}}"), want: withSuites(nil)},
 	}
 	for _, test := range tests {
@@ -211,6 +221,11 @@ func TestTheEvalPolicyOfAProject(t *testing.T) {
 			testutil.Same(t, "policy", project.EvalPolicy(), test.want)
 		})
 	}
+}
+
+func TestANilProjectHasNoEvalPolicy(t *testing.T) {
+	var project *sweepplan.Project
+	testutil.Same(t, "policy", project.EvalPolicy(), evalselect.Policy{})
 }
 
 func TestAForkNeedsOnlySettings(t *testing.T) {

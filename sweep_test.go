@@ -93,6 +93,13 @@ func TestWhatASweepSays(t *testing.T) {
 	}
 }
 
+func TestASweepOfConfigsWithNoRows(t *testing.T) {
+	files := testutil.Sample(t).Replace(testutil.AMD, "- { tp: 1, conc-start: 64, conc-end: 64 }", "  []")
+	sweep, err := open(t, files).Sweep(matrix.Selection{Keys: []string{onePoint}}, jobsplit.Default)
+	testutil.NoError(t, err)
+	testutil.Contains(t, sweep.Warnings.Error(), "its configs have no rows")
+}
+
 func TestASkippedScenarioInAPlan(t *testing.T) {
 	skipped := sweepplan.Omission{Config: "owl-fp4-gb200", Cause: sweepplan.Skipped, Scenario: "video"}
 	skippedEvals := skipped

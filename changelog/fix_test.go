@@ -421,6 +421,12 @@ func TestFixWarns(t *testing.T) {
 	}
 }
 
+func TestFixRefusesAListInBrackets(t *testing.T) {
+	const head = "[{config-keys: [m], description: [a], pr-link: old}]\n"
+	fixed, _, err := changelog.Fix(versions("", head), func(string) string { return "new" })
+	checkRefusal(t, fixed, err, problem{Code: diag.ChangelogStyle, Line: 1, Text: "in brackets"})
+}
+
 func TestFixRelinksOnlyNewEntries(t *testing.T) {
 	const start = "- config-keys: [m]\n  description: [&text old]\n  "
 	tests := []struct{ name, link, want string }{

@@ -25,6 +25,13 @@ func TestMerge(t *testing.T) {
 			want:   file("a", "m", "n"),
 		},
 		{
+			name:   "both sides respace a comment",
+			base:   file("# c", "a"),
+			ours:   file("# c ", "a"),
+			theirs: file("# c  ", "a"),
+			want:   file("# c ", "a"),
+		},
+		{
 			name:   "both sides prepend",
 			base:   file("a"),
 			ours:   file("m", "a"),

@@ -88,6 +88,25 @@ func TestTheDefaultBase(t *testing.T) {
 			remote: refs{"origin/main": "old", "parent/main": "new"},
 			want:   "old", wantNote: `later commits with "parent/main"`,
 		},
+		{
+			name:     "a lone branch that leaves no change",
+			remote:   refs{"origin/topic": "head"},
+			stated:   "origin/topic",
+			want:     "head",
+			wantNote: "that holds all of it",
+		},
+		{
+			name:   "a lone branch that leaves one",
+			remote: refs{"origin/trunk": "new"},
+			stated: "origin/trunk",
+			want:   "new",
+		},
+		{name: "a lone main that leaves none", remote: refs{"origin/main": "head"}, want: "head"},
+		{
+			name:   "another remote that has it all too",
+			remote: refs{"origin/main": "head", "friend/main": "head"},
+			want:   "head",
+		},
 		{name: "another remote that is behind", remote: refs{"origin/main": "new", "friend/main": "old"}, want: "new"},
 		{
 			name:   "a push to a fork whose parent has another name",

@@ -184,12 +184,14 @@ func TestMisuseIsAnError(t *testing.T) {
 	bareDir := testutil.TempDir(t)
 	r.Git("clone", "-q", "--bare", r.Dir, bareDir)
 	bare := open(t, bareDir)
+	var noContext context.Context
 	var unopened gitrev.Repo
 	tests := []struct {
 		name string
 		err  error
 		want string
 	}{
+		{name: "Open needs a context", err: errorOf(gitrev.Open(noContext, r.Dir)), want: "Context is nil"},
 		{name: "FS needs Open", err: errorOf(unopened.FS("HEAD")), want: "must come from Open"},
 		{name: "WorkTree needs Open", err: errorOf(unopened.WorkTree()), want: "must come from Open"},
 		{name: "Change needs Open", err: errorOf(unopened.Change(gitrev.Options{})), want: "must come from Open"},

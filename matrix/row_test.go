@@ -309,3 +309,7 @@ func TestReservesField(t *testing.T) {
 		})
 	}
 }
+
+func TestAKindThatIsNotValidShowsItsNumber(t *testing.T) {
+	testutil.Same(t, "name", matrix.Kind(9).String(), "Kind(9)")
+}

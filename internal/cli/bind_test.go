@@ -34,6 +34,10 @@ func TestDecodeAnswer(t *testing.T) {
 		{name: "a number for an eval group", text: `{"eval-group": 1}`, wantErr: "eval-group"},
 		{name: "an error with no text", text: `{"error": ""}`, wantErr: "error"},
 		{name: "an error that is a bool", text: `{"error": true}`, wantErr: "error"},
+		{name: "an array is named", text: `{"error": []}`, wantErr: "has an array as its error"},
+		{name: "an object is named", text: `{"error": {}}`, wantErr: "has an object as its error"},
+		{name: "a number is shown", text: `{"error": 3}`, wantErr: `has the number "3" as`},
+		{name: "so is text", text: `{"node-count": "3"}`, wantErr: `has the text "3" as`},
 		{name: "no nodes", text: `{"node-count": 0}`, wantErr: "node-count"},
 		{name: "half a node", text: `{"node-count": 1.5}`, wantErr: "node-count"},
 	}

@@ -39,6 +39,14 @@ func TestColour(t *testing.T) {
 	}
 }
 
+func TestFindingsHaveTheColourOfStdout(t *testing.T) {
+	dir := sampleProject(t, testutil.Sample(t))
+	for _, isTerminal := range []bool{true, false} {
+		env := Env{Dir: dir, StdoutIsTerminal: isTerminal, StderrIsTerminal: !isTerminal}
+		testutil.Same(t, "colour", strings.Contains(runIn(t, env, "check --all").stdout, "\x1b["), isTerminal)
+	}
+}
+
 type fullDisk struct{}
 
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }

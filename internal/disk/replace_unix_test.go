@@ -135,3 +135,23 @@ func TestOverwriteLeavesNoneOfALongerText(t *testing.T) {
 		t.Errorf("files (-want +got):\n%s", diff)
 	}
 }
+
+func TestALoopOfLinksIsNotReplaced(t *testing.T) {
+	dir := testutil.TempDir(t)
+	loop := filepath.Join(dir, "loop")
+	testutil.NoError(t, os.Symlink("loop", loop))
+	if err := Replace(t.Context(), dir, loop, nil); !errors.Is(err, syscall.ELOOP) {
+		t.Errorf("got the error %v, want %v", err, syscall.ELOOP)
+	}
+	testutil.Same(t, "files", regularFiles(t, dir), nil)
+}
+
+func TestCreateLikeReplacesNothing(t *testing.T) {
+	dir := t.TempDir()
+	testutil.Files{"file": "old text"}.Write(t, dir)
+	for name, want := range map[string]error{"file": fs.ErrExist, "absent/file": fs.ErrNotExist} {
+		if err := CreateLike(filepath.Join(dir, name), nil, nil); !errors.Is(err, want) {
+			t.Errorf("creating %s gives %v, want %v", name, err, want)
+		}
+	}
+}

@@ -68,6 +68,7 @@ func TestFieldsOfAConfig(t *testing.T) {
 	const image = "registry.example/sglang:v1.4-rocm"
 	atom := base.Replace(amd, "framework: sglang", "framework: atom")
 	withEP := base.Replace(nvidia, "- conc-list: [64, 4, 16]", "- conc-list: [64, 4, 16]\n        ep: 16")
+	lone := withConfigs(base.Without(nvidia).With(amd, ""), wren)
 	runCases(t, []checkCase{
 		{
 			name:   "a port is no tag",
@@ -90,6 +91,11 @@ func TestFieldsOfAConfig(t *testing.T) {
 			name:   "none has the precision",
 			change: edit(base, withConfigs(base, "wren-fp6-mi355x-vllm").Adding(entry(heron+",wren-fp6-*"))),
 			want:   notes(diag.FirstUse, "fp6", `the precision "fp6"`),
+		},
+		{
+			name:   "one config in the base is enough to compare with",
+			change: edit(lone, lone.Replace(amd, "framework: vllm", "framework: atom").Adding(entry(wren))),
+			want:   notes(diag.FirstUse, "atom", `the nearest is "vllm"`),
 		},
 		{
 			name:   "another config has it",

@@ -84,6 +84,8 @@ func TestPartialCurveOfAgenticAndMultiNodeRows(t *testing.T) {
 	}
 	plain := withSibling("conc-list: [4]")
 	speculating := withSibling("spec-decoding: mtp, conc-list: [4]")
+	disagg, _, _ := strings.Cut(sample(t)[nvidia], bothKinds)
+	twoDisagg := appending(sample(t), nvidia, strings.Replace(disagg, multiNode, multiNode+"-b", 1))
 	const aggregatedTwin = multiNode + "-agg"
 	disaggAndNot := appending(sample(t), nvidia, singleNode(aggregatedTwin, "{ tp: 4, conc-list: [4] }")).
 		Replace(nvidia, "framework: dynamo\n", "framework: dynamo-trt\n")
@@ -103,6 +105,15 @@ func TestPartialCurveOfAgenticAndMultiNodeRows(t *testing.T) {
 			name:   "a config is named for its other scenario",
 			change: adding(plain, entry(bothKinds, "scenario-type: [fixed-seq-len]"), entry(sibling)),
 			want:   warns(diag.PartialCurve, entryOf(sibling), `leaves out "`+bothKinds+`"`),
+		},
+		{
+			name:   "a curve's name says how it speculates, and that it is disaggregated",
+			change: naming(twoDisagg, multiNode),
+			want: slices.Concat(
+				warns(diag.PartialCurve, "", `dynamo-trt 1k1k disagg"`),
+				warns(diag.PartialCurve, "", `dynamo-trt 8k1k mtp disagg"`),
+				warns(diag.PartialCurve, "", `dynamo-trt 8k1k disagg"`),
+			),
 		},
 		{name: "disagg makes another curve", change: naming(disaggAndNot, aggregatedTwin)},
 	})

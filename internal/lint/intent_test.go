@@ -10,6 +10,7 @@ import (
 var (
 	askOnlyForEvals = []string{
 		"Trigger GB200 multinode evals after the launcher and timeout fixes",
+		"Rerun evals|Verify the tokenizer fix",
 		"Redo wren eval",
 		"Re-run MI355X evals after the tokenizer fix",
 		"Rerun the evaluations for Heron FP8.",
