@@ -7,7 +7,6 @@
 package actions
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
@@ -88,7 +88,7 @@ type jobMatrix struct {
 // read only in part.
 func encode(buckets jobsplit.Buckets) ([]jobMatrix, error) {
 	for _, bucket := range slices.Sorted(maps.Keys(buckets)) {
-		if !slices.Contains(bucketOrder, bucket) {
+		if !bucket.IsValid() {
 			return nil, fmt.Errorf("actions: %q is not a bucket", bucket)
 		}
 	}
@@ -119,5 +119,5 @@ func encode(buckets jobsplit.Buckets) ([]jobMatrix, error) {
 
 // appendOutput appends the line that sets a bucket's output to a list of JSON values.
 func appendOutput(lines []byte, bucket jobsplit.Bucket, values [][]byte) []byte {
-	return fmt.Appendf(lines, "%s=[%s]\n", bucket, bytes.Join(values, []byte(",")))
+	return fmt.Appendf(lines, "%s=%s\n", bucket, canonjson.Join(values))
 }

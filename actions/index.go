@@ -115,7 +115,7 @@ func parseIndex(name string, index []byte) (map[jobsplit.Bucket]int, error) {
 		bucket := jobsplit.Bucket(key)
 		var names []string
 		err := json.Unmarshal([]byte(list), &names)
-		if err != nil || !slices.Contains(bucketOrder, bucket) || !slices.Equal(names, shardNames(bucket, len(names))) {
+		if err != nil || !bucket.IsValid() || !slices.Equal(names, shardNames(bucket, len(names))) {
 			pos := diag.Pos{File: name, Line: i + 1, Column: 1}
 			return nil, diag.List{diag.NewError(pos, diag.Syntax, "the line does not list a bucket's shards", hint)}
 		}

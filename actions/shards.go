@@ -1,12 +1,11 @@
 package actions
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/jobsplit"
 )
 
@@ -39,7 +38,7 @@ func ShardsOf(buckets jobsplit.Buckets) (shards []Shard, index []byte, err error
 			shard := Shard{
 				Bucket: m.bucket,
 				Name:   shardName(m.bucket, len(names)+1),
-				Data:   slices.Concat([]byte("["), bytes.Join(rest[:count], []byte(",")), []byte("]\n")),
+				Data:   append(canonjson.Join(rest[:count]), '\n'),
 			}
 			shards = append(shards, shard)
 			names = append(names, []byte(`"`+shard.Name+`"`))

@@ -56,16 +56,17 @@ func (j Job) MarshalJSON() ([]byte, error) {
 // fields returns the JSON fields that the job's exported fields stand for. It
 // stores them in buf if they fit.
 func (j *Job) fields(buf canonjson.Fields) canonjson.Fields {
-	row := j.Row
+	row := &j.Row
 	spellsOut := j.Planned && !j.wasRead
 	if spellsOut {
-		spellOutWorkers(&row)
+		row = new(j.Row)
+		spellOutWorkers(row)
 	}
 	fields := canonjson.Fields(row.JSONFields(buf))
 	if spellsOut {
-		fields = spellOutPower(fields, &row)
+		fields = spellOutPower(fields, row)
 	}
-	fields = withBinding(fields, &row)
+	fields = withBinding(fields, row)
 	fields = j.withEvalFields(fields)
 	fields = withText(fields, fingerprintField, j.recipeFingerprint())
 	fields = withText(fields, priorityField, j.Queue.Priority)

@@ -36,7 +36,8 @@ func (j Job) String() string {
 // String returns the line of each job, as [Job.String] gives it, and a line break
 // after each.
 func (jobs Jobs) String() string {
-	var text []byte
+	const usualLength = 128
+	text := make([]byte, 0, usualLength*len(jobs))
 	for i, hash := range jobs.setupHashes() {
 		text = jobs[i].appendLine(text, hash)
 		text = append(text, '\n')
@@ -48,22 +49,18 @@ func (jobs Jobs) String() string {
 // in their concurrency, and then share one computation.
 func (jobs Jobs) setupHashes() []string {
 	hashes := make([]string, len(jobs))
+	var previous matrix.Row
 	for i := range jobs {
-		if i > 0 && sameButForConc(jobs[i-1].Row, jobs[i].Row) {
+		row := &jobs[i].Row
+		previous.Conc = row.Conc
+		if i > 0 && row.Pos == previous.Pos && reflect.DeepEqual(row, &previous) {
 			hashes[i] = hashes[i-1]
 		} else {
-			hashes[i] = setupHash(&jobs[i].Row)
+			hashes[i] = setupHash(row)
+			previous = *row
 		}
 	}
 	return hashes
-}
-
-func sameButForConc(a, b matrix.Row) bool {
-	if a.Pos != b.Pos {
-		return false
-	}
-	a.Conc = b.Conc
-	return reflect.DeepEqual(&a, &b)
 }
 
 // setupHash is the start of the row's fingerprint. If the launcher has added to

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/sweepplan/sweepplan/internal/config"
 )
 
 // A field describes one member of the JSON object of a T. Writing, reading,
@@ -162,14 +164,8 @@ func kvOffloading(r *Row) string {
 	return none
 }
 
-// Package jobsplit adds these fields to the JSON of a row.
+// Package jobsplit adds these fields to the JSON of a row, besides [config.JobFields].
 var (
-	// jobFields belong to the job in every layout.
-	jobFields = []string{
-		"run-eval", "eval-only", "eval-conc", "eval-all-concs", "recipe-fingerprint",
-		"priority", "queue-token", "skip-queue-pr",
-	}
-
 	// suiteFields label an eval. A project in an earlier layout may have an extra
 	// field of one of these names.
 	suiteFields = []string{"eval-framework", "eval-suite"}
@@ -183,7 +179,7 @@ var (
 // layout, so that no extra field can have it.
 func isBuiltInField(name string) bool {
 	f, found := findRowField(name)
-	return found && !f.mayBeExtra || slices.Contains(jobFields, name)
+	return found && !f.mayBeExtra || slices.Contains(config.JobFields, name)
 }
 
 // findRowField looks a name up among the fields of every kind of row.
@@ -201,6 +197,6 @@ func findRowField(name string) (field[Row], bool) {
 func (r Row) ReservesField(name string) bool {
 	_, isRowField := findRowField(name)
 	_, isExtra := r.Extra[name]
-	return isRowField || isExtra || slices.Contains(jobFields, name) ||
+	return isRowField || isExtra || slices.Contains(config.JobFields, name) ||
 		slices.Contains(suiteFields, name) || slices.Contains(savedFields, name)
 }

@@ -24,11 +24,12 @@ var ErrUnknownScenario = errors.New("unknown scenario-type")
 // JSON does not carry Config, Pos and Binding. The fields that a job adds, such
 // as run-eval, are no part of a row; read a Job of package jobsplit to keep them.
 func (r *Row) UnmarshalJSON(data []byte) error {
-	var row Row
-	if err := row.read(data); err != nil {
+	previous := *r
+	*r = Row{}
+	if err := r.read(data); err != nil {
+		*r = previous
 		return fmt.Errorf("cannot read the row: %w", err)
 	}
-	*r = row
 	return nil
 }
 

@@ -76,24 +76,22 @@ func flattenFields(flat map[string]string, prefix string, fields canonjson.Field
 
 func isObject(text []byte) bool { return len(text) > 0 && text[0] == '{' }
 
-// appendFields appends the row's fields to an empty list.
+// appendFields appends the row's fields to an empty list. Their values share one buffer.
 func (r *Row) appendFields(fields canonjson.Fields) canonjson.Fields {
-	const usualSize = 320
-	return withExtra(appendTable(fields, rowFields[r.Kind], r, usualSize), r.Extra)
-}
-
-// appendTable appends the fields of a sorted table that v has. Their values share
-// one buffer, which starts at the given size.
-func appendTable[T any](fields canonjson.Fields, table []field[T], v *T, size int) canonjson.Fields {
+	size := 256 // This fits the values of most single-node rows.
+	if r.Kind.IsMultiNode() {
+		size = r.size()
+	}
 	buf := make([]byte, 0, size)
+	table := rowFields[r.Kind]
 	for i := range table {
 		start := len(buf)
-		buf = table[i].appendJSON(buf, v)
+		buf = table[i].appendJSON(buf, r)
 		if end := len(buf); end > start {
 			fields = append(fields, canonjson.Field{Name: table[i].name, Value: buf[start:end:end]})
 		}
 	}
-	return fields
+	return withExtra(fields, r.Extra)
 }
 
 func withExtra(fields canonjson.Fields, extra map[string]json.RawMessage) canonjson.Fields {
@@ -162,21 +160,33 @@ func appendValue(dst []byte, value any) []byte {
 		}
 		return appendList(dst, v.AdditionalSettings, appendString)
 	case *Component:
-		return appendObject(dst, componentFields, v, nil)
+		return appendObject(dst, componentFields, v)
 	case *Worker:
-		return appendObject(dst, workerFields, v, v.Extra)
+		return appendWorker(dst, v)
 	}
 	panic(fmt.Sprintf("matrix: a table of fields holds a %T, which cannot be written", value))
 }
 
 // appendObject appends the JSON of an object inside a row.
-func appendObject[T any](dst []byte, table []field[T], v *T, extra map[string]json.RawMessage) []byte {
-	const (
-		usualCount = 12
-		usualSize  = 32
-	)
-	fields := appendTable(make(canonjson.Fields, 0, usualCount), table, v, usualSize)
-	return withExtra(fields, extra).Append(dst)
+func appendObject[T any](dst []byte, table []field[T], v *T) []byte {
+	separator := byte('{')
+	for i := range table {
+		withName := append(appendString(append(dst, separator), table[i].name), ':')
+		withValue := table[i].appendJSON(withName, v)
+		if len(withValue) > len(withName) {
+			dst = withValue
+			separator = ','
+		}
+	}
+	return append(dst, '}')
+}
+
+func appendWorker(dst []byte, w *Worker) []byte {
+	if len(w.Extra) == 0 {
+		return appendObject(dst, workerFields, w)
+	}
+	fields, _ := canonjson.Split(appendObject(nil, workerFields, w)) // The text is an object.
+	return withExtra(fields, w.Extra).Append(dst)
 }
 
 func appendString(dst []byte, s string) []byte { return canonjson.String(s).Append(dst) }

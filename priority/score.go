@@ -102,8 +102,10 @@ func (s *scorer) queue(job traits, path string, text []byte) jobsplit.Queue {
 	if _, ok := s.scores[job]; !ok {
 		s.scores[job] = s.policy.score(job, s.run).FloatString(3)
 	}
-	prefix := cmp.Or(s.run.Namespace, "local") + ":" + path + ":"
-	sum := sha256.Sum256(append([]byte(prefix), text...))
+	hash := sha256.New()
+	hash.Write([]byte(cmp.Or(s.run.Namespace, "local") + ":" + path + ":"))
+	hash.Write(text)
+	sum := hash.Sum(make([]byte, 0, sha256.Size))
 	queue := jobsplit.Queue{Priority: s.scores[job], Token: hex.EncodeToString(sum[:16])}
 	if s.policy.skipQueueLabel != "" && s.run.hasAnyLabel(s.policy.skipQueueLabel) {
 		queue.SkipPR = s.run.PRNumber

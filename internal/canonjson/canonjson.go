@@ -114,10 +114,7 @@ func (f Float) Append(dst []byte) []byte {
 
 func (s String) Append(dst []byte) []byte {
 	// Most strings need no escape, so the plain start is copied in one step.
-	plain := 0
-	for plain < len(s) && !needsEscape(rune(s[plain])) {
-		plain++
-	}
+	plain := plainLength(s)
 	dst = append(dst, '"')
 	dst = append(dst, s[:plain]...)
 	for _, r := range s[plain:] {
@@ -142,6 +139,16 @@ func appendRune(dst []byte, r rune) []byte {
 		dst = fmt.Appendf(dst, `\u%04x`, unit)
 	}
 	return dst
+}
+
+// plainLength returns how many bytes at the start of text need no escape.
+func plainLength[T ~string | []byte](text T) int {
+	for i := range len(text) {
+		if needsEscape(rune(text[i])) {
+			return i
+		}
+	}
+	return len(text)
 }
 
 func needsEscape(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }

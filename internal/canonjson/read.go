@@ -172,7 +172,7 @@ func readCanonical(d *jsontext.Decoder, text []byte) ([]byte, error) {
 
 // readFields reads what follows the opening brace.
 func readFields(d *jsontext.Decoder, text []byte) (Fields, error) {
-	const usualCount = 24 // An object inside another usually has fewer fields.
+	const usualCount = 28 // An object inside another usually has fewer fields.
 	fields := make(Fields, 0, usualCount/d.StackDepth())
 	for d.PeekKind() != '}' {
 		token, err := d.ReadToken()
@@ -220,7 +220,7 @@ func isPlainScalar(text []byte) bool {
 	}
 	last := len(text) - 1
 	if text[0] == '"' && text[last] == '"' {
-		return !bytes.ContainsFunc(text[1:last], needsEscape)
+		return plainLength(text[1:last]) == last-1
 	}
-	return text[0] != '0' && len(bytes.TrimLeft(text, "0123456789")) == 0
+	return text[0] != '0' && !slices.ContainsFunc(text, func(c byte) bool { return c < '0' || c > '9' })
 }
