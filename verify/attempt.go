@@ -54,7 +54,7 @@ func ReadAttempt(fsys fs.FS, name string) (*Attempt, error) {
 	reader := attemptReader{
 		attempt:  &Attempt{},
 		object:   object{},
-		headings: map[heading]*heading{},
+		latest:   map[digest]*record{},
 		receipts: map[string][]jobIdentity{},
 	}
 	w := walker{visit: reader.readFile}
@@ -72,7 +72,7 @@ func ReadAttempt(fsys fs.FS, name string) (*Attempt, error) {
 type attemptReader struct {
 	attempt  *Attempt
 	object   object                   // It is reused for each record.
-	headings map[heading]*heading     // Equal headings share their memory.
+	latest   map[digest]*record       // By the digest of its heading, whose memory later records share.
 	receipts map[string][]jobIdentity // By the folder that they lie in.
 }
 
@@ -123,16 +123,18 @@ func (r *attemptReader) readRecord(d *jsonread.Decoder, file *resultFile) error 
 		return nil
 	}
 	h := r.object.heading(kind)
-	shared := r.headings[h]
-	if shared == nil {
-		if len(r.headings) == limit.ResultPoints {
-			points := english.Count(limit.ResultPoints, "different point")
-			return tooMuch(file.name, "the results pass the limit of "+points)
-		}
-		shared = new(h)
-		r.headings[h] = shared
+	key := digestOf(h)
+	latest := r.latest[key]
+	switch {
+	case latest == nil && len(r.latest) == limit.ResultPoints:
+		points := english.Count(limit.ResultPoints, "different point")
+		return tooMuch(file.name, "the results pass the limit of "+points)
+	case latest == nil:
+		r.latest[key] = r.object.record(new(h), sum)
+	case latest.digest != sum: // A copy shares the whole record.
+		r.latest[key] = r.object.record(latest.heading, sum)
 	}
-	file.records = append(file.records, r.object.record(shared, sum))
+	file.records = append(file.records, r.latest[key])
 	return nil
 }
 

@@ -11,7 +11,8 @@ import (
 )
 
 // Check says which points of the jobs the attempts have measured. It fails on a
-// nil attempt, and on a job with no bucket or with a row that is not valid.
+// nil attempt, on a job with no bucket or with a row that is not valid, and with the
+// code limit on more than 200,000 points.
 func Check(jobs jobsplit.Jobs, attempts ...*Attempt) (*Report, error) {
 	if slices.Contains(attempts, nil) {
 		return nil, errors.New("verify: an Attempt is nil")
@@ -164,13 +165,14 @@ func (c *checker) gapOf(p *point) Gap {
 	return gap
 }
 
-// rowOfGap returns a copy of the row. Each gap of a job repeats its row, so a long
-// list of concurrencies would make a report grow with the square of its length.
+// rowOfGap cuts a long list of concurrencies. Each gap of a job repeats its row, so
+// the JSON of a report would otherwise grow with the square of that list's length.
 func rowOfGap(row matrix.Row, conc int) matrix.Row {
 	const maxConcs = 64
 	if len(row.Conc) <= maxConcs {
-		return row.WithConc(row.Conc...)
+		return row
 	}
 	row.NameConc = cmp.Or(row.NameConc, row.Conc[0])
-	return row.WithConc(conc)
+	row.Conc = []int{conc}
+	return row
 }

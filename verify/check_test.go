@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -545,6 +547,31 @@ func TestAGapRepeatsOnlyAShortListOfConcurrencies(t *testing.T) {
 			expect(t, test.wantConcs, len(last.Row.Conc))
 			expect(t, test.concs, last.Row.Conc[test.wantConcs-1])
 			expect(t, job.Row.ExpName(), last.Row.ExpName())
+		})
+	}
+}
+
+func TestTheLimitOnPoints(t *testing.T) {
+	job := newJob(jobsplit.Multi, matrix.MultiNode, withConc())
+	for conc := range limit.Jobs {
+		job.Row.Conc = append(job.Row.Conc, conc+1)
+	}
+	tests := []struct {
+		name string
+		jobs jobsplit.Jobs
+		want []diag.Code
+	}{
+		{name: "200,000 points are checked", jobs: jobsplit.Jobs{job}},
+		{name: "one more is refused", jobs: jobsplit.Jobs{job, benchmarkJob()}, want: []diag.Code{diag.Limit}},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := verify.Check(test.jobs)
+			var got []diag.Code
+			for _, d := range diag.From(err) {
+				got = append(got, d.Code)
+			}
+			expect(t, test.want, got)
 		})
 	}
 }

@@ -164,15 +164,15 @@ const terminator = "\x00"
 // newValues asks for the text of each field, and whether it is present.
 func newValues(textOf func(field) (string, bool)) values {
 	var present fieldSet
-	var all strings.Builder
+	all := make([]byte, 0, 256)
 	for i, f := range fields {
 		if text, ok := textOf(f); ok {
 			present |= 1 << i
-			all.WriteString(strings.ReplaceAll(strings.ToLower(text), terminator, "\ufffd"))
+			all = append(all, strings.ReplaceAll(strings.ToLower(text), terminator, "\ufffd")...)
 		}
-		all.WriteString(terminator)
+		all = append(all, terminator...)
 	}
-	return values{present: present, text: all.String()}
+	return values{present: present, text: string(all)}
 }
 
 func valuesOfRow(row *matrix.Row) values {
@@ -194,17 +194,19 @@ func (v values) split() []string {
 	return strings.Split(v.text, terminator)[:len(fields)]
 }
 
-// in returns a string that is equal for values that agree in those fields.
-func (v values) in(set fieldSet) string {
+// only returns the values without those of the fields that are not in the set.
+func (v values) only(set fieldSet) values {
+	if v.present&set == v.present {
+		return v
+	}
 	kept := make([]byte, 0, 256)
 	index := 0
-	for _, b := range []byte(v.text) {
+	for text := range strings.SplitSeq(strings.TrimSuffix(v.text, terminator), terminator) {
 		if set.has(index) {
-			kept = append(kept, b)
+			kept = append(kept, text...)
 		}
-		if b == terminator[0] {
-			index++
-		}
+		kept = append(kept, terminator...)
+		index++
 	}
-	return string(kept)
+	return values{present: v.present & set, text: string(kept)}
 }

@@ -81,7 +81,7 @@ func (x index) find(d description, receipts []jobIdentity) []*twins {
 }
 
 func (how comparison) key(d description, job jobIdentity) tableKey {
-	key := tableKey{values: d.values.in(how.fields)}
+	key := tableKey{values: d.values.only(how.fields).text}
 	if how.byFingerprint {
 		key.fingerprint = d.fingerprint
 	}

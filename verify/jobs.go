@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/internal/english"
 	"github.com/sweepplan/sweepplan/internal/jsonread"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/planjson"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -56,38 +58,63 @@ func (o ReadOptions) ReadJobs(fsys fs.FS, name string) (Stored, error) {
 	if err != nil {
 		return Stored{}, jsonread.Unreadable(name, err)
 	}
-	scan := func(s *planjson.Scanner) error { return scanFile(s, fsys, name) }
-	if info.IsDir() {
-		scan = func(s *planjson.Scanner) error { return scanShards(s, fsys, name) }
+	switch {
+	case info.IsDir():
+		return o.read(name, unknownSize, func(s *planjson.Scanner) error { return scanShards(s, fsys, name) })
+	case info.Mode().IsRegular():
+		return o.read(name, info.Size(), func(s *planjson.Scanner) error { return scanFile(s, fsys, name) })
 	}
-
-	// Jobs take more memory than their text. Counting those of a large file first
-	// refuses too many cheaply, and spares the list from being copied as it grows.
-	const large = 4 << 20
-	var count planjson.Counter
-	if info.Mode().IsRegular() && info.Size() > large {
-		if err := scan(&planjson.Scanner{Collector: &count}); err != nil {
-			return Stored{}, err
-		}
+	pipe, err := fsys.Open(name)
+	if err != nil {
+		return Stored{}, jsonread.Unreadable(name, err)
 	}
-	return o.read(name, count.Jobs, scan)
+	defer pipe.Close()
+	return o.DecodeJobs(name, pipe)
 }
 
 // DecodeJobs is [ReadOptions.ReadJobs] for JSON that comes from a stream. The name
-// stands for it in errors.
+// stands for it in errors, and gives the bucket if it is that of a shard.
 func (o ReadOptions) DecodeJobs(name string, r io.Reader) (Stored, error) {
-	return o.read(name, 0, func(s *planjson.Scanner) error {
-		return jsonread.Read(name, r, jsonread.Strict, s.Scan)
+	// The text is kept, as it may be scanned twice.
+	text, err := io.ReadAll(io.LimitReader(r, limit.JSONSize+1))
+	if err != nil {
+		return Stored{}, jsonread.Unreadable(name, err)
+	}
+	return o.read(name, int64(len(text)), func(s *planjson.Scanner) error {
+		return jsonread.Read(name, bytes.NewReader(text), jsonread.Strict, scanFuncFor(s, name))
 	})
 }
 
-// read collects what scan finds. The number of jobs is zero if it is not known.
-func (o ReadOptions) read(name string, jobs int, scan func(*planjson.Scanner) error) (Stored, error) {
+const unknownSize = -1
+
+// roomForJobs returns how many jobs to make room for, given the bytes of their JSON.
+//
+// Jobs take more memory than their text. Counting those of a large input first
+// refuses too many cheaply, and spares the list from being copied as it grows.
+func roomForJobs(size int64, scan func(*planjson.Scanner) error) (int, error) {
+	const (
+		large       = 4 << 20
+		bytesPerJob = 400 // Real jobs have somewhat more.
+	)
+	if size != unknownSize && size <= large {
+		return int(size / bytesPerJob), nil
+	}
+	var count planjson.Counter
+	err := scan(&planjson.Scanner{Collector: &count})
+	return count.Jobs, err
+}
+
+// read collects the jobs that scan finds in JSON of that size.
+func (o ReadOptions) read(name string, size int64, scan func(*planjson.Scanner) error) (Stored, error) {
 	if err := o.validate(); err != nil {
 		return Stored{}, err
 	}
+	room, err := roomForJobs(size, scan)
+	if err != nil {
+		return Stored{}, err
+	}
 	var reader jobsplit.Reader
-	reader.Grow(jobs)
+	reader.Grow(room)
 	scanner := planjson.Scanner{Collector: &reader}
 	if err := scan(&scanner); err != nil {
 		return Stored{}, err
@@ -124,15 +151,18 @@ func (o ReadOptions) validate() error {
 	return nil
 }
 
-// scanFile reads one file. Only its name tells a shard from the array of a sweep.
-func scanFile(s *planjson.Scanner, fsys fs.FS, name string) error {
+// scanFuncFor returns the function that reads the named file. Only its name tells a
+// shard from the array of a sweep.
+func scanFuncFor(s *planjson.Scanner, name string) func(*jsonread.Decoder) error {
 	bucket, isShard := actions.ShardBucket(path.Base(name))
-	return jsonread.ReadFile(fsys, name, jsonread.Strict, func(d *jsonread.Decoder) error {
-		if isShard {
-			return s.ScanShard(d, bucket)
-		}
-		return s.Scan(d)
-	})
+	if !isShard {
+		return s.Scan
+	}
+	return func(d *jsonread.Decoder) error { return s.ScanShard(d, bucket) }
+}
+
+func scanFile(s *planjson.Scanner, fsys fs.FS, name string) error {
+	return jsonread.ReadFile(fsys, name, jsonread.Strict, scanFuncFor(s, name))
 }
 
 func scanShards(s *planjson.Scanner, fsys fs.FS, dir string) error {

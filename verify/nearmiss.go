@@ -43,7 +43,7 @@ func sameConc(d description) neighbourhood {
 var runnerAndModel = setOf(runnerField, prefixField)
 
 func sameRunnerAndModel(d description) neighbourhood {
-	return neighbourhood{kind: d.kind, text: d.values.in(runnerAndModel)}
+	return neighbourhood{kind: d.kind, text: d.values.only(runnerAndModel).text}
 }
 
 // pairNearMisses returns the missing point that each result is nearest to, if it is

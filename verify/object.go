@@ -82,10 +82,7 @@ func (o object) readMembers(d *jsonread.Decoder, prefix string) (digest, error) 
 		}
 		key := token.String()
 		isNull := d.PeekKind() == jsontext.KindNull
-		name := prefix + key
-		if !wantedFields[name] {
-			name = ""
-		}
+		name := wantedFields[prefix+key]
 		value, err := o.readValue(d, name)
 		if err != nil {
 			return 0, err

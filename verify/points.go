@@ -1,12 +1,13 @@
 package verify
 
 import (
-	"encoding/json"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/sweepplan/sweepplan/diag"
+	"github.com/sweepplan/sweepplan/internal/english"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -22,18 +23,26 @@ type point struct {
 
 // pointsOf returns the points of the jobs in order, each in a group of its own.
 func pointsOf(jobs jobsplit.Jobs, withIdentities bool) ([]*point, error) {
-	var points []*point
+	count := 0
+	for i := range jobs {
+		count += len(jobs[i].Concurrencies())
+	}
+	if count > limit.Jobs {
+		message := "the plan passes the limit of " + english.Number(limit.Jobs) + " points"
+		return nil, diag.List{diag.NewError(diag.Pos{}, diag.Limit, message, "split it into smaller plans")}
+	}
+	points := make([]*point, 0, count)
 	for i := range jobs {
 		job := &jobs[i]
 		if err := job.Row.Validate(); err != nil {
 			return nil, fmt.Errorf("verify: job %d: %w", i, err)
 		}
-		if !slices.Contains(jobsplit.CanaryAndAllBuckets(), job.Bucket) {
+		if !job.Bucket.IsValid() {
 			return nil, fmt.Errorf("verify: job %d: its Bucket is none of package jobsplit's", i)
 		}
 		shared := point{description: describeJob(job), job: i}
 		if withIdentities {
-			text, err := json.Marshal(job)
+			text, err := job.MarshalJSON()
 			if err == nil {
 				shared.identity, err = identityOf(text)
 			}

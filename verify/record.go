@@ -26,17 +26,18 @@ const (
 	sourceField          = "source"
 )
 
-// wantedFields holds every name that an [object] keeps.
-var wantedFields = func() map[string]bool {
-	wanted := map[string]bool{}
+// wantedFields maps every name that an [object] keeps to itself. Keeping that string
+// spares making a new one for each key that is read.
+var wantedFields = func() map[string]string {
+	wanted := map[string]string{}
 	for _, f := range fields {
-		wanted[f.name] = true
+		wanted[f.name] = f.name
 	}
 	for _, name := range []string{
 		concField, suiteField, fingerprintField, benchmarkPrefixField, scenarioField, throughputField,
 		requestsField, outcomeField, outcomeStatusField, backendNameField, taskField, scoreField, sourceField,
 	} {
-		wanted[name] = true
+		wanted[name] = name
 	}
 	return wanted
 }()

@@ -108,7 +108,8 @@ type Gap struct {
 	// Config is the key of the job's config, if the plan has keys.
 	Config string `json:"config-key,omitempty"`
 
-	// Row is the job's row. Of more than 64 concurrencies, it keeps only Conc.
+	// Row is the job's row, and shares its lists and maps. Of more than 64
+	// concurrencies, it keeps only Conc.
 	Row matrix.Row `json:"row"`
 
 	// Suite is that of an eval that is not the standard one.

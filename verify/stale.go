@@ -27,7 +27,7 @@ func (c *checker) staleEvals(a *Attempt) map[*group]string {
 			continue
 		}
 		anyImage := r.description
-		anyImage.values.present &^= image
+		anyImage.values = r.values.only(^image)
 		for _, t := range evals.find(anyImage, nil) {
 			otherImage[t] = max(otherImage[t], imageOf(r.values))
 		}

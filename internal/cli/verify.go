@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
 
@@ -54,22 +55,27 @@ func (inv *invocation) runVerify() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var out []byte
-	if inv.format == "json" {
-		out, err = marshalReport(report, w)
-	} else {
-		out, err = printed(inv.printer().Verification, report)
+	var findings error
+	if !report.Complete() || inv.strict && report.Counts.Unexpected > 0 {
+		findings = errFindings
 	}
-	if err != nil {
-		return nil, err
+	if inv.format != "json" {
+		out, err := printed(inv.printer().Verification, report)
+		return out, cmp.Or(err, findings)
 	}
-	if inv.format == "json" && len(report.Jobs) == 0 {
+	if len(report.Jobs) == 0 {
 		inv.say("the plan is empty, so it has no point to measure") // The other formats say so themselves.
 	}
-	if !report.Complete() || inv.strict && report.Counts.Unexpected > 0 {
-		return out, errFindings
+	// This output can be too large to hold, so it goes to stdout here and not in Main.
+	useDisplayPaths(report, w)
+	if err := inv.Context.Err(); err != nil {
+		return nil, err
 	}
-	return out, nil
+	if err := writeReport(inv.Stdout, report); err != nil {
+		inv.say("the output is incomplete: %v", err)
+		return nil, errFindings
+	}
+	return nil, findings
 }
 
 func (inv *invocation) runRerun() ([]byte, error) {

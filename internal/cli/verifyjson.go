@@ -1,9 +1,11 @@
 package cli
 
 import (
-	"bytes"
+	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
+	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -11,15 +13,12 @@ import (
 	"github.com/sweepplan/sweepplan/verify"
 )
 
-// marshalReport returns what [marshal] would, with the files named as the user
-// would name them. It writes the gaps and the unexpected results one at a time,
-// because all of them at once take ten times the size of the output in memory.
-func marshalReport(report *verify.Report, w *workspace) ([]byte, error) {
-	useDisplayPaths(report, w)
-	const usualItemSize = 1500 // Room is made once, as growing holds the old text beside the new.
-	var out bytes.Buffer
-	out.Grow(usualItemSize * (len(report.Gaps) + len(report.Unexpected)))
-	encoder := jsontext.NewEncoder(&out, jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true))
+// writeReport writes what [marshal] would return. It takes the gaps and the unexpected
+// results one at a time, because their JSON can be many times the size of the plan.
+// The rows of a report are valid, so only the writer can fail.
+func writeReport(w io.Writer, report *verify.Report) error {
+	out := bufio.NewWriterSize(w, 64<<10)
+	encoder := jsontext.NewEncoder(out, jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true))
 	key := func(name string) error { return encoder.WriteToken(jsontext.String(name)) }
 
 	err := errors.Join(
@@ -35,7 +34,7 @@ func marshalReport(report *verify.Report, w *workspace) ([]byte, error) {
 		key("warnings"), encodeEach(encoder, report.Warnings),
 		encoder.WriteToken(jsontext.EndObject),
 	)
-	return out.Bytes(), err
+	return cmp.Or(out.Flush(), err)
 }
 
 func encodeEach[T any](encoder *jsontext.Encoder, values []T) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -11,7 +12,7 @@ import (
 	"github.com/sweepplan/sweepplan/verify"
 )
 
-func TestMarshalReportWritesTheReportsOwnJSON(t *testing.T) {
+func TestWriteReportWritesTheReportsOwnJSON(t *testing.T) {
 	eval := jobsplit.Job{Row: testutil.Row(matrix.MultiNode, 4, 8, 16), Bucket: jobsplit.MultiEvals}
 	tests := []struct {
 		name  string
@@ -37,9 +38,9 @@ func TestMarshalReportWritesTheReportsOwnJSON(t *testing.T) {
 			testutil.NoError(t, err)
 			want, err := marshal(report)
 			testutil.NoError(t, err)
-			got, err := marshalReport(report, nil)
-			testutil.NoError(t, err)
-			if diff := cmp.Diff(string(want), string(got)); diff != "" {
+			var got strings.Builder
+			testutil.NoError(t, writeReport(&got, report))
+			if diff := cmp.Diff(string(want), got.String()); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 		})

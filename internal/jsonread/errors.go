@@ -84,7 +84,7 @@ func (d *Decoder) syntaxError(err *jsontext.SyntacticError) diag.List {
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		message = fmt.Sprintf("key %s is repeated", english.Quote(err.JSONPointer.LastToken()))
 		hint = "keep one of the two"
-	case bytes.HasPrefix(d.text.kept, []byte{0}):
+	case bytes.HasPrefix(d.text.kept.Bytes(), []byte{0}):
 		hint = "it may be UTF-16 without a byte order mark; save it as UTF-8"
 	}
 	return diag.List{diag.NewError(pos, diag.Syntax, message, hint).WithCause(err)}

@@ -105,9 +105,9 @@ type window struct {
 	isFull func() bool // It reports whether the decoder holds too much.
 	err    error       // The failure of r, if there was one.
 
-	kept   []byte
-	offset int64    // The offset of kept[0].
-	pos    diag.Pos // The position of kept[0].
+	kept   bytes.Buffer
+	offset int64    // The offset of the first byte of kept.
+	pos    diag.Pos // The position of that byte.
 }
 
 func (w *window) Read(p []byte) (int, error) {
@@ -116,7 +116,7 @@ func (w *window) Read(p []byte) (int, error) {
 	}
 	w.advance(w.end() - windowSize)
 	n, err := w.r.Read(p)
-	w.kept = append(w.kept, p[:n]...)
+	w.kept.Write(p[:n])
 	if err != nil && !errors.Is(err, io.EOF) {
 		w.err = err
 	}
@@ -125,7 +125,7 @@ func (w *window) Read(p []byte) (int, error) {
 
 // end returns the number of bytes that have been read.
 func (w *window) end() int64 {
-	return w.offset + int64(len(w.kept))
+	return w.offset + int64(w.kept.Len())
 }
 
 // advance forgets the bytes before offset, and returns its position. For an offset
@@ -134,8 +134,7 @@ func (w *window) advance(offset int64) diag.Pos {
 	if offset <= w.offset {
 		return w.pos
 	}
-	passed := w.kept[:min(offset, w.end())-w.offset]
-	w.kept = w.kept[len(passed):]
+	passed := w.kept.Next(int(min(offset, w.end()) - w.offset))
 	w.offset += int64(len(passed))
 
 	lastBreak := bytes.LastIndexByte(passed, '\n')
