@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -305,6 +306,15 @@ func TestAnswersThatCannotBeUsed(t *testing.T) {
 				testutil.Contains(t, err.Error(), test.wantText)
 			}
 		})
+	}
+}
+
+func TestTheGreatestNodeCount(t *testing.T) {
+	project := open(t, testutil.Sample(t))
+	for count, wantRefused := range map[int64]bool{math.MaxInt32: false, math.MaxInt32 + 1: true} {
+		opts := sweepplan.Options{Binder: answering(sweepplan.Answer{NodeCount: int(count)})}
+		_, err := project.Plan(naming(multi), opts)
+		testutil.Same(t, fmt.Sprint(count, " nodes are refused"), err != nil, wantRefused)
 	}
 }
 

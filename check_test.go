@@ -87,6 +87,12 @@ func TestChangeCheck(t *testing.T) {
 			allowRemoved: true,
 			want:         []findingKind{{diag.Warning, diag.RemovedEntry}},
 		},
+		{
+			name: "an entry with an error is not also against the strict style",
+			base: strict,
+			head: adding(strict, single, "colour: red"),
+			want: []findingKind{{diag.Error, diag.UnknownField}},
+		},
 		{name: "the strict style is kept", base: strict, head: adding(strict, single)},
 		{
 			name: "the strict style is broken",

@@ -204,6 +204,13 @@ func TestAddEntry(t *testing.T) {
 			entry:   plain,
 			wantErr: diag.UnknownConfig,
 		},
+		{
+			name:  "a launcher is not missed",
+			base:  testutil.Sized(t),
+			head:  testutil.Sized(t),
+			entry: *linked("x", "wren-*"),
+			want:  linked("x", "wren-*"),
+		},
 		{name: "a description is needed", head: s.bumped, wantErr: diag.InvalidValue},
 		{
 			name:    "fields that rule each other out are refused even with nothing to add",

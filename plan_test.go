@@ -534,6 +534,13 @@ func TestAPlanKeepsToTheLimitOfPoints(t *testing.T) {
 	}
 }
 
+func TestAnEntryWhoseConfigsHaveNoRows(t *testing.T) {
+	files := testutil.Sample(t).Replace(testutil.AMD, "- { tp: 1, conc-start: 64, conc-end: 64 }", "  []")
+	warnings := mustPlan(t, open(t, files), naming(onePoint), sweepplan.Options{}).Warnings
+	testutil.Same(t, "warnings", testutil.Codes(warnings), []diag.Code{diag.NoJobs})
+	testutil.Same(t, "hint", warnings[0].Hint, "its configs have no rows")
+}
+
 func TestAConfigThatCannotBeExpandedStopsItsPlan(t *testing.T) {
 	sample := testutil.Sample(t)
 	tests := []struct {
@@ -542,9 +549,9 @@ func TestAConfigThatCannotBeExpandedStopsItsPlan(t *testing.T) {
 		want  diag.Code
 	}{
 		{
-			name: "its hardware is unknown",
+			name:  "its hardware is unknown",
 			files: sample.Replace(testutil.Runners, "cluster:b200-east:\n", "cluster:b200-west:\n"),
-			want: diag.InvalidValue,
+			want:  diag.InvalidValue,
 		},
 		{name: "it has too many points", files: withTooManyPoints(sample), want: diag.Limit},
 	}

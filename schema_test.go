@@ -14,6 +14,7 @@ import (
 
 	"github.com/sweepplan/sweepplan"
 	"github.com/sweepplan/sweepplan/changelog"
+	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 )
 
@@ -182,6 +183,24 @@ func TestJSONSchemaRefusesMisuse(t *testing.T) {
 	}
 	if _, err := sweepplan.JSONSchema(testutil.Sample(t).FS(), "policy", sweepplan.Settings{}); err == nil {
 		t.Error("an unknown kind gives no error")
+	}
+}
+
+func TestTheSchemaOfAMasterNeedsOnlyTheRunners(t *testing.T) {
+	sample := testutil.Sample(t)
+	tests := []struct {
+		name  string
+		files testutil.Files
+		want  []diag.Code
+	}{
+		{name: "a master may be broken", files: sample.With(testutil.AMD, "a: [")},
+		{name: "the runners may not", files: sample.With(testutil.Runners, "a: ["), want: []diag.Code{diag.Syntax}},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := sweepplan.JSONSchema(test.files.FS(), sweepplan.MasterFile, sweepplan.Settings{})
+			testutil.Same(t, "errors", testutil.Codes(diag.From(err)), test.want)
+		})
 	}
 }
 

@@ -303,6 +303,11 @@ func TestCheckStyle(t *testing.T) {
 			want:     []problem{{Code: diag.ChangelogStyle, Line: 5, Text: "text has changed"}},
 		},
 		{
+			name:     "the empty lines that end the base are history too",
+			versions: versions(file("a")+"\n\n", file("a", "m")),
+			want:     []problem{{Code: diag.ChangelogStyle, Line: 7, Text: "text has changed"}},
+		},
+		{
 			name:     "a link is not corrected beside a new entry",
 			versions: versions(file("a"), file(relinked("a", "2"), "m")),
 			want:     []problem{{Code: diag.ChangelogStyle, Line: 5, Text: "correct a link and add entries"}},

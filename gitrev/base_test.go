@@ -107,6 +107,12 @@ func TestTheDefaultBase(t *testing.T) {
 			remote: refs{"origin/main": "head", "friend/main": "head"},
 			want:   "head",
 		},
+		{
+			name:     "two remotes of other names",
+			remote:   refs{"a/main": "head", "b/main": "new"},
+			want:     "head",
+			wantNote: "neither origin nor upstream",
+		},
 		{name: "another remote that is behind", remote: refs{"origin/main": "new", "friend/main": "old"}, want: "new"},
 		{
 			name:   "a push to a fork whose parent has another name",

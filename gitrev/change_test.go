@@ -219,6 +219,7 @@ func TestTheChangelogHasTheLineEndsThatGitStores(t *testing.T) {
 	tests := []struct{ name, autocrlf, committed, want string }{
 		{name: "git converts it", autocrlf: "true", committed: "# a\n", want: "# a\n# b\n"},
 		{name: "git converts nothing", autocrlf: "false", committed: "# a\n", want: "# a\r\n# b\r\n"},
+		{name: "or with both kinds", autocrlf: "true", committed: "# a\r\n#\n", want: "# a\r\n# b\r\n"},
 		{name: "git has stored it with CRLF", autocrlf: "true", committed: "# a\r\n", want: "# a\r\n# b\r\n"},
 	}
 	for _, test := range tests {

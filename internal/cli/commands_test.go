@@ -105,3 +105,20 @@ func TestDisplay(t *testing.T) {
 		})
 	}
 }
+
+func TestCommandLinesAtTheEdgeOfWhatIsAllowed(t *testing.T) {
+	dir := sampleProject(t, testutil.Sample(t).With("empty", ""))
+	tests := []struct{ name, line, want string }{
+		{name: "version needs no dashes", line: "version", want: "sweepplan "},
+		{name: "-h is help", line: "-h", want: "Usage: sweepplan COMMAND"},
+		{name: "so it is after a command", line: "plan -h", want: "Usage: sweepplan plan"},
+		{name: "the floor may be 1", line: "explain wren-bf16-* --min-eval-conc 1 --format json", want: `"highest"`},
+		{name: "a pull request's number may be 0", line: "check --all --pr-number 0", want: "duplicate-point"},
+		{name: "a least concurrency needs no greatest", line: "full-sweep --min-conc 512", want: `"conc":512`},
+		{name: "a merge needs no path", line: "merge-driver empty empty empty 1"},
+		{name: "nor a size before its path", line: "merge-driver empty empty empty '' log.yaml"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) { testutil.Contains(t, succeed(t, dir, test.line), test.want) })
+	}
+}

@@ -85,6 +85,8 @@ func TestBadUsage(t *testing.T) {
 		{name: "a word in a list of numbers", line: "test-config --conc 4 x 8", want: "not a whole number"},
 		{name: "an unknown length", line: "full-sweep --seq-lens 2k2k", want: "use one of: 1k1k, 8k1k"},
 		{name: "an unknown scenario", line: "full-sweep --scenario-type agentic", want: "use one of"},
+		{name: "a smoke run of evals", line: "full-sweep --smoke --evals-only", want: "--smoke cannot"},
+		{name: "a smoke run of all evals", line: "full-sweep --smoke --all-evals", want: "--smoke cannot"},
 		{name: "two ways to trim", line: "full-sweep --smoke --trim-conc", want: "--smoke cannot"},
 		{name: "metadata with no outputs", line: "plan --metadata", want: "needs --format github-output"},
 		{name: "a blank command", line: "plan --fingerprint-command ' '", want: "is empty"},

@@ -177,6 +177,36 @@ func TestEachMistakeGivesOneError(t *testing.T) {
 			want:  problem{Code: diag.InvalidValue, File: amd, Line: 40},
 		},
 		{
+			name:  "an empty key",
+			files: sample.Replace(amd, "wren-bf16-mi355x-vllm:", "'':"),
+			want:  problem{Code: diag.InvalidValue, File: amd, Line: 40},
+		},
+		{
+			name:  "a list and the end of a range",
+			files: sample.Replace(amd, "conc-start: 4, conc-end: 48", "conc-end: 48, conc-list: [4]"),
+			want:  problem{Code: diag.InvalidValue, File: amd, Line: 15},
+		},
+		{
+			name:  "an agentic config with no runner",
+			files: sample.Replace(nvidia, "  runner: cluster:b200-east\n", ""),
+			want:  problem{Code: diag.MissingField, File: nvidia, Line: 39},
+		},
+		{
+			name:  "no multinode on single-node items",
+			files: sample.Replace(amd, "  multinode: false\n", ""),
+			want:  problem{Code: diag.MissingField, File: amd, Line: 2},
+		},
+		{
+			name:  "a multi-node item among single-node ones",
+			files: sample.Replace(amd, "tp: 8, conc-start", "prefill: {}, conc-start"),
+			want:  problem{Code: diag.InvalidValue, File: amd, Line: 15},
+		},
+		{
+			name:  "a worker beside tp",
+			files: sample.Replace(amd, "tp: 1,", "tp: 1, prefill: { tp: 1 },"),
+			want:  problem{Code: diag.UnknownField, File: amd, Line: 37},
+		},
+		{
 			name:  "a key of another file",
 			files: sample.Replace(nvidia, "heron-fp4-b200-vllm-agentic:", "wren-fp4-mi355x-vllm:"),
 			want:  problem{Code: diag.DuplicateKey, File: nvidia, Line: 39},
@@ -389,6 +419,26 @@ func TestEachMistakeOfTheRecipeLayoutGivesOneError(t *testing.T) {
 			want:  problem{Code: diag.InvalidValue, File: nvidia, Line: 86},
 		},
 		{
+			name:  "the folder itself",
+			files: sample.Replace(nvidia, "dir: wren/b200", "dir: ."),
+			want:  problem{Code: diag.InvalidValue, File: nvidia, Line: 10},
+		},
+		{
+			name:  "a backslash in a folder",
+			files: sample.Replace(nvidia, "dir: wren/b200", `dir: wren\b200`),
+			want:  problem{Code: diag.InvalidValue, File: nvidia, Line: 10},
+		},
+		{
+			name:  "a wrong length is not also wrong for power",
+			files: sample.Replace(nvidia, "isl: 8192", "isl: x"),
+			want:  problem{Code: diag.InvalidValue, File: nvidia, Line: 31},
+		},
+		{
+			name:  "a wrong tp is not also wrong for dwdp",
+			files: sample.Replace(nvidia, "tp: 1, ep: 1, dwdp-size", "tp: x, ep: 1, dwdp-size"),
+			want:  problem{Code: diag.InvalidValue, File: nvidia, Line: 43},
+		},
+		{
 			name:  "an absolute folder",
 			files: sample.Replace(nvidia, "dir: wren/b200", "dir: /wren/b200"),
 			want:  problem{Code: diag.InvalidValue, File: nvidia, Line: 10},
@@ -591,4 +641,10 @@ func TestEachMistakeOfASizedConfigGivesOneError(t *testing.T) {
 			want:  problem{Code: diag.InvalidValue, File: nvidia, Line: 49},
 		},
 	})
+}
+
+func TestADWDPSizeOfOneGoesWithAnyParallelism(t *testing.T) {
+	files := testutil.Recipes(t).Replace(nvidia, "tp: 1, ep: 1, dwdp-size: 4", "tp: 2, ep: 1, dwdp-size: 1")
+	_, err := config.Load(source(config.Schema{}, files))
+	testutil.NoError(t, err)
 }

@@ -236,6 +236,18 @@ func TestAPreviousCatalogIsReusedOnlyWhereNothingChanged(t *testing.T) {
 	}{
 		{name: "nothing changed", files: sample, want: reused{Master: true, Recipe: true}},
 		{name: "the master changed", files: sample.Replace(amd, "tp: 8", "tp: 2"), want: reused{Recipe: true}},
+		{
+			name:   "another spec-decoding is allowed",
+			schema: config.Schema{SpecDecoding: []string{"x"}},
+			files:  sample,
+			want:   reused{Recipe: true},
+		},
+		{
+			name:   "a scenario is skipped",
+			schema: config.Schema{SkipScenarios: []string{"x"}},
+			files:  sample,
+			want:   reused{Recipe: true},
+		},
 		{name: "the recipe changed", files: sample.Replace(testutil.Fixed, "0.9", "0.8"), want: reused{Master: true}},
 		{
 			name:   "the schema changed",

@@ -239,6 +239,27 @@ func TestATreeTellsFilesFromFolders(t *testing.T) {
 	}
 }
 
+func TestAFolderGivesAllItsEntriesForZero(t *testing.T) {
+	folder := &file{entries: []fs.DirEntry{dirEntry{name: "a"}, dirEntry{name: "b"}}}
+	for _, want := range []int{2, 0} {
+		entries, err := folder.ReadDir(0)
+		testutil.NoError(t, err)
+		testutil.Same(t, "number of entries", len(entries), want)
+	}
+}
+
+func TestForksWithNoCommonAncestorAreMerged(t *testing.T) {
+	r := testutil.NewRepo(t, testutil.Files{"a": "first"})
+	r.Git("switch", "-q", "--orphan", "other")
+	r.Commit(testutil.Files{"b": "second"})
+	forks := strings.Fields(r.Git("rev-parse", "main", "other"))
+	merged, err := open(t, r.Dir).Merged(forks, forks[0])
+	testutil.NoError(t, err)
+	names, err := fs.Glob(merged, "*")
+	testutil.NoError(t, err)
+	testutil.Same(t, "files", names, []string{"a", "b"})
+}
+
 func TestMaySkipFiles(t *testing.T) {
 	const laterIndex = "DIRC\x00\x00\x00\x03"
 	tests := []struct {

@@ -31,6 +31,7 @@ func TestShell(t *testing.T) {
 		{name: "an exclamation mark negates a set", pattern: "a-fp[!4]*", want: []string{"a-fp8"}},
 		{name: "a caret does not", pattern: "a-fp[^4]*", want: []string{"a-fp4"}},
 		{name: "a range includes its ends", pattern: "[b-c]*", want: []string{"b/fp8", "c.d"}},
+		{name: "three members are no range", pattern: "[axc]*", want: []string{"a-fp8", "a-fp4", "c.d"}},
 		{name: "a reversed range is empty", pattern: "[c-b]*"},
 		{name: "a dash at the end of a set is a member", pattern: "a[x-]fp*8", want: []string{"a-fp8"}},
 		{name: "a bracket at the start of a set is a member", pattern: "*[]]", want: []string{"i[j]"}},

@@ -22,6 +22,10 @@ func TestKeyMismatch(t *testing.T) {
 		{Key: "heron-fp8-east", Fixed: []testutil.Item{{TP: 4, Conc: []int{4}}}},
 	}.Files(testutil.Block).With(testutil.Changelog, "")
 	runCases(t, []checkCase{
+		{
+			name:   "a key may say mtp if its config has no items",
+			change: naming(appending(base, amd, singleNode(wren+"-mtp", "")), wren+"*"),
+		},
 		{name: "the prefix adds a minor version", change: renamed(heron, "heron.5")},
 		{
 			name:   "it adds a letter",
@@ -96,6 +100,11 @@ func TestFieldsOfAConfig(t *testing.T) {
 			name:   "one config in the base is enough to compare with",
 			change: edit(lone, lone.Replace(amd, "framework: vllm", "framework: atom").Adding(entry(wren))),
 			want:   notes(diag.FirstUse, "atom", `the nearest is "vllm"`),
+		},
+		{
+			name:   "a base with no config has nothing to compare with",
+			change: edit(lone.With(amd, ""), lone.Adding(entry(wren))),
+			want:   notes(diag.InvalidBase, amd, ""),
 		},
 		{
 			name:   "another config has it",
@@ -174,6 +183,10 @@ func TestWorkerMismatch(t *testing.T) {
 		},
 
 		{name: "no draft size and no speculation", change: naming(decodeWith("DECODE_MTP_SIZE=0"), multiNode)},
+		{
+			name:   "a negative draft size says nothing",
+			change: naming(speculating(decodeWith("DECODE_MTP_SIZE=-1")), multiNode),
+		},
 		{name: "a draft size and speculation", change: naming(speculating(decodeWith("DECODE_MTP_SIZE=1")), multiNode)},
 		{
 			name:   "a draft size without speculation",

@@ -279,6 +279,11 @@ func TestRemovedConfig(t *testing.T) {
 			want:   fails(diag.Syntax, "", ""),
 		},
 		{
+			name:   "an entry that cannot be read may retire them",
+			change: edit(base, besideABump.Adding("- [broken\n")),
+			want:   fails(diag.Syntax, "", ""),
+		},
+		{
 			name:   "a retired entry hides no unlisted change",
 			change: edit(base, deleted.Replace(amd, "v1.4", "v1.5").Adding(entry(lark+","+robin, "retired: true"))),
 			want:   warns(diag.UnlistedChange, heron, ""),

@@ -189,6 +189,11 @@ func TestNotesOnCost(t *testing.T) {
 	base := sample(t)
 	bumped := base.Replace(amd, "v1.4", "v1.5")
 	grown := base.Replace(amd, "[256, 24, 96]", "[256, 24, 96, 12]")
+	withOneJob := func(concs ...int) testutil.Files {
+		config := testutil.Config{Key: "a", Multi: true, Fixed: []testutil.Item{{TP: 8, Conc: concs}}}
+		files := testutil.Project{config}.Files(testutil.Block)
+		return files.With(testutil.Changelog, "").With(settings, "ignore: [worker-mismatch]")
+	}
 	const script = scripts + "heron_fp8_mi355x.sh"
 	runCases(t, []checkCase{
 		{
@@ -217,6 +222,11 @@ func TestNotesOnCost(t *testing.T) {
 			name:   "a multi-node job would only be shorter",
 			change: edit(base, base.Replace(nvidia, "[2, 4]", "[2, 4, 6]").Adding(entry(multiNode))),
 			want:   notes(diag.CouldAppend, entryOf(multiNode), "would save"),
+		},
+		{
+			name:   "it saves no job if its one job stays",
+			change: edit(withOneJob(16), withOneJob(16, 32).Adding(entry("a"))),
+			want:   notes(diag.CouldAppend, entryOf("a"), "would save measuring the old points again"),
 		},
 		{name: "the entry is append-only already", change: edit(base, grown.Adding(entry(heron, "append-only: true")))},
 		{name: "the entry is not plain", change: edit(base, grown.Adding(entry(heron, "no-evals: true")))},

@@ -11,6 +11,7 @@ var (
 	askOnlyForEvals = []string{
 		"Trigger GB200 multinode evals after the launcher and timeout fixes",
 		"Rerun evals|Verify the tokenizer fix",
+		"Wren FP4 on B200: rerun evals",
 		"Redo wren eval",
 		"Re-run MI355X evals after the tokenizer fix",
 		"Rerun the evaluations for Heron FP8.",
@@ -90,6 +91,9 @@ var (
 		"Rerun evals as part of the full sweep",
 		"Rerun evals, bumping the image to v2",
 		"Evals now run at 8k1k",
+		"Wren FP4 on the B200: rerun evals",
+		"New image: rerun evals",
+		"Benchmarks and evals for H100",
 		"Skip evals for Wren",
 		"Disable evals",
 		"No evals",

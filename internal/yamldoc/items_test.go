@@ -79,6 +79,7 @@ func TestWhatIsNoListOfItems(t *testing.T) {
 		wantRefused      bool
 	}{
 		{name: "a key above the items", text: "a: 1\n- b", want: "f:1:1: expected an item of the list"},
+		{name: "text above the items", text: "a\n- b", want: "f:1:1: expected an item of the list"},
 		{name: "a mapping", text: "a: 1", want: "f:1:1: the file must be a list, not a mapping", wantRefused: true},
 		{name: "an open bracket", text: "[a", want: "f:1:1: this [ is never closed", wantRefused: true},
 	}

@@ -21,6 +21,8 @@ func TestScalarsAreTypedAsInPyYAML(t *testing.T) {
 		{name: "quotes make text", texts: "'~' 'on' '1'", want: `"~" "on" "1"`},
 		{name: "integers", texts: "0 -0 +1_000 90", want: "0 0 1000 90"},
 		{name: "an integer has no bound", texts: "99999999999999999999", want: "99999999999999999999"},
+		{name: "up to Python's 4,300 digits", texts: strings.Repeat("9", 4300), want: strings.Repeat("9", 4300)},
+		{name: "an exponent may follow the point", texts: "1.e+1", want: "10.0"},
 		{name: "other bases", texts: "010 -0x1F 0b11", want: "8 -31 3"},
 		{name: "base 60", texts: "4:00:00 1:59 1:5 -01:30.5", want: "14400 119 65 -90.5"},
 		{name: "floats", texts: "1. .5 1.0e+3 -2.5E-1", want: "1.0 0.5 1000.0 -0.25"},
@@ -42,6 +44,7 @@ func TestWhatOnlyLooksTypedIsText(t *testing.T) {
 	tests := []struct{ name, texts string }{
 		{name: "a letter and a date", texts: "y 2026-01-02"},
 		{name: "wrong digits for the base", texts: "048 0o7 0xg 0x-1 0b2 0b-1 0x _1"},
+		{name: "more digits than Python reads", texts: strings.Repeat("9", 4301)},
 		{name: "times", texts: "04:00:00 1:60 1:005 1:x 1x:00 1:00.x 1:00.0e+1"},
 		{name: "an exponent without its point, sign or digits", texts: "1e3 1.0e3 1.0e+ 1.0e+x"},
 		{name: "a point in the wrong place", texts: "-.5 1.2.3 -.nan . ._ 1x.5 +"},
@@ -162,6 +165,11 @@ func TestAbsentIsNotNull(t *testing.T) {
 	testutil.Same(t, "absent has errors", absent.HasErrors(), false)
 	testutil.Same(t, "absent as a scalar", absent.Scalar(), nil)
 	testutil.Same(t, "a list as a scalar", root("[]").Scalar(), nil)
+}
+
+func TestWhatIsBrokenIsTheSameAsNothing(t *testing.T) {
+	testutil.Same(t, "Same", root("[").Same(root("[")), false)
+	testutil.Same(t, "null is the same as absent", root("~").Same(yamldoc.Value{}), false)
 }
 
 func TestAt(t *testing.T) {
