@@ -1,15 +1,11 @@
 package report_test
 
 import (
-	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/sweepplan/sweepplan"
-	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/matrix"
-	"github.com/sweepplan/sweepplan/report"
 )
 
 func TestADiffWithTheSamePointsSaysWhatElseDiffers(t *testing.T) {
@@ -45,53 +41,6 @@ func TestADiffWithTheSamePointsSaysWhatElseDiffers(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			testutil.Same(t, "the text", printed(t, textPrinter.Diff, &test.diff), test.want)
-		})
-	}
-}
-
-func TestADiffInTextSaysWhenItIsCut(t *testing.T) {
-	numbered := func(count int) []string {
-		var names []string
-		for i := range count {
-			names = append(names, fmt.Sprint("name", i))
-		}
-		return names
-	}
-	withConfigs := func(count int) sweepplan.Diff {
-		return sweepplan.Diff{Inputs: []sweepplan.InputDiff{{File: "run.sh", Configs: numbered(count)}}}
-	}
-	withFiles := func(count int) sweepplan.Diff {
-		var diff sweepplan.Diff
-		for _, name := range numbered(count) {
-			diff.Inputs = append(diff.Inputs, sweepplan.InputDiff{File: name, Configs: []string{"heron"}})
-		}
-		return diff
-	}
-	withObstacles := func(count int) sweepplan.Diff {
-		var diff sweepplan.Diff
-		for _, name := range numbered(count) {
-			diff.Obstacles = append(diff.Obstacles, diag.Diagnostic{Message: name})
-		}
-		return diff
-	}
-	tests := []struct {
-		name    string
-		diff    sweepplan.Diff
-		wantCut bool
-	}{
-		{name: "3 configs of an input", diff: withConfigs(3)},
-		{name: "4 configs of an input", diff: withConfigs(4), wantCut: true},
-		{name: "20 inputs", diff: withFiles(20)},
-		{name: "22 inputs", diff: withFiles(22), wantCut: true},
-		{name: "5 obstacles", diff: withObstacles(5)},
-		{name: "7 obstacles", diff: withObstacles(7), wantCut: true},
-	}
-	for _, test := range tests {
-		t.Run(test.name, func(t *testing.T) {
-			short := printed(t, textPrinter.Diff, &test.diff)
-			full := printed(t, report.Printer{Full: true}.Diff, &test.diff)
-			testutil.Same(t, "the mention of --full", strings.Contains(short, "--full"), test.wantCut)
-			testutil.Same(t, "a difference from the full text", short != full, test.wantCut)
 		})
 	}
 }

@@ -7,12 +7,23 @@ import (
 	"github.com/sweepplan/sweepplan/internal/testutil"
 )
 
-func TestExplanationsInMarkdown(t *testing.T) {
+func TestExplanationsOfTheRecipeLayout(t *testing.T) {
 	project, err := sweepplan.Open(testutil.Recipes(t).FS())
 	testutil.NoError(t, err)
 	explanations, err := project.Explain([]string{"*"}, sweepplan.Options{})
 	testutil.NoError(t, err)
 	testutil.Golden(t, "report/explain.md", printed(t, markdownPrinter.Explanations, explanations))
+	testutil.Golden(t, "report/explain.txt", printed(t, textPrinter.Explanations, explanations))
+}
+
+func TestAGridThatIsTooWideIsCutIntoParts(t *testing.T) {
+	const wide = "{ tp: 1, conc-start: 1, conc-end: 100_000 }\n      - { tp: 2, conc-list: [1, 2] }"
+	files := testutil.Sample(t).Replace(testutil.AMD, "{ tp: 1, conc-start: 64, conc-end: 64 }", wide)
+	project, err := sweepplan.Open(files.FS())
+	testutil.NoError(t, err)
+	explanations, err := project.Explain([]string{"wren-*"}, sweepplan.Options{})
+	testutil.NoError(t, err)
+	testutil.Golden(t, "report/explain-wide.txt", printed(t, textPrinter.Explanations, explanations))
 }
 
 func TestAnExplanationGivesTheCauseOfEachOutcome(t *testing.T) {

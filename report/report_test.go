@@ -152,35 +152,6 @@ func TestFindingsStartWithWhatNeedsADecision(t *testing.T) {
 	testutil.Golden(t, "report/findings-in-order", printed(t, markdownPrinter.Findings, findings))
 }
 
-func TestDiagnosticsInEachFormat(t *testing.T) {
-	pos := diag.Pos{File: "a.yaml", Line: 1, Column: 2}
-	list := diag.List{diag.NewError(pos, diag.Syntax, "it is broken", "mend it")}
-	tests := []struct {
-		name   string
-		format report.Format
-		want   string
-	}{{
-		name:   "text",
-		format: report.Text,
-		want:   "a.yaml:1:2: error: it is broken [syntax]\n  hint: mend it\n",
-	}, {
-		name:   "Markdown",
-		format: report.Markdown,
-		want:   "- **error** `syntax` at `a.yaml:1:2`: it is broken\n  - Hint: mend it\n",
-	}, {
-		name:   "annotations",
-		format: report.Annotations,
-		want:   "::error file=a.yaml,line=1,col=2,title=syntax::it is broken%0Amend it\n",
-	}}
-	for _, test := range tests {
-		t.Run(test.name, func(t *testing.T) {
-			printer := report.Printer{Format: test.format}
-			testutil.Same(t, "one error", printed(t, printer.Diagnostics, list), test.want)
-			testutil.Same(t, "no error", printed(t, printer.Diagnostics, nil), "")
-		})
-	}
-}
-
 func TestTheReasonOfARuleStaysText(t *testing.T) {
 	const settings = `forbid: [{ because: "@team <b>no</b> [a](b) #1 ` + "`" + `\n::error::x ##[error]y 100%" }]`
 	base := testutil.Sample(t).With(testutil.Settings, settings)

@@ -99,7 +99,8 @@ func TestAPlanSaysWhatItLeavesOut(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			plan := planOf(t, "wren-fp4-*")
 			test.omission.Config = "wren"
-			plan.Entries[0].Omitted = []sweepplan.Omission{test.omission}
+			first := sweepplan.Omission{Config: "heron", Cause: sweepplan.Collided, Collision: collision}
+			plan.Entries[0].Omitted = []sweepplan.Omission{first, test.omission}
 			testutil.Contains(t, printed(t, markdownPrinter.Plan, plan), test.want)
 		})
 	}

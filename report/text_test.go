@@ -17,6 +17,7 @@ func TestFit(t *testing.T) {
 		{name: "accents take no room", text: "e\u0301bcde", want: "e\u0301bcde"},
 		{name: "Chinese takes two columns", text: "预填充", want: "预填…"},
 		{name: "so does an emoji", text: "🚀🚀🚀", want: "🚀🚀…"},
+		{name: "and a full-width sign", text: "！｠〿", want: "！｠…"},
 		{name: "an arrow takes one", text: "→→→→→", want: "→→→→→"},
 		{name: "an escape is shown", text: "\x1b[2J", want: "␛[2J"},
 		{name: "a change of direction is replaced", text: "a\u202eb", want: "a\ufffdb"},

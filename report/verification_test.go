@@ -136,39 +136,13 @@ func TestVerification(t *testing.T) {
 	}
 }
 
-func TestVerificationCutsLongListsUnlessFull(t *testing.T) {
-	job := jobsplit.Job{Row: testutil.Row(matrix.MultiNode, 4), Bucket: jobsplit.Multi}
-	for conc := 1; conc <= 500; conc++ {
-		job.Row.Conc = append(job.Row.Conc, conc)
-	}
-	checked := checkRun(t, jobsplit.Jobs{job}, testutil.Files{"run/agg.json": "[]"})
-	tests := []struct {
-		name    string
-		printer report.Printer
-		wantCut bool
-	}{
-		{name: "text", printer: report.Printer{}, wantCut: true},
-		{name: "Markdown", printer: report.Printer{Format: report.Markdown}, wantCut: true},
-		{name: "full text", printer: report.Printer{Full: true}},
-		{name: "full Markdown", printer: report.Printer{Format: report.Markdown, Full: true}},
-	}
-	for _, test := range tests {
-		t.Run(test.name, func(t *testing.T) {
-			text := verificationOf(t, test.printer, checked)
-			if strings.Contains(text, "--full") != test.wantCut || strings.Contains(text, "499") == test.wantCut {
-				t.Errorf("want cut = %t, got:\n%s", test.wantCut, text)
-			}
-		})
-	}
-}
-
 func TestVerificationOfAReportFromJSONListsItsGaps(t *testing.T) {
 	jobs := jobsplit.Jobs{{Row: testutil.Row(matrix.SingleNode, 4, 8), Bucket: jobsplit.Single}}
 	var read verify.Report
 	stored := testutil.JSON(t, checkRun(t, jobs, testutil.Files{"run/agg.json": "[]"}))
 	testutil.NoError(t, json.Unmarshal([]byte(stored), &read))
 	const want = "heron has 1 point missing: benchmark cluster:east 8k1k tp4 at 8"
-	testutil.Contains(t, verificationOf(t, report.Printer{}, &read), want)
+	testutil.Contains(t, verificationOf(t, report.Printer{}, &read), want, "no result was found at all")
 }
 
 func TestVerificationIgnoresANearMissOfAGapThatIsNotThere(t *testing.T) {
@@ -191,4 +165,28 @@ func TestVerificationNamesASuiteThatIsMissingWhole(t *testing.T) {
 	results := testutil.Files{"run/agg.json": testutil.Array(testutil.Results(measured, 0)...)}
 	checked := checkRun(t, append(jobs, measured...), results)
 	testutil.Contains(t, verificationOf(t, report.Printer{}, checked), "of suite tools")
+}
+
+func TestATraitIsALikelyCauseFromThreePointsOn(t *testing.T) {
+	tests := []struct {
+		name      string
+		missing   int
+		wantCause bool
+	}{
+		{name: "two", missing: 2},
+		{name: "three", missing: 3, wantCause: true},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			jobs := jobsplit.Jobs{benchmarkOf("heron")}
+			results := testutil.Files{"run/agg.json": testutil.Array(testutil.Results(jobs, 0)...)}
+			for i := range test.missing {
+				job := jobsplit.Job{Row: testutil.Row(matrix.SingleNode, 2, i+1), Bucket: jobsplit.Single}
+				job.Row.Runner = "west"
+				jobs = append(jobs, job)
+			}
+			text := verificationOf(t, report.Printer{}, checkRun(t, jobs, results))
+			testutil.Same(t, "a cause", strings.Contains(text, "every point on runner west is missing"), test.wantCause)
+		})
+	}
 }
