@@ -3,6 +3,7 @@ package jobsplit
 import (
 	"slices"
 
+	"github.com/sweepplan/sweepplan/evalselect"
 	"github.com/sweepplan/sweepplan/internal/canonjson"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -60,7 +61,6 @@ func restoreWorkers(jobs Jobs, planned bool) {
 	var unproven []*Job
 	for i := range jobs {
 		job := &jobs[i]
-		planned = planned || job.spellsOutDefaults()
 		if !job.Row.Kind.IsMultiNode() {
 			continue
 		}
@@ -142,6 +142,31 @@ func originalsOf(stored matrix.Worker) []matrix.Worker {
 		withoutSize[i].DWDPSize = 0
 	}
 	return append(withoutSize, all...)
+}
+
+// seemPlanned reports whether jobs that were not read as a plan come from one all the
+// same. Some evals have no flag that shows it. They differ from a sweep's only in their
+// workers' empty settings, which a config seldom states, so outside the array of a
+// sweep they are taken to be a plan's.
+func seemPlanned(jobs Jobs, isSweep bool) bool {
+	allCouldBe := !isSweep
+	for i := range jobs {
+		if jobs[i].spellsOutDefaults() {
+			return true
+		}
+		allCouldBe = allCouldBe && jobs[i].couldBePlannedEval()
+	}
+	return allCouldBe
+}
+
+// couldBePlannedEval reports whether a job is an eval to which a plan would add nothing.
+func (j *Job) couldBePlannedEval() bool {
+	if !j.EvalOnly || j.Row.Kind == matrix.MultiNode && j.EvalReason != evalselect.All {
+		return false
+	}
+	return !slices.ContainsFunc(j.Row.Workers(), func(w matrix.Role) bool {
+		return w.AdditionalSettings == nil || j.Row.NodeCount > 0 && w.DWDPSize == 0
+	})
 }
 
 // spellsOutDefaults reports whether a job was read with a flag that only a plan

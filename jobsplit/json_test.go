@@ -412,6 +412,72 @@ func TestConfigKeys(t *testing.T) {
 	}
 }
 
+func TestAnEvalKeepsItsFingerprint(t *testing.T) {
+	empty := []string{}
+	tests := []struct {
+		name            string
+		kind            matrix.Kind
+		reason          evalselect.Reason
+		planned         bool
+		inSweep         bool
+		prefill, decode []string
+		nodes           int
+	}{
+		{name: "a plan's agentic eval", kind: matrix.MultiNodeAgentic, reason: evalselect.Highest, planned: true},
+		{name: "a plan's eval at all concurrencies", kind: matrix.MultiNode, reason: evalselect.All, planned: true},
+		{
+			name: "a sweep's eval with one empty list", kind: matrix.MultiNodeAgentic, reason: evalselect.Highest,
+			prefill: empty,
+		},
+		{
+			name: "a sweep's fixed eval with empty lists", kind: matrix.MultiNode, reason: evalselect.Highest,
+			prefill: empty, decode: empty,
+		},
+		{
+			name: "a sweep's eval with no dwdp-size", kind: matrix.MultiNodeAgentic, reason: evalselect.Highest,
+			prefill: empty, decode: empty, nodes: 1,
+		},
+		{
+			name: "an eval with empty lists in a sweep's array", kind: matrix.MultiNodeAgentic, reason: evalselect.All,
+			prefill: empty, decode: empty, inSweep: true,
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			row := testutil.Row(test.kind, 2, 64)
+			row.Prefill.AdditionalSettings = test.prefill
+			row.Decode.AdditionalSettings = test.decode
+			row.NodeCount = test.nodes
+			text := testutil.JSON(t, jobsplit.Job{
+				Row: row, Mode: jobsplit.EvalsOnly, Planned: test.planned, EvalReason: test.reason, EvalOnly: true,
+			})
+			var reader jobsplit.Reader
+			read := reader.ReadBenchmark
+			if test.inSweep {
+				read = reader.ReadSweepRow
+			}
+			testutil.NoError(t, read([]byte(text)))
+			if diff := cmp.Diff(row.Fields(), reader.Jobs()[0].Row.Fields()); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestAJobToRunAgainLosesStoredPriorityFieldsOfAnyType(t *testing.T) {
+	var stored jobsplit.Job
+	var members map[string]any
+	testutil.NoError(t, json.Unmarshal([]byte(foreignJob), &members))
+	maps.Copy(members, map[string]any{"priority": 1, "queue-token": 2, "skip-queue-pr": "3"})
+	testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, members)), &stored))
+	got := jsonFieldsOf(t, testutil.JSON(t, stored.Remaining(func(int) bool { return true })))
+	for _, name := range []string{"priority", "queue-token", "skip-queue-pr"} {
+		if got[name] != "" {
+			t.Errorf("%s is still %s", name, got[name])
+		}
+	}
+}
+
 func TestRowsOfAPlanKeepTheirFingerprints(t *testing.T) {
 	tests := []struct {
 		name           string

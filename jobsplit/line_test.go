@@ -230,3 +230,20 @@ func BenchmarkCompare(b *testing.B) {
 		})
 	}
 }
+
+func TestALineQuotesWhatIsNoPlainWord(t *testing.T) {
+	tests := []struct{ name, runner, want string }{
+		{name: "the ends of printable ASCII are plain", runner: "!~", want: ` !~ `},
+		{name: "a space", runner: "a b", want: ` "a b" `},
+		{name: "a letter past ASCII", runner: "é", want: ` "\u00e9" `},
+		{name: "a quote", runner: `a"`, want: ` "a\"" `},
+		{name: "the mark of a workflow command", runner: "##[a]", want: ` "\x23\x23[a]" `},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			job := jobsplit.Job{Row: testutil.Row(matrix.SingleNode, 2, 4)}
+			job.Row.Runner = test.runner
+			testutil.Contains(t, job.String(), test.want)
+		})
+	}
+}

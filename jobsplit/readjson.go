@@ -25,7 +25,8 @@ type Reader struct {
 	// Planned says that the jobs are those of a plan.
 	Planned bool
 
-	jobs Jobs
+	jobs    Jobs
+	isSweep bool // The jobs stood in the array of a sweep.
 }
 
 // Grow makes room for n more jobs.
@@ -61,6 +62,7 @@ func (r *Reader) ReadSweepRow(data []byte) error {
 	if err != nil {
 		return err
 	}
+	r.isSweep = true
 	if !job.hasTwin() {
 		return r.add(job)
 	}
@@ -87,7 +89,7 @@ func (r *Reader) Jobs() Jobs {
 			jobs[i].keepConfigKeyAsExtra()
 		}
 	}
-	restoreWorkers(jobs, r.Planned)
+	restoreWorkers(jobs, r.Planned || seemPlanned(jobs, r.isSweep))
 	for i := range jobs {
 		jobs[i].Planned = r.Planned
 	}
