@@ -64,6 +64,15 @@ func TestStoredJobsOfEveryForm(t *testing.T) {
 			want:  found{Buckets: []jobsplit.Bucket{single, eval, single}},
 		},
 		{
+			name: "evals that stand alone count once towards the limit",
+			files: storedFiles(`[` + strings.Repeat(`{"run-eval":true,"eval-only":true,"scenario-type":"video"},`,
+				limit.Jobs/2) + `PLAIN]`),
+			want: found{
+				Buckets:  []jobsplit.Bucket{single},
+				Warnings: []string{`left out 100,000 rows of the skipped scenario "video"`},
+			},
+		},
+		{
 			name: "a plan's keys say what its jobs are, and other keys are passed over",
 			files: storedFiles(`{"evals":[EVALUATED], "single_node":{"8k1k":[EVALUATED]}, "multi_node":{},
 				"version":[2,{"a":"runner"}], "changelog_metadata":{"by": "é", "base_ref": "main"}}`),
@@ -138,6 +147,13 @@ func TestStoredJobsOfEveryForm(t *testing.T) {
 	}
 }
 
+func TestAStreamWithTheNameOfAShardIsOne(t *testing.T) {
+	stored, err := verify.ReadOptions{}.DecodeJobs("eval-config-001.json", strings.NewReader(withJobs(`[EVALUATED]`)))
+	testutil.NoError(t, err)
+	expect(t, 1, len(stored.Jobs))
+	expect(t, jobsplit.SingleEvals, stored.Jobs[0].Bucket)
+}
+
 // numbered joins n texts, each with its number in place of %d.
 func numbered(format string, n int) string {
 	texts := make([]string, n)
@@ -184,6 +200,11 @@ func TestStoredJobsThatAreRefused(t *testing.T) {
 		{
 			name: "jobs under an unknown key",
 			text: emptyPlan + `"more":{"a":[PLAIN, 1], "b":[]}}`,
+			code: diag.InvalidValue, mention: `the key "more" holds jobs`,
+		},
+		{
+			name: "of two such keys the first is named",
+			text: emptyPlan + `"more":[PLAIN], "most":[PLAIN]}`,
 			code: diag.InvalidValue, mention: `the key "more" holds jobs`,
 		},
 		{

@@ -93,15 +93,12 @@ func (inv *invocation) readStoredPlan(w *workspace) (verify.Stored, error) {
 	return stored, err
 }
 
-// keepHeapSmall makes the collector run more often once the heap is large, unless the
-// user has tuned it. Stored jobs and results live to the end, so letting the heap
-// double, as Go does by default, would double the command's memory.
+// keepHeapSmall makes the collector run early, unless the user has tuned it. Stored
+// jobs and results can be large and live to the end, so letting the heap double, as
+// Go does by default, would double the command's memory.
 func (inv *invocation) keepHeapSmall() {
-	// The limit is soft, and it includes the 32 MiB that main never touches.
-	const softLimit = 192 << 20
-	percent, _ := inv.LookupEnv("GOGC")
-	memory, _ := inv.LookupEnv("GOMEMLIMIT")
-	if percent == "" && memory == "" {
-		debug.SetMemoryLimit(softLimit)
+	const percent = 25
+	if setting, _ := inv.LookupEnv("GOGC"); setting == "" {
+		debug.SetGCPercent(percent)
 	}
 }
