@@ -139,15 +139,14 @@ func sortedFields[T any](tables ...[]field[T]) []field[T] {
 	return fields
 }
 
-// findField looks a name up in a sorted table.
-func findField[T any](table []field[T], name string) (field[T], bool) {
-	i, found := slices.BinarySearchFunc(table, name, func(f field[T], name string) int {
-		return strings.Compare(f.name, name)
-	})
-	if !found {
-		return field[T]{}, false
+// findField looks a name up in a table.
+func findField[T any](table []field[T], name string) (*field[T], bool) {
+	for i := range table {
+		if table[i].name == name {
+			return &table[i], true
+		}
 	}
-	return table[i], true
+	return nil, false
 }
 
 // isSetup reports whether the row stands for its setup, and so has no concurrency.
@@ -183,13 +182,13 @@ func isBuiltInField(name string) bool {
 }
 
 // findRowField looks a name up among the fields of every kind of row.
-func findRowField(name string) (field[Row], bool) {
+func findRowField(name string) (*field[Row], bool) {
 	for _, table := range rowFields {
 		if f, found := findField(table, name); found {
 			return f, true
 		}
 	}
-	return field[Row]{}, false
+	return nil, false
 }
 
 // ReservesField reports whether a name is one that sweepplan gives to some row or

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+	"io"
 	"strings"
 	"testing"
 
@@ -44,5 +46,13 @@ func TestWriteReportWritesTheReportsOwnJSON(t *testing.T) {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 		})
+	}
+}
+
+func TestWriteReportReturnsTheWritersError(t *testing.T) {
+	reader, writer := io.Pipe()
+	reader.Close()
+	if err := writeReport(writer, &verify.Report{}); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got %v, want %v", err, io.ErrClosedPipe)
 	}
 }
