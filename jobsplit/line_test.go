@@ -85,11 +85,13 @@ func TestTheLineOfAJob(t *testing.T) {
 			job.Row.KVOffloadBackend.Name = "native"
 			job.Suite = evalselect.Suite{Framework: "vendor", Name: "tools"}
 		},
-		want: "agentic-eval-config heron-fp8 b200 agentic tp4 offload=native conc=64 suite=tools by=vendor setup=83c33579e4d8",
+		want: "agentic-eval-config heron-fp8 b200 agentic tp4 offload=native conc=64 " +
+			"suite=tools by=vendor setup=83c33579e4d8",
 	}, {
 		name: "a multi-node row shows both workers and every concurrency",
 		edit: makeMultiNode,
-		want: "multi-node-config heron-fp8 b200 8k1k prefill=2xtp1+dwdp4 decode=1xtp8+ep8+dpa conc=4,16 setup=2608827f11b7",
+		want: "multi-node-config heron-fp8 b200 8k1k prefill=2xtp1+dwdp4 decode=1xtp8+ep8+dpa " +
+			"conc=4,16 setup=2608827f11b7",
 	}, {
 		name: "a multi-node eval shows the one concurrency that it runs at",
 		edit: func(job *jobsplit.Job) {
@@ -129,12 +131,14 @@ func TestTheLineOfAJob(t *testing.T) {
 
 func TestJobsThatDifferNeverShareALine(t *testing.T) {
 	edits := map[string]func(job *jobsplit.Job){
-		"nothing":           func(*jobsplit.Job) {},
-		"image":             func(job *jobsplit.Job) { job.Row.Image += "-rc" },
-		"model":             func(job *jobsplit.Job) { job.Row.Model += "-2" },
-		"router":            func(job *jobsplit.Job) { job.Row.Router = matrix.Component{Name: "r", Version: "1"} },
-		"an extra field":    func(job *jobsplit.Job) { job.Row.Extra = map[string]json.RawMessage{"x": []byte("1")} },
-		"a bound field":     func(job *jobsplit.Job) { job.Row.Binding.Fields = map[string]json.RawMessage{"x": []byte("1")} },
+		"nothing":        func(*jobsplit.Job) {},
+		"image":          func(job *jobsplit.Job) { job.Row.Image += "-rc" },
+		"model":          func(job *jobsplit.Job) { job.Row.Model += "-2" },
+		"router":         func(job *jobsplit.Job) { job.Row.Router = matrix.Component{Name: "r", Version: "1"} },
+		"an extra field": func(job *jobsplit.Job) { job.Row.Extra = map[string]json.RawMessage{"x": []byte("1")} },
+		"a bound field": func(job *jobsplit.Job) {
+			job.Row.Binding.Fields = map[string]json.RawMessage{"x": []byte("1")}
+		},
 		"bound nodes":       func(job *jobsplit.Job) { job.Row.Binding.NodeCount = 3 },
 		"bound fingerprint": func(job *jobsplit.Job) { job.Row.Binding.Fingerprint = strings.Repeat("b", 64) },
 		"no key":            func(job *jobsplit.Job) { job.Row.Config = "" },
@@ -179,8 +183,16 @@ func TestCompare(t *testing.T) {
 		{name: "order does not count", before: jobs{benchmark, eval}, after: jobs{eval, benchmark}},
 		{name: "a lost eval is removed", before: jobs{marked, eval}, after: jobs{benchmark}, removed: jobs{eval}},
 		{name: "a repeat is added", before: jobs{benchmark}, after: jobs{benchmark, benchmark}, added: jobs{benchmark}},
-		{name: "a new image is both", before: jobs{benchmark}, after: jobs{bumped}, added: jobs{bumped}, removed: jobs{benchmark}},
-		{name: "so is a new key", before: jobs{benchmark}, after: jobs{renamed}, added: jobs{renamed}, removed: jobs{benchmark}},
+		{
+			name:   "a new image is both",
+			before: jobs{benchmark}, after: jobs{bumped},
+			added: jobs{bumped}, removed: jobs{benchmark},
+		},
+		{
+			name:   "so is a new key",
+			before: jobs{benchmark}, after: jobs{renamed},
+			added: jobs{renamed}, removed: jobs{benchmark},
+		},
 		{name: "a stored job with no key is compared without", before: jobs{keyless}, after: jobs{renamed}},
 		{name: "also if it comes second", before: jobs{renamed}, after: jobs{keyless}},
 		{name: "a canary is a benchmark", before: jobs{canary}, after: jobs{benchmark}},
