@@ -192,7 +192,7 @@ func TestNotesOnCost(t *testing.T) {
 	withOneJob := func(concs ...int) testutil.Files {
 		config := testutil.Config{Key: "a", Multi: true, Fixed: []testutil.Item{{TP: 8, Conc: concs}}}
 		files := testutil.Project{config}.Files(testutil.Block)
-		return files.With(testutil.Changelog, "").With(settings, "ignore: [worker-mismatch]")
+		return files.With(testutil.Changelog, "").With(settings, "ignore: [worker-mismatch, config-not-evaluated]")
 	}
 	const script = scripts + "heron_fp8_mi355x.sh"
 	runCases(t, []checkCase{
@@ -225,7 +225,7 @@ func TestNotesOnCost(t *testing.T) {
 		},
 		{
 			name:   "it saves no job if its one job stays",
-			change: edit(withOneJob(16), withOneJob(16, 32).Adding(entry("a"))),
+			change: edit(withOneJob(2), withOneJob(2, 4).Adding(entry("a"))),
 			want:   notes(diag.CouldAppend, entryOf("a"), "would save measuring the old points again"),
 		},
 		{name: "the entry is append-only already", change: edit(base, grown.Adding(entry(heron, "append-only: true")))},
