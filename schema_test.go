@@ -77,6 +77,8 @@ func TestASchemaAgreesWithTheDecoder(t *testing.T) {
 		{name: "a field of another layout", file: testutil.AMD, old: item, with: item + ", srt-recipe: a.yaml"},
 		{name: "a missing field", file: testutil.AMD, old: "  precision: fp8\n", with: ""},
 		{name: "a count of 0", file: testutil.AMD, old: item, with: item + ", ep: 0"},
+		{name: "an isl of 1", file: testutil.AMD, old: "isl: 1024", with: "isl: 1", valid: true},
+		{name: "an osl of 1", file: testutil.AMD, old: "osl: 1024", with: "osl: 1", valid: true},
 		{name: "text for a count", file: testutil.AMD, old: item, with: item + ", ep: many"},
 		{name: "text for a bool", file: testutil.AMD, old: item, with: item + ", dp-attn: maybe"},
 		{name: "an unknown value", file: testutil.AMD, old: item, with: item + ", spec-decoding: eagle"},
