@@ -134,6 +134,15 @@ func TestASummarySaysWhenItIsCut(t *testing.T) {
 			return printed(t, p.Sweep, &sweepplan.Sweep{Omitted: numbered(n, trimmed)})
 		},
 	}, {
+		name:    "warnings",
+		format:  report.Markdown,
+		longest: 1024,
+		rest:    "- and 1 more finding",
+		print: func(p report.Printer, n int) string {
+			warning := func(string) diag.Diagnostic { return diag.NewWarning(diag.Pos{}, diag.NoJobs, "x", "") }
+			return printed(t, p.Sweep, &sweepplan.Sweep{Warnings: numbered(n, warning)})
+		},
+	}, {
 		name:    "keys of an entry",
 		format:  report.Markdown,
 		longest: 9,
@@ -190,6 +199,18 @@ func TestADiffSaysWhenItIsCut(t *testing.T) {
 			rest:    "and 2 more files",
 			print: func(p report.Printer, n int) string {
 				return printed(t, p.Diff, &sweepplan.Diff{Inputs: numbered(n, input)})
+			},
+		},
+		{
+			name:    "configs in Markdown",
+			format:  report.Markdown,
+			longest: 1024,
+			rest:    "- and 1 more config",
+			print: func(p report.Printer, n int) string {
+				config := func(name string) sweepplan.ConfigDiff {
+					return sweepplan.ConfigDiff{Config: name, InHead: true}
+				}
+				return printed(t, p.Diff, &sweepplan.Diff{Configs: numbered(n, config)})
 			},
 		},
 		{

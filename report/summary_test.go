@@ -106,6 +106,48 @@ func TestAPlanSaysWhatItLeavesOut(t *testing.T) {
 	}
 }
 
+func TestASweepSaysWhatItsFiltersDid(t *testing.T) {
+	skipped := sweepplan.Omission{Config: "wren", Cause: sweepplan.Skipped, Scenario: "video"}
+	trimmed := sweepplan.Omission{Config: "wren", Cause: sweepplan.Trimmed, Points: 2}
+	evalsOf := func(o sweepplan.Omission) sweepplan.Omission {
+		o.Evals = true
+		return o
+	}
+	tests := []struct {
+		name  string
+		sweep sweepplan.Sweep
+		want  string
+	}{{
+		name:  "benchmarks and their evals share a sentence",
+		sweep: sweepplan.Sweep{Omitted: []sweepplan.Omission{trimmed, evalsOf(trimmed)}},
+		want:  "  - trimmed to the lowest concurrency: benchmarks and evals of wren\n",
+	}, {
+		name:  "other reasons do not",
+		sweep: sweepplan.Sweep{Omitted: []sweepplan.Omission{skipped, evalsOf(trimmed), trimmed}},
+		want: "  - listed under skip-scenarios: video of wren\n" +
+			"  - trimmed to the lowest concurrency: 2 eval points of wren\n" +
+			"  - trimmed to the lowest concurrency: 2 benchmark points of wren\n",
+	}, {
+		name: "points that a bound made are summed",
+		sweep: sweepplan.Sweep{Adjusted: []matrix.Effect{
+			{Config: "wren", Filter: "max-conc", Added: 1},
+			{Config: "wren", Filter: "max-conc", Added: 2},
+		}},
+		want: "  - made by --max-conc: 3 points of wren\n",
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Contains(t, printed(t, textPrinter.Sweep, &test.sweep), test.want)
+		})
+	}
+}
+
+func TestAnEntryIsNamedByItsLineOrElseItsPlace(t *testing.T) {
+	plan := planOfEntries(jobsplit.Jobs{benchmarkOf("heron")}, jobsplit.Jobs{benchmarkOf("wren")})
+	plan.Entries[0].Entry.Pos.Line = 1
+	testutil.Contains(t, printed(t, textPrinter.Plan, plan), "\nEntry at line 1 ", "\nEntry 2 ")
+}
+
 func TestJobsAloneDoNotPointToTheSettings(t *testing.T) {
 	jobs := jobsplit.Jobs{
 		{Row: testutil.Row(matrix.SingleNode, 4, 8), Bucket: jobsplit.Single},

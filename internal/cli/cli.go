@@ -62,7 +62,7 @@ type invocation struct {
 }
 
 // Main runs the command line, less the program's name, and returns the exit
-// status. It writes to stdout once, after all else has succeeded.
+// status. It writes to stdout only after all else has succeeded.
 func Main(args []string, env Env) int {
 	if env.Context == nil {
 		env.Context = context.Background()

@@ -59,6 +59,8 @@ func TestEntriesAndTheirEvals(t *testing.T) {
 	const sibling = "wren-fp4-mi355x-vllm-low"
 	siblings := appending(base, amd, singleNode(sibling, "{ tp: 2, conc-list: [8, 16] }")).
 		Replace(amd, "example/"+sibling+"\n", "example/Wren-8B\n")
+	twins := siblings.Replace(amd, "{ tp: 2, conc-list: [8, 16] }", "{ tp: 1, pp: 2, conc-list: [64] }").
+		With(settings, "layout: recipes")
 	runCases(t, []checkCase{
 		{
 			name:   "an evals-only entry follows benchmarks",
@@ -88,6 +90,11 @@ func TestEntriesAndTheirEvals(t *testing.T) {
 			name:   "a sibling takes the eval",
 			change: adding(siblings, entry("wren-fp4-*")),
 			want:   warns(diag.ConfigNotEvaluated, entryOf("wren"), `-low" gets no eval: "`+wren+`" is in the same`),
+		},
+		{
+			name:   "the results database cannot tell it from another's",
+			change: adding(twins, entry(wren), entry(sibling)),
+			want:   warns(diag.ConfigNotEvaluated, entryOf(sibling), `"`+wren+`" has the same key in the results`),
 		},
 		{
 			name:   "trimming a benchmark takes no eval",
