@@ -13,9 +13,9 @@ import (
 	"github.com/sweepplan/sweepplan/verify"
 )
 
-// writeReport writes what [marshal] would return. It takes the gaps and the unexpected
-// results one at a time, because their JSON can be many times the size of the plan.
-// The rows of a report are valid, so only the writer can fail.
+// writeReport writes what [marshal] and [logSafeJSON] would give. It takes the gaps and the
+// unexpected results one at a time, because their JSON can be many times the size of the
+// plan. The rows of a report are valid, so only the writer can fail.
 func writeReport(w io.Writer, report *verify.Report) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	encoder := jsontext.NewEncoder(out, jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true))
@@ -58,7 +58,7 @@ func encodeValue(encoder *jsontext.Encoder, v any) error {
 	if err != nil {
 		return err
 	}
-	return encoder.WriteValue(canonical)
+	return encoder.WriteValue(logSafeJSON(canonical))
 }
 
 // useDisplayPaths names the files of a report as the user would.
