@@ -1,11 +1,6 @@
 package jobsplit
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
-	"maps"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,14 +18,15 @@ import (
 // The words are the bucket, the config key (- if it is not known), the runner,
 // the sequence length or "agentic", and the parallelism, which for a multi-node
 // row reads like "prefill=2xtp4 decode=1xtp8+ep8+dpa". Then come spec and
-// offload if the row has them, the concurrencies, and for an eval its suite.
-// Text that is not a plain word is quoted.
+// offload if the row has them, and the concurrencies. An eval adds eval-conc if it
+// runs at just one of several, its suite, and in "by" the framework that runs the
+// suite, if one is named. Text that is not a plain word is quoted.
 //
 // The last word is a hash of everything else in the row, such as its image, so
 // jobs that run differently never share a line. What does not alter the run is
 // left out: a job's priority, and whether a benchmark's row is also evaluated.
 func (j Job) String() string {
-	return string(j.appendLine(nil, setupHash(&j.Row)))
+	return string(j.appendLine(nil, j.setupHash()))
 }
 
 // String returns the line of each job, as [Job.String] gives it, and a line break
@@ -43,46 +39,6 @@ func (jobs Jobs) String() string {
 		text = append(text, '\n')
 	}
 	return string(text)
-}
-
-// setupHashes returns the hash of each job's row. Neighbours mostly differ only
-// in their concurrency, and then share one computation.
-func (jobs Jobs) setupHashes() []string {
-	hashes := make([]string, len(jobs))
-	var previous matrix.Row
-	for i := range jobs {
-		row := &jobs[i].Row
-		previous.Conc = row.Conc
-		if i > 0 && row.Pos == previous.Pos && reflect.DeepEqual(row, &previous) {
-			hashes[i] = hashes[i-1]
-		} else {
-			hashes[i] = setupHash(row)
-			previous = *row
-		}
-	}
-	return hashes
-}
-
-// setupHash is the start of the row's fingerprint. If the launcher has added to
-// the row, it covers that too.
-func setupHash(row *matrix.Row) string {
-	const digits = 12
-	fingerprint := row.Fingerprint()
-	var more []byte
-	if given := row.Binding.Fingerprint; given != "" && given != fingerprint {
-		more = fmt.Appendf(more, " fingerprint=%s", given)
-	}
-	if nodes := row.Binding.NodeCount; nodes != 0 && nodes != row.NodeCount {
-		more = fmt.Appendf(more, " nodes=%d", nodes)
-	}
-	for _, name := range slices.Sorted(maps.Keys(row.Binding.Fields)) {
-		more = fmt.Appendf(more, " %q=%s", name, row.Binding.Fields[name])
-	}
-	if more == nil {
-		return fingerprint[:digits]
-	}
-	sum := sha256.Sum256(append(more, fingerprint...))
-	return hex.EncodeToString(sum[:])[:digits]
 }
 
 func (j *Job) appendLine(line []byte, setupHash string) []byte {

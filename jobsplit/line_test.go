@@ -114,11 +114,10 @@ func TestTheLineOfAJob(t *testing.T) {
 		edit: func(job *jobsplit.Job) {
 			job.Row.Binding = matrix.Binding{
 				Fingerprint: strings.Repeat("a", 64),
-				NodeCount:   2,
 				Fields:      map[string]json.RawMessage{"pool": []byte(`"east"`)},
 			}
 		},
-		want: "single-node-config heron-fp8 b200 8k1k tp4 conc=64 setup=a8b8ba3a9a01",
+		want: "single-node-config heron-fp8 b200 8k1k tp4 conc=64 setup=f181646c8c74",
 	}}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -137,9 +136,17 @@ func TestJobsThatDifferNeverShareALine(t *testing.T) {
 		"router":         func(job *jobsplit.Job) { job.Row.Router = matrix.Component{Name: "r", Version: "1"} },
 		"an extra field": func(job *jobsplit.Job) { job.Row.Extra = map[string]json.RawMessage{"x": []byte("1")} },
 		"a bound field": func(job *jobsplit.Job) {
-			job.Row.Binding.Fields = map[string]json.RawMessage{"x": []byte("1")}
+			job.Row.Binding.Fields = map[string]json.RawMessage{"x": []byte("2")}
 		},
-		"bound nodes":       func(job *jobsplit.Job) { job.Row.Binding.NodeCount = 3 },
+		"two workers": makeMultiNode,
+		"bound nodes": func(job *jobsplit.Job) {
+			makeMultiNode(job)
+			job.Row.Binding.NodeCount = 3
+		},
+		"empty settings, which alter the database key": func(job *jobsplit.Job) {
+			makeMultiNode(job)
+			job.Row.Prefill.AdditionalSettings = []string{}
+		},
 		"bound fingerprint": func(job *jobsplit.Job) { job.Row.Binding.Fingerprint = strings.Repeat("b", 64) },
 		"no key":            func(job *jobsplit.Job) { job.Row.Config = "" },
 		"a dash for a key":  func(job *jobsplit.Job) { job.Row.Config = "-" },
@@ -210,20 +217,70 @@ func TestCompare(t *testing.T) {
 	}
 }
 
+// fieldBinder answers with a field of its own, a node count where one fits, and
+// the given fingerprint.
+type fieldBinder struct{ fingerprint string }
+
+func (b fieldBinder) Bind(rows jobsplit.Jobs) ([]sweepplan.Answer, error) {
+	answers := make([]sweepplan.Answer, len(rows))
+	for i := range rows {
+		answers[i].Fingerprint = b.fingerprint
+		answers[i].Fields = map[string]json.RawMessage{"pool": []byte(`{"zone": "east", "rack": 2}`)}
+		if rows[i].Row.Kind.IsMultiNode() {
+			answers[i].NodeCount = 9
+		}
+	}
+	return answers, nil
+}
+
 func TestStoredJobsKeepTheirLines(t *testing.T) {
-	for name, files := range map[string]testutil.Files{"scripts": testutil.Sample(t), "recipes": testutil.Recipes(t)} {
-		t.Run(name, func(t *testing.T) {
-			project, err := sweepplan.Open(files.FS())
-			testutil.NoError(t, err)
-			plan, err := project.Plan([]changelog.Entry{{ConfigKeys: []string{"*"}}}, sweepplan.Options{})
-			testutil.NoError(t, err)
-			var stored sweepplan.Plan
-			testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, plan)), &stored))
-			added, removed := jobsplit.Compare(plan.Jobs, stored.Jobs)
-			if len(added)+len(removed) > 0 {
-				t.Errorf("reading added\n%vand removed\n%v", added, removed)
-			}
-		})
+	projects := map[string]testutil.Files{
+		"scripts":         testutil.Sample(t),
+		"null settings":   testutil.Sample(t).Replace(testutil.NVIDIA, "additional-settings: []", "additional-settings:"),
+		"recipes":         testutil.Recipes(t),
+		"stated defaults": statingDefaults(testutil.Recipes(t)),
+	}
+	binders := map[string]sweepplan.Binder{
+		"unbound":           nil,
+		"bound":             fieldBinder{},
+		"bound fingerprint": fieldBinder{fingerprint: strings.Repeat("c", 64)},
+	}
+	for name, files := range projects {
+		for binding, binder := range binders {
+			t.Run(name+"/"+binding, func(t *testing.T) {
+				project, err := sweepplan.Open(files.FS())
+				testutil.NoError(t, err)
+				for _, allEvals := range []bool{false, true} {
+					entry := changelog.Entry{ConfigKeys: []string{"*"}, AllEvals: allEvals}
+					plan, err := project.Plan([]changelog.Entry{entry}, sweepplan.Options{Binder: binder})
+					testutil.NoError(t, err)
+					var stored sweepplan.Plan
+					testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, plan)), &stored))
+					expectSameLines(t, plan.Jobs, stored.Jobs)
+				}
+
+				sweep, err := project.SweepWith(matrix.Selection{}, jobsplit.Default, sweepplan.SweepOptions{Binder: binder})
+				testutil.NoError(t, err)
+				var stored sweepplan.Sweep
+				testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, sweep)), &stored))
+				expectSameLines(t, sweep.Jobs, stored.Jobs)
+			})
+		}
+	}
+}
+
+// statingDefaults makes workers state what they would have anyway.
+func statingDefaults(files testutil.Files) testutil.Files {
+	return files.
+		Replace(testutil.NVIDIA, "decode: { num-worker: 1, tp: 16,", "decode: { additional-settings: [], num-worker: 1, tp: 16,").
+		Replace(testutil.NVIDIA, "prefill: { ", "prefill: { dwdp-size: 1, ")
+}
+
+func expectSameLines(t *testing.T, written, read jobsplit.Jobs) {
+	t.Helper()
+	added, removed := jobsplit.Compare(written, read)
+	if len(added)+len(removed) > 0 {
+		t.Errorf("reading added\n%vand removed\n%v", added, removed)
 	}
 }
 
