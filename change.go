@@ -23,13 +23,13 @@ type Change struct {
 	Fork fs.FS
 
 	// ConfigBase is the revision whose configs are compared with Head's. Nil means
-	// Base. If Base has moved since the fork and Head lacks those commits, set it
-	// to Fork, or what they did to the configs counts as undone by this change.
+	// Base. If Base has commits that Head lacks, set this to Fork. Otherwise the
+	// change seems to revert what they did to the configs.
 	ConfigBase fs.FS
 
-	// Ancestor is the revision that the two sides of an unfinished merge grew from,
-	// or nil. Only [Change.Fix] reads it, to settle conflict markers in the changelog.
-	Ancestor fs.FS
+	// Conflict, if it is set, returns the versions of a file of Head that git could
+	// not merge, or nil if it had no conflict. [Change.Fix] calls it for the changelog.
+	Conflict func(name string) (*changelog.Conflict, error)
 
 	// Settings replace those of the settings file, as for [OpenWith].
 	Settings Settings

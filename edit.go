@@ -129,10 +129,10 @@ func (c Change) Fix(prNumber int) (*Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.Ancestor != nil {
-		ancestor, err := s.readEarlierChangelog(c.Ancestor)
-		if err == nil || errors.Is(err, fs.ErrNotExist) {
-			s.versions.Ancestor = ancestor
+	if c.Conflict != nil {
+		s.versions.Conflict, err = c.Conflict(s.versions.Name)
+		if err != nil {
+			return nil, err
 		}
 	}
 

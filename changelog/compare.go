@@ -22,9 +22,9 @@ type Versions struct {
 	// What the base gained or lost after the fork is not part of the change.
 	Fork []byte
 
-	// Ancestor is the changelog that the two sides of an unfinished merge grew
-	// from, or nil. Only [Fix] reads it, to resolve conflict markers in Head.
-	Ancestor []byte
+	// Conflict is the merge that left conflict markers in Head, or nil. Only [Fix]
+	// reads it.
+	Conflict *Conflict
 
 	// AllowRemoved makes removing or editing an old entry a warning instead of
 	// an error. An edited entry is then new.

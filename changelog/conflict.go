@@ -1,27 +1,73 @@
 package changelog
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sweepplan/sweepplan/internal/yamldoc"
 )
 
-// resolveConflict returns the head with the two sides of its conflict markers
-// merged entry by entry. If that cannot be done, the markers stay.
+// A Conflict is a changelog that git could not merge. Git keeps its three versions
+// in the index, as the stages 1, 2 and 3.
+type Conflict struct {
+	Ancestor, Ours, Theirs []byte
+
+	// Marked is the text with conflict markers that git wrote, or nil if that is
+	// not known. It shows whether the file has been edited since.
+	Marked []byte
+}
+
+// resolveConflict returns the head with its conflict merged entry by entry. If that
+// cannot be done, or would lose an edit that was made since, the markers stay.
+//
+// The markers alone do not give the two sides back. Git merges lines, so it may have
+// put a line of one side's entry outside the markers, where it reads as part of both.
 func (v Versions) resolveConflict() []byte {
-	// Without the ancestor, an entry that one side removed would pass for a new one of the other.
-	if v.Ancestor == nil {
+	if v.Conflict == nil {
 		return v.Head
 	}
-	ours, theirs, ok := conflictSides(v.Head)
+	merger := Merger{Landed: [][]byte{v.fork()}}
+	merged, err := merger.Merge(v.Conflict.Ancestor, v.Conflict.Ours, v.Conflict.Theirs)
+	_, _, hasMarkers := conflictSides(v.Head)
+	if err != nil || !hasMarkers {
+		return v.Head
+	}
+	if sameButForEmptyLines(v.Head, v.Conflict.Marked) {
+		return merged
+	}
+
+	// The file may have been edited, and only its markers have those edits.
+	fromHead, ok := merger.mergeMarked(v.Conflict.Ancestor, v.Head)
 	if !ok {
 		return v.Head
 	}
-	merged, err := Merger{Landed: [][]byte{v.fork()}}.Merge(v.Ancestor, ours, theirs)
-	if err != nil {
+	fromMarked, _ := merger.mergeMarked(v.Conflict.Ancestor, v.Conflict.Marked)
+	markersAreTrue := sameButForEmptyLines(fromHead, merged) || fromMarked != nil && sameButForEmptyLines(fromMarked, merged)
+	if !markersAreTrue {
 		return v.Head
 	}
-	return merged
+	return fromHead
+}
+
+// mergeMarked merges the two sides of a text with conflict markers, if it can.
+func (opts Merger) mergeMarked(ancestor, marked []byte) ([]byte, bool) {
+	ours, theirs, ok := conflictSides(marked)
+	if !ok {
+		return nil, false
+	}
+	merged, err := opts.Merge(ancestor, ours, theirs)
+	if err != nil {
+		return nil, false
+	}
+	return merged, true
+}
+
+// sameButForEmptyLines compares two texts, whatever their line ends.
+func sameButForEmptyLines(a, b []byte) bool {
+	lines := func(data []byte) []string {
+		return strings.FieldsFunc(yamldoc.Normalize(data), func(r rune) bool { return r == '\n' })
+	}
+	return slices.Equal(lines(a), lines(b))
 }
 
 // conflictSides returns the two texts that a file with conflict markers stands

@@ -11,7 +11,7 @@ import (
 
 // Fix returns the head in the style of [CheckStyle]: the bytes of the fork, or
 // else of the base, with any corrected links, and then the new entries with their
-// comments. Given the Ancestor, it first resolves git's conflict markers as [Merge]
+// comments. Given the Conflict, it first resolves git's conflict markers as [Merge]
 // would. If relink is not nil, it gets the link of each new entry, which may be
 // empty, and returns the link to write.
 //

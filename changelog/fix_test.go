@@ -481,7 +481,7 @@ func TestFixRelinksOnlyNewEntries(t *testing.T) {
 	}
 }
 
-func TestFixResolvesAConflictByItsAncestor(t *testing.T) {
+func TestFixResolvesAConflict(t *testing.T) {
 	tests := []struct {
 		name, ancestor, branch, base string
 		want                         string // empty if the conflict stays
@@ -542,7 +542,7 @@ func TestFixResolvesAConflictByItsAncestor(t *testing.T) {
 				fixed, _, err := changelog.Fix(v, nil)
 				checkRefusal(t, fixed, err, unresolved)
 
-				v.Ancestor = []byte(test.ancestor)
+				v.Conflict = conflictOf(test.ancestor, test.branch, test.base)
 				fixed, _, err = changelog.Fix(v, nil)
 				if test.want == "" {
 					checkRefusal(t, fixed, err, unresolved)
@@ -571,7 +571,45 @@ func TestFixResolvesOnlyWholeConflicts(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			v := versions(file("a", "b"), test.head)
-			v.Ancestor = []byte(file("a"))
+			v.Conflict = conflictOf(file("a"), file("a", "b"), file("a", "m"))
+			fixed, _, _ := changelog.Fix(v, nil)
+			checkText(t, fixed, test.want)
+		})
+	}
+}
+
+func conflictOf(ancestor, ours, theirs string) *changelog.Conflict {
+	return &changelog.Conflict{Ancestor: []byte(ancestor), Ours: []byte(ours), Theirs: []byte(theirs)}
+}
+
+func TestFixMergesWhatGitMergedAndNotItsMarkers(t *testing.T) {
+	// Git may put a line of one side outside the markers, as it does with this flag.
+	const flag = "  evals-only: true\n"
+	base := file("a", "b") + flag
+	misleading := file("a", conflict(entry("m"), entry("b"))) + flag
+	faithful := file("a", conflict(entry("m"), entry("b")+flag))
+	resolved := file(base, "m")
+	withEdit := func(text string) string { return replace(text, "about m", "more about m") }
+
+	tests := []struct {
+		name, marked, head string
+		want               string // empty if the markers stay
+	}{
+		{name: "markers that mislead", marked: misleading, head: misleading, want: resolved},
+		{name: "the same with other line ends", marked: misleading, head: crlf(misleading), want: resolved},
+		{name: "an edit among them cannot be carried over", marked: misleading, head: withEdit(misleading)},
+		{name: "nor can they be told from an edit without git's text", head: misleading},
+		{name: "faithful markers need no such text", head: faithful, want: resolved},
+		{name: "nor does an old one matter", marked: misleading, head: faithful, want: resolved},
+		{name: "an edit among them is kept", marked: faithful, head: withEdit(faithful), want: withEdit(resolved)},
+		{name: "an edit is never dropped", head: withEdit(faithful)},
+		{name: "an edit that breaks them", marked: faithful, head: replace(faithful, "- config-keys:\n    - m", "[")},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			v := versions(base, test.head)
+			v.Conflict = conflictOf(file("a"), file("a", "m"), base)
+			v.Conflict.Marked = []byte(test.marked)
 			fixed, _, _ := changelog.Fix(v, nil)
 			checkText(t, fixed, test.want)
 		})

@@ -85,13 +85,7 @@ func (r *Repo) Change(opts Options) (Change, error) {
 	c.Head = h.files
 	c.Base = h.projectIn(r.git.Tree(b.tip))
 	if opts.Head == "" {
-		ancestor, err := r.git.ConflictAncestor(h.checkout)
-		if err != nil {
-			return Change{}, err
-		}
-		if ancestor != "" {
-			c.Ancestor = h.projectIn(r.git.Tree(ancestor))
-		}
+		c.Conflict = r.conflictOf
 	}
 	if opts.Direct && opts.Base != "" {
 		return c, nil
@@ -100,6 +94,19 @@ func (r *Repo) Change(opts Options) (Change, error) {
 		return Change{}, err
 	}
 	return c, nil
+}
+
+// conflictOf implements [sweepplan.Change.Conflict] for the working tree.
+func (r *Repo) conflictOf(name string) (*changelog.Conflict, error) {
+	target, err := r.folder(r.git.Prefix).Target(name)
+	if err != nil {
+		return nil, nil // Git does not merge a file outside the repository.
+	}
+	file, err := r.git.Unmerged(target)
+	if err != nil || file == nil {
+		return nil, err
+	}
+	return &changelog.Conflict{Ancestor: file.Ancestor, Ours: file.Ours, Theirs: file.Theirs, Marked: file.Marked}, nil
 }
 
 // addForks gives a change the revisions where its changelog and its configs left the base.

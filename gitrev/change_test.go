@@ -171,45 +171,56 @@ func TestEveryBranchOfAnUnfinishedMergeCounts(t *testing.T) {
 	checkPlan(t, r.Dir, gitrev.Options{WorkTree: true}, outcome{Keys: []string{onePoint}, Benchmarks: 1})
 }
 
-func TestAncestorOfAConflict(t *testing.T) {
+func TestTheVersionsOfAConflict(t *testing.T) {
 	// Each case runs git commands on topic, whose file conflicts with main's.
+	merging := []string{"first", "topic", "main"}
+	rebasing := []string{"first", "main", "topic"}
 	tests := []struct {
 		name     string
 		commands []string
-		want     string // This is the file's text in the ancestor, or "" if there is none.
+		want     []string // These are the texts of the ancestor, ours and theirs.
 	}{
 		{name: "nothing is unfinished"},
-		{name: "a merge", commands: []string{"merge main"}, want: "first"},
-		{name: "a rebase", commands: []string{"rebase main"}, want: "first"},
-		{name: "a rebase by patches", commands: []string{"rebase --apply main"}, want: "first"},
-		{name: "a cherry-pick", commands: []string{"cherry-pick main"}, want: "first"},
-		{name: "a finished rebase", commands: []string{"rebase main", "add -A", "rebase --continue"}},
 		{name: "a left-over REBASE_HEAD", commands: []string{"update-ref REBASE_HEAD HEAD"}},
-		{name: "a rebase that stops to edit", commands: []string{"rebase -i HEAD~1"}},
-		{name: "a revert within a rebase", commands: []string{"rebase main", "commit -am x", "revert HEAD~1"}},
+		{name: "a merge", commands: []string{"merge main"}, want: merging},
+		{name: "a merge whose markers were added", commands: []string{"merge main", "add -A"}, want: merging},
+		{name: "a squashed merge", commands: []string{"merge --squash main"}, want: merging},
+		{name: "a cherry-pick", commands: []string{"cherry-pick main"}, want: merging},
+		{name: "a rebase", commands: []string{"rebase main"}, want: rebasing},
+		{name: "a rebase by patches", commands: []string{"rebase --apply main"}, want: rebasing},
+		{
+			name:     "a stash",
+			commands: []string{"reset HEAD~1", "stash", "merge main", "stash pop"},
+			want:     rebasing,
+		},
+		{
+			name:     "a revert",
+			commands: []string{"reset --hard main", "revert topic@{1}"},
+			want:     []string{"topic", "main", "first"},
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			r := testutil.NewRepo(t, testutil.Files{"file": "first"})
+			r := testutil.NewRepo(t, testutil.Files{"sub/file": "first"})
 			r.Git("branch", "topic")
-			r.Commit(testutil.Files{"file": "main"})
+			r.Commit(testutil.Files{"sub/file": "main"})
 			r.Git("checkout", "-q", "topic")
-			r.Commit(testutil.Files{"file": "topic"})
-			r.Git("config", "sequence.editor", "echo edit topic >")
+			r.Commit(testutil.Files{"sub/file": "topic"})
 			for _, command := range test.commands {
 				out, err := r.Try(strings.Fields(command)...)
 				if err != nil && !strings.Contains(out, "CONFLICT") {
 					t.Fatalf("git %s: %v\n%s", command, err, out)
 				}
 			}
-			var got []byte
-			if ancestor := readChange(t, r.Dir, gitrev.Options{WorkTree: true}).Ancestor; ancestor != nil {
-				var err error
-				got, err = fs.ReadFile(ancestor, "file")
-				testutil.NoError(t, err)
+			change := readChange(t, filepath.Join(r.Dir, "sub"), gitrev.Options{WorkTree: true})
+			conflict, err := change.Conflict("file")
+			testutil.NoError(t, err)
+			var got []string
+			if conflict != nil {
+				got = []string{string(conflict.Ancestor), string(conflict.Ours), string(conflict.Theirs)}
 			}
-			if string(got) != test.want {
-				t.Errorf("the ancestor has %q, want %q", got, test.want)
+			if diff := cmp.Diff(test.want, got); diff != "" {
+				t.Errorf("versions (-want +got):\n%s", diff)
 			}
 		})
 	}

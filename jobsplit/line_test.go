@@ -272,7 +272,7 @@ func TestStoredJobsKeepTheirLines(t *testing.T) {
 // statingDefaults makes workers state what they would have anyway.
 func statingDefaults(files testutil.Files) testutil.Files {
 	return files.
-		Replace(testutil.NVIDIA, "decode: { num-worker: 1, tp: 16,", "decode: { additional-settings: [], num-worker: 1, tp: 16,").
+		Replace(testutil.NVIDIA, "tp: 16, ep: 16,", "tp: 16, ep: 16, additional-settings: [],").
 		Replace(testutil.NVIDIA, "prefill: { ", "prefill: { dwdp-size: 1, ")
 }
 

@@ -31,50 +31,6 @@ func (r *Repo) Checkout() ([]string, error) {
 	return commits, nil
 }
 
-// ConflictAncestor returns the commit that both sides of an unfinished merge,
-// rebase or cherry-pick grew from. It returns "" if there is not exactly one.
-func (r *Repo) ConflictAncestor(checkout []string) (string, error) {
-	ancestors, err := r.conflictAncestors(checkout)
-	if err != nil || len(ancestors) != 1 {
-		return "", err
-	}
-	return ancestors[0], nil
-}
-
-func (r *Repo) conflictAncestors(checkout []string) ([]string, error) {
-	if last := len(checkout) - 1; last > 0 {
-		// Git merges branches in turn, and only the last may leave conflicts.
-		return r.mergeBases(checkout[last], checkout[:last])
-	}
-	picked, err := r.lookUp("CHERRY_PICK_HEAD")
-	if err != nil || picked.id != "" {
-		return picked.parents, err
-	}
-	// Git leaves REBASE_HEAD behind, so the ref alone shows no rebase.
-	if !r.isRebaseInConflict() {
-		return nil, nil
-	}
-	reverted, err := r.lookUp("REVERT_HEAD")
-	if err != nil || reverted.id != "" {
-		return nil, err
-	}
-	picked, err = r.lookUp("REBASE_HEAD")
-	return picked.parents, err
-}
-
-// isRebaseInConflict reports whether a rebase has stopped at a commit that it could not apply.
-func (r *Repo) isRebaseInConflict() bool {
-	stoppedToEdit := hasState(r.gitDir, "rebase-merge/amend")
-	return hasState(r.gitDir, "rebase-merge/stopped-sha") && !stoppedToEdit ||
-		hasState(r.gitDir, "rebase-apply/rebasing")
-}
-
-// hasState reports whether git keeps a file of that name for the working tree.
-func hasState(gitDir, name string) bool {
-	_, err := os.Stat(filepath.Join(gitDir, name))
-	return gitDir != "" && err == nil
-}
-
 // HasEdits reports whether any tracked file differs from HEAD.
 func (r *Repo) HasEdits() (bool, error) {
 	out, err := r.git.output("status", "--porcelain", "--untracked-files=no")
