@@ -90,20 +90,36 @@ func readReceipt(name string, content io.Reader) (jobIdentity, error) {
 
 // Receipts say which jobs the records of one attempt can come from.
 type receipts struct {
-	byDigest   map[digest][]jobIdentity // For the records beside a receipt, and so for their copies.
-	byArtifact map[string][]jobIdentity // For evals, by the name of a folder in their source.
+	byDigest map[digest][]jobIdentity // For the records beside a receipt, and so for their copies.
+	byEnding map[string][]jobIdentity // For evals, by each of the endings of the receipt's folder.
+}
+
+// endings returns the last of the folders, then the last two as a path, and so on.
+// The longer ones tell apart folders of the same name, such as a/results and b/results.
+func endings(folders []string) []string {
+	const maxFolders = 4
+	var all []string
+	ending := ""
+	for _, folder := range slices.Backward(folders) {
+		if len(all) == maxFolders || folder == "." {
+			break
+		}
+		ending = path.Join(artifactName(folder), ending)
+		all = append(all, ending)
+	}
+	return all
 }
 
 // newReceipts takes the receipts by the folder that they lie in.
 func newReceipts(byFolder map[string][]jobIdentity, files []resultFile) receipts {
-	all := receipts{byDigest: map[digest][]jobIdentity{}, byArtifact: map[string][]jobIdentity{}}
+	all := receipts{byDigest: map[digest][]jobIdentity{}, byEnding: map[string][]jobIdentity{}}
 	for folder, jobs := range byFolder {
-		if name := artifactName(folder); name != "." {
-			all.byArtifact[name] = append(all.byArtifact[name], jobs...)
+		for _, ending := range endings(strings.Split(folder, "/")) {
+			all.byEnding[ending] = append(all.byEnding[ending], jobs...)
 		}
 	}
-	for name, jobs := range all.byArtifact {
-		all.byArtifact[name] = sortedSet(jobs)
+	for ending, jobs := range all.byEnding {
+		all.byEnding[ending] = sortedSet(jobs)
 	}
 	for _, file := range files {
 		jobs := byFolder[path.Dir(file.name)]
@@ -118,7 +134,7 @@ func newReceipts(byFolder map[string][]jobIdentity, files []resultFile) receipts
 }
 
 func (all receipts) isEmpty() bool {
-	return len(all.byDigest) == 0 && len(all.byArtifact) == 0
+	return len(all.byDigest) == 0 && len(all.byEnding) == 0
 }
 
 // of returns the jobs that a result's records can come from, or none if no
@@ -129,11 +145,22 @@ func (all receipts) of(records []*record) []jobIdentity {
 		jobs = append(jobs, all.byDigest[r.digest]...)
 	}
 	if len(jobs) == 0 && records[0].kind == Eval {
-		for folder := range strings.SplitSeq(records[0].folder, "/") {
-			jobs = append(jobs, all.byArtifact[folder]...)
+		folders := strings.Split(records[0].folder, "/")
+		for i := range folders {
+			jobs = append(jobs, all.in(folders[:i+1])...)
 		}
 	}
 	return sortedSet(jobs)
+}
+
+// in returns the jobs of the receipts whose folder ends most like the given one.
+func (all receipts) in(folders []string) []jobIdentity {
+	for _, ending := range slices.Backward(endings(folders)) {
+		if jobs := all.byEnding[ending]; len(jobs) > 0 {
+			return jobs
+		}
+	}
+	return nil
 }
 
 // sortedSet sorts the values in place, and returns each of them once.

@@ -88,6 +88,20 @@ func TestReceipts(t *testing.T) {
 			want: firstDone,
 		},
 		{
+			name: "nor if the receipts lie in folders of the same name",
+			jobs: evals,
+			files: testutil.Files{
+				"node0/results/sweepplan-job.json": ofEval,
+				"node1.zip":                        zipOf(t, testutil.Files{"results/sweepplan-job.json": ofEval}),
+				"node2/results/sweepplan-job.json": testutil.JSON(t, evals[1]),
+				"agg.json": testutil.Array(
+					evalResult(`"source":"evals/node0/results/r.json"`),
+					evalResult(`"source":"evals/node1/results/r.json"`),
+				),
+			},
+			want: firstDone,
+		},
+		{
 			name: "twins with a receipt each are both done",
 			jobs: evals,
 			files: testutil.Files{
