@@ -138,7 +138,7 @@ func noShards(dir string) diag.List {
 
 func missingShard(name string) diag.Diagnostic {
 	message := "no such file, though this shard was written with the others"
-	hint := "restore it, or its jobs would go unchecked"
+	hint := "restore it, or its jobs would go unchecked; if " + IndexName + " is from another plan, delete that"
 	return diag.NewError(diag.Pos{File: name}, diag.Unreadable, message, hint).WithCause(fs.ErrNotExist)
 }
 

@@ -41,8 +41,8 @@ func (inv *invocation) writeOutputFiles(files outputFiles) error {
 			return err
 		}
 	}
-	if inv.wouldShrinkStoredPlan(planPath, shardsDir) {
-		message := "this would replace the plan that was read, and lose the jobs that the filter leaves out"
+	if inv.wouldReplaceStoredPlan(planPath, shardsDir) {
+		message := "this would replace the plan that was read, and may lose some of its jobs and its metadata"
 		hint := "give --save-plan and --out other paths than --plan"
 		return diag.List{diag.NewError(diag.Pos{}, diag.Unwritable, message, hint)}
 	}
@@ -66,11 +66,10 @@ func (inv *invocation) writeOutputFiles(files outputFiles) error {
 	})
 }
 
-// wouldShrinkStoredPlan reports whether a filter is in use, and one of the paths that
-// are to be written is the plan that it filters.
-func (inv *invocation) wouldShrinkStoredPlan(paths ...string) bool {
-	f := inv.filter
-	if f.ConfigKeys == nil && f.Runners == nil && !f.NoEvals && !f.EvalsOnly && inv.skipScenarios == nil {
+// wouldReplaceStoredPlan reports whether one of the paths that are to be written is
+// the one that --plan names.
+func (inv *invocation) wouldReplaceStoredPlan(paths ...string) bool {
+	if inv.storedPlan == "" || inv.storedPlan == "-" {
 		return false
 	}
 	stored, err := os.Stat(disk.Resolve(inv.workspace.dir, inv.storedPlan))

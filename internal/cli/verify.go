@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"cmp"
 	"io/fs"
 	"slices"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/disk"
+	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/verify"
 )
@@ -107,7 +109,7 @@ func (inv *invocation) checkRun(w *workspace) (verify.Stored, *verify.Report, er
 	}
 	var attempts []*verify.Attempt
 	for _, path := range inv.operands {
-		attempt, err := verify.ReadAttempt(resultFiles(w), w.nameOf(path))
+		attempt, err := readAttempt(w, path)
 		errs = append(errs, diag.From(err)...)
 		attempts = append(attempts, attempt)
 	}
@@ -121,6 +123,15 @@ func (inv *invocation) checkRun(w *workspace) (verify.Stored, *verify.Report, er
 	inv.tell(report.Warnings)
 	report.Warnings = slices.Concat(stored.Warnings, report.Warnings).Sorted()
 	return stored, report, nil
+}
+
+// readAttempt reads the results at a path that the user typed.
+func readAttempt(w *workspace, typed string) (*verify.Attempt, error) {
+	name := w.name(typed)
+	if _, err := fs.Stat(w.files, name); errors.Is(err, project.ErrOutside) {
+		return nil, project.Unreadable(name, err)
+	}
+	return verify.ReadAttempt(resultFiles(w), w.nameOf(typed))
 }
 
 // resultFiles returns where results are read from. They are no files of the project,
