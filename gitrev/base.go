@@ -182,15 +182,16 @@ func (r *Repo) doubtOfLoneBranch(branches git.Branches, taken git.Branch, h head
 // a better answer: the head left it later, or it leaves a change where there is none.
 func (r *Repo) doubtOfHistory(branches git.Branches, taken git.Branch, forks []string, h head) (string, error) {
 	rivals := rivalsOf(branches, taken, h)
-	if len(rivals) == 0 {
-		return "", nil
-	}
-	if taken.Remote != "" && slices.Equal(forks, h.commits) {
+	if len(rivals) > 0 && taken.Remote != "" && slices.Equal(forks, h.commits) {
 		isOnRival, err := r.git.Contains(tipsOf(rivals), h.commits[0])
 		if err != nil || isOnRival {
 			return "", err
 		}
 		return "that holds all its commits, and " + quote(rivals[0]) + " does not", nil
+	}
+	rivals = append(rivals, possibleRenames(branches, taken)...)
+	if len(rivals) == 0 {
+		return "", nil
 	}
 	latest, err := r.git.Forks(h.commits, slices.Concat(forks, tipsOf(rivals)))
 	if err != nil || isSameSet(latest, forks) {
@@ -209,6 +210,18 @@ func rivalsOf(branches git.Branches, taken git.Branch, h head) []git.Branch {
 	// With no remote, it could be any branch but the head's own.
 	return slices.DeleteFunc(branches.Of(""), func(b git.Branch) bool {
 		return b.Tip == taken.Tip || b.Tip == h.commits[0] && !b.HasUsualName()
+	})
+}
+
+// possibleRenames returns the main or master branches of remotes that are not their
+// default. When a remote renames master to main, a fetch leaves the old default on record.
+func possibleRenames(branches git.Branches, taken git.Branch) []git.Branch {
+	if taken.Remote == "" {
+		return nil
+	}
+	defaults := branches.Defaults()
+	return slices.DeleteFunc(slices.Concat(branches.Of("origin"), branches.Of("upstream")), func(b git.Branch) bool {
+		return !b.HasUsualName() || slices.Contains(defaults, b)
 	})
 }
 

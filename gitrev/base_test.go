@@ -66,6 +66,20 @@ func TestTheDefaultBase(t *testing.T) {
 			remote: refs{"origin/main": "new", "origin/topic": "head"}, stated: "origin/main", want: "new",
 		},
 		{
+			name:   "a fork whose upstream has the same default of another name",
+			remote: refs{"origin/trunk": "old", "upstream/trunk": "new", "origin/topic": "head"},
+			stated: "origin/trunk", want: "new",
+		},
+		{
+			name:   "a stated master that the remote has renamed",
+			remote: refs{"origin/master": "old", "origin/main": "new"}, stated: "origin/master",
+			want: "old", wantNote: `later commits with "origin/main"`,
+		},
+		{
+			name:   "an old master beside the stated main",
+			remote: refs{"origin/master": "old", "origin/main": "head"}, stated: "origin/main", want: "head",
+		},
+		{
 			name:   "a stated default beside a main",
 			remote: refs{"origin/main": "new", "origin/topic": "head"}, stated: "origin/topic",
 			want: "head", wantNote: "also has a main or master",

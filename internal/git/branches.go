@@ -83,12 +83,18 @@ func (b Branches) Remotes() []string {
 func (b Branches) StatesDefault(remote string) bool { return b.stated[remote] != "" }
 
 // Defaults returns the default branch of each of the Remotes, and then the local
-// one. Where git knows of none, that is main or else master. Any may be absent.
+// one. Where git knows of none, that is main or else master. For another remote
+// than origin, the name of origin's default is tried first, as a fork inherits it.
+// Any may be absent.
 func (b Branches) Defaults() []Branch {
 	var defaults []Branch
 	for _, remote := range append(b.Remotes(), "") {
 		branches := b.Of(remote)
-		for _, name := range append([]string{b.stated[remote], "HEAD"}, usualNames...) {
+		names := []string{b.stated[remote], "HEAD"}
+		if remote != "" {
+			names = append(names, b.stated["origin"])
+		}
+		for _, name := range append(names, usualNames...) {
 			i := slices.IndexFunc(branches, func(branch Branch) bool { return branch.Name == name })
 			if i >= 0 {
 				defaults = append(defaults, branches[i])
