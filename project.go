@@ -127,16 +127,20 @@ func readProject(dir project.Dir, settings Settings, head *Project) *Project {
 	src := config.Source{Schema: config.SchemaOf(settings.Schema), FS: dir.Whole, Dir: dir.Path}
 	src.Masters = files.readMasters(settings.Masters)
 	src.Runners = config.File{Data: []byte("{}")}
+	var runners []config.File
 	if len(src.Masters) > 0 { // outside a project, the error about the masters says it all
-		runners := files.read(cmp.Or(settings.Runners, project.Runners(dir)))
-		if len(runners) > 0 {
-			src.Runners = runners[0]
-		}
+		runners = files.read(cmp.Or(settings.Runners, project.Runners(dir)))
+	}
+	if len(runners) > 0 {
+		src.Runners = runners[0]
 	}
 	if head != nil {
 		src.Previous = head.configs
 	}
 	configs, err := config.Load(src)
+	if len(runners) == 0 && len(files.errs) > 0 && hasCode(diag.From(err), diag.UnsupportedLayout) {
+		err = nil // The layout is not known without the runners file, whose error stands.
+	}
 	catalog := (*matrix.Catalog)(configs)
 	layout := catalog.Layout()
 	p := &Project{

@@ -68,6 +68,17 @@ func TestOpenRefusals(t *testing.T) {
 		wantText:  "configs/runners.yaml: no such file",
 		wantCause: fs.ErrNotExist,
 	}, {
+		name:      "so the recipe layout is not turned on",
+		fsys:      recipes.Without(testutil.Runners).FS(),
+		wantText:  "configs/runners.yaml: no such file",
+		wantCause: fs.ErrNotExist,
+	}, {
+		name:      "one of the folders that a pattern matches cannot be listed",
+		fsys:      unreadableFile{sample.With("more/b-master.yaml", "").FS(), "more"},
+		settings:  sweepplan.Settings{Masters: []string{"*/*-master.yaml"}},
+		wantText:  "more: cannot read",
+		wantCause: fs.ErrPermission,
+	}, {
 		name:      "a recipe is missing",
 		fsys:      recipes.Without(testutil.Disagg).FS(),
 		wantCause: fs.ErrNotExist,

@@ -11,14 +11,32 @@ import (
 // Glob returns the files that a path or pattern stands for, sorted. Like a
 // shell's, its wildcards skip the hidden files that editors leave.
 //
-// A path that cannot be read is returned as it is, so that it does not pass for
-// absent and reading it says what is wrong.
+// A path that cannot be read is returned as it is, and so is a folder that may not
+// be listed. That way it does not pass for absent, and reading it says what is wrong.
 func Glob(fsys fs.FS, pattern string) []string {
 	if _, err := fs.Stat(fsys, pattern); err == nil || isUnreadable(fsys, FixedPart(pattern)) {
 		return []string{pattern}
 	}
-	return visibleMatches(fsys, pattern)
+	folders := listingRecorder{FS: fsys}
+	names := visibleMatches(&folders, pattern)
+	return append(names, folders.denied...)
 }
+
+// A listingRecorder notes the folders that may not be listed, which [fs.Glob] passes over.
+type listingRecorder struct {
+	fs.FS
+	denied []string
+}
+
+func (r *listingRecorder) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(r.FS, name)
+	if errors.Is(err, fs.ErrPermission) {
+		r.denied = append(r.denied, name)
+	}
+	return entries, err
+}
+
+func (r *listingRecorder) Stat(name string) (fs.FileInfo, error) { return fs.Stat(r.FS, name) }
 
 // NearMisses returns the files that patterns would match, but for ending in .yml.
 func NearMisses(fsys fs.FS, patterns []string) []string {
