@@ -110,9 +110,11 @@ func (c *Comparison) differs(file string) bool {
 // may be two files, as a framework's own script goes before the shared one.
 func (c *Comparison) scriptEdit(row *matrix.Row) (Edit, bool) {
 	script, exists := c.head.Script(row)
-	old, _ := c.base.Script(row)
+	old, existed := c.base.Script(row)
+	hasSameText := c.head.text(script).digest == c.base.text(old).digest
+	isReplaced := exists && existed && path.Base(script) != path.Base(old)
 	switch {
-	case c.head.text(script).digest == c.base.text(old).digest:
+	case hasSameText && !isReplaced:
 		return Edit{}, false
 	case script != "" && !exists:
 		return Edit{File: old, Effect: Breaks}, true

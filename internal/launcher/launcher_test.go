@@ -185,6 +185,7 @@ func TestEditsOfScripts(t *testing.T) {
 		{name: "it is edited", base: base, head: base.With(shared, "a\nc\n"), want: alters(shared)},
 		{name: "an empty one is added", base: base.Without(shared), head: base.With(shared, ""), want: alters(shared)},
 		{name: "an own script takes its place", base: base, head: base.With(own, "c"), want: alters(own)},
+		{name: "even one with the same text", base: base, head: base.With(own, "a\nb\n"), want: alters(own)},
 		{name: "it takes the place of an own script", base: base.With(own, "c"), head: base, want: alters(own)},
 		{name: "all scripts are deleted", base: base, head: files{"README.md": ""}, want: alters(shared)},
 		{

@@ -166,6 +166,11 @@ func TestRecipeMismatchOfAFixedItem(t *testing.T) {
 			want:   []string{"DP attention to true"},
 		},
 		{
+			name:   "the recipe writes it as a number",
+			recipe: "backend: {sglang_config: {prefill: {enable-dp-attention: 0}, decode: {enable-dp-attention: 1}}}",
+			want:   []string{"DP attention to true for decode"},
+		},
+		{
 			name:   "it is on in the item alone",
 			recipe: "backend: {trtllm_config: {aggregated: {enable_attention_dp: false}}}",
 			item:   []string{"tp: 4, ep: 1, dp-attn: false", "tp: 4, ep: 1, dp-attn: true"},

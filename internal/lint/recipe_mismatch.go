@@ -227,7 +227,8 @@ func otherDPAttention(r recipe.Node, row *matrix.Row) *mismatch {
 	for _, option := range engineOptions(r, row, "enable-attention-dp", "enable-dp-attention") {
 		worker := option.worker
 		opposite := !worker.DPAttn
-		if option.value.Is(opposite) || option.value.Text() == strconv.FormatBool(opposite) { // quoted or not
+		stated, err := strconv.ParseBool(option.value.Text()) // It may be quoted, or 0 or 1.
+		if option.value.Is(opposite) || err == nil && stated == opposite {
 			return contradiction(option.value,
 				"the recipe sets DP attention to %t for %s, but the item's dp-attn is %t",
 				opposite, worker.Name, worker.DPAttn)
