@@ -87,8 +87,9 @@ func (q questioner) ask(rows []matrix.Row) ([]Answer, error) {
 		}
 		errs = append(errs, d.WithCause(errors.Join(ErrLauncher, err)))
 	}
-	if err == nil {
-		errs = q.check(rows, answers)
+	// A binder that fails on some rows may still answer for the others.
+	if err == nil || len(answers) == len(rows) {
+		errs = append(errs, q.check(rows, answers)...)
 	}
 	if err != nil || len(errs) > 0 {
 		return nil, limit.Cap(errs)

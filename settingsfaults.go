@@ -51,7 +51,8 @@ func (s Settings) faults() []settingsFault {
 		root.field("Repository").in("repository").invalid(message, "leave out the host and any further path")
 	}
 	for i, code := range s.Ignore {
-		root.field("Ignore").in("ignore").item(i).oneOf("code of a warning", string(code), lint.Ignorable()...)
+		at := root.field("Ignore").in("ignore").item(i)
+		at.oneOf("code of a warning that check gives", string(code), lint.Ignorable()...)
 	}
 	return faults
 }

@@ -88,5 +88,8 @@ func (s *scorer) traitsOfJob(job *jobsplit.Job) (traits, error) {
 	}
 	var errs diag.List
 	t.nodes, errs = s.nodeCount(value, row.Pos)
+	if len(errs) > 0 && row.Pos.Line == 0 {
+		errs[0].Message += ", in the stored job " + job.String()
+	}
 	return t, errs.Err()
 }

@@ -111,6 +111,7 @@ func TestNodeCountMayBeAnExtraField(t *testing.T) {
 				if diff := cmp.Diff([]problem{{Code: test.wantCode}}, problems(t, err)); diff != "" {
 					t.Errorf("(-want +got):\n%s", diff)
 				}
+				testutil.Contains(t, err.Error(), job.String()) // It has no position.
 				return
 			}
 			testutil.NoError(t, err)

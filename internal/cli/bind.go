@@ -99,9 +99,10 @@ func (p launcherProgram) Bind(rows jobsplit.Jobs) ([]sweepplan.Answer, error) {
 	}
 	var errs diag.List
 	for i, object := range objects {
-		answers[i], err = decodeAnswer(object)
-		if err != nil {
-			message := "the launcher's answer for this item " + err.Error()
+		var faults []string
+		answers[i], faults = decodeAnswer(object)
+		for _, fault := range faults {
+			message := "the launcher's answer for this item " + fault
 			errs = append(errs, diag.NewError(rows[i].Row.Pos, diag.Bind, message, "correct the launcher"))
 		}
 	}
@@ -132,11 +133,10 @@ func askProgram[T any](p launcherProgram, rows jobsplit.Jobs, elements string) (
 }
 
 // decodeAnswer takes the fields that have a meaning out of an object. The others are
-// the launcher's own.
-func decodeAnswer(object map[string]json.RawMessage) (sweepplan.Answer, error) {
-	var answer sweepplan.Answer
+// the launcher's own. It also returns a fault for each field of the wrong type.
+func decodeAnswer(object map[string]json.RawMessage) (answer sweepplan.Answer, faults []string) {
 	if object == nil {
-		return answer, errors.New("is null, and not an object")
+		return answer, []string{"is null, and not an object"}
 	}
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		value := object[name]
@@ -159,14 +159,14 @@ func decodeAnswer(object map[string]json.RawMessage) (sweepplan.Answer, error) {
 			continue
 		}
 		if !ok {
-			return answer, fmt.Errorf("has %s as its %s, which must be %s", describeJSON(value), name, want)
+			faults = append(faults, fmt.Sprintf("has %s as its %s, which must be %s", describeJSON(value), name, want))
 		}
 		delete(object, name)
 	}
 	if len(object) > 0 {
 		answer.Fields = object
 	}
-	return answer, nil
+	return answer, faults
 }
 
 // describeJSON returns words such as `the text "3"`, which show the type of a value.

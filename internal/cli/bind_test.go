@@ -2,7 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"fmt"
 	"testing"
 
 	"github.com/sweepplan/sweepplan"
@@ -45,12 +44,13 @@ func TestDecodeAnswer(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			var object map[string]json.RawMessage
 			testutil.NoError(t, json.Unmarshal([]byte(test.text), &object))
-			got, err := decodeAnswer(object)
+			got, faults := decodeAnswer(object)
 			if test.wantErr != "" {
-				testutil.Contains(t, fmt.Sprint(err), test.wantErr)
+				testutil.Same(t, "faults", len(faults), 1)
+				testutil.Contains(t, faults[0], test.wantErr)
 				return
 			}
-			testutil.NoError(t, err)
+			testutil.Same(t, "faults", faults, nil)
 			testutil.Same(t, "answer", got, test.want)
 		})
 	}
