@@ -12,8 +12,8 @@ import (
 	"github.com/sweepplan/sweepplan/matrix"
 )
 
-// An Omission is a part of a config that was asked for and is not run, or not
-// run on this entry's account. What a mode never runs, such as benchmarks under
+// An Omission is a part of a config that was asked for and is not run, or is
+// run by another entry. What a mode never runs, such as benchmarks under
 // evals-only, was not asked for.
 type Omission struct {
 	Config string `json:"config"`

@@ -9,7 +9,7 @@ const (
 	Median  Reason = "median"  // it has its group's median concurrency
 	All     Reason = "all"     // [SelectAll] chose it
 
-	Fallback Reason = "fallback" // it is the highest of a deployment that stays below the floor
+	Fallback Reason = "fallback" // [Policy.EveryDeployment] chose it
 	InSuite  Reason = "in-suite" // one of [Policy.Suites] evaluates it
 	Lowest   Reason = "lowest"   // trimming moved the eval of its setup to it
 	Unstated Reason = "unstated" // it was read from JSON, which says that it is chosen but not why

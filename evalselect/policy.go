@@ -22,8 +22,9 @@ type Policy struct {
 	// FineAgenticGroups also groups single-node agentic rows by spec-decoding,
 	// dp-attn and image.
 	FineAgenticGroups bool
-	// EveryDeployment chooses the highest multi-node agentic row of a model,
-	// runner, framework and precision if none of them reaches the floor.
+	// EveryDeployment chooses the highest multi-node agentic row of a deployment if
+	// none of its rows reaches the floor. A deployment is the rows with the same
+	// model, runner, framework and precision.
 	EveryDeployment bool
 
 	// The remaining fields are applied by package jobsplit, not by [Select].

@@ -35,7 +35,8 @@ type Filter struct {
 var ErrNoConfigKeys = errors.New("the plan has no config keys")
 
 // Apply returns the jobs that pass the filter, in order and ready to be started,
-// as [jobsplit.Job.Remaining] gives them. It is a rerun with no results.
+// as [jobsplit.Job.Remaining] gives them. That is what a rerun would start if no
+// job had a result.
 //
 // The warnings count the jobs that were left out, and say so if none is left. An
 // error holds a [diag.List].

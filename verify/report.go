@@ -108,8 +108,8 @@ type Gap struct {
 	// Config is the key of the job's config, if the plan has keys.
 	Config string `json:"config-key,omitempty"`
 
-	// Row is the job's row, and shares its lists and maps. Of more than 64
-	// concurrencies, it keeps only Conc.
+	// Row is the job's row, and shares its lists and maps. If the job has more
+	// than 64 concurrencies, Row.Conc holds only this gap's.
 	Row matrix.Row `json:"row"`
 
 	// Suite is that of an eval that is not the standard one.
