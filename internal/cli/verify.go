@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"errors"
 	"cmp"
+	"errors"
 	"io/fs"
 	"slices"
 
