@@ -73,6 +73,11 @@ func TestOpenRefusals(t *testing.T) {
 		wantText:  "configs/runners.yaml: no such file",
 		wantCause: fs.ErrNotExist,
 	}, {
+		name:      "the folder of the masters cannot be listed",
+		fsys:      unreadableFile{sample.FS(), "configs"},
+		wantText:  "configs: cannot read",
+		wantCause: fs.ErrPermission,
+	}, {
 		name:      "one of the folders that a pattern matches cannot be listed",
 		fsys:      unreadableFile{sample.With("more/b-master.yaml", "").FS(), "more"},
 		settings:  sweepplan.Settings{Masters: []string{"*/*-master.yaml"}},

@@ -14,8 +14,11 @@ import (
 // A path that cannot be read is returned as it is, and so is a folder that may not
 // be listed. That way it does not pass for absent, and reading it says what is wrong.
 func Glob(fsys fs.FS, pattern string) []string {
-	if _, err := fs.Stat(fsys, pattern); err == nil || isUnreadable(fsys, FixedPart(pattern)) {
+	if _, err := fs.Stat(fsys, pattern); err == nil {
 		return []string{pattern}
+	}
+	if fixed := FixedPart(pattern); isUnreadable(fsys, fixed) {
+		return []string{fixed}
 	}
 	folders := listingRecorder{FS: fsys}
 	names := visibleMatches(&folders, pattern)

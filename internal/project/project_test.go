@@ -175,7 +175,7 @@ func TestGlob(t *testing.T) {
 		{name: "a pattern may ask for hidden files", pattern: ".*.yaml", want: []string{".#a.yaml"}},
 		{name: "a file's name is no pattern", pattern: "[x].yml", want: []string{"[x].yml"}},
 		{name: "an absent file is no match", pattern: "none.yaml"},
-		{name: "what cannot be read is kept", pattern: "locked/*.yaml", want: []string{"locked/*.yaml"}},
+		{name: "what cannot be read is kept", pattern: "locked/*.yaml", want: []string{"locked"}},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
