@@ -199,8 +199,8 @@ func (e *expansion) addHardware(cfg *config.Config, ch *choice) {
 
 // record adds an effect to the earlier one of its config and filter, if there is one.
 func (e *expansion) record(effect Effect) {
-	if effect.Removed == 0 && effect.Added == 0 {
-		return
+	if effect.Removed == 0 {
+		return // a filter adds a point only in place of another
 	}
 	for i := len(e.effects) - 1; i >= 0 && e.effects[i].Config == effect.Config; i-- {
 		if earlier := &e.effects[i]; earlier.Filter == effect.Filter {

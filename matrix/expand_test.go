@@ -269,6 +269,11 @@ func TestWrongSelections(t *testing.T) {
 			sel:  sel{ExpNames: []string{"heron_tp4_conc9_kvnone"}},
 			want: "matches 0 rows (did you mean",
 		},
+		{
+			name: "an exp-name of two rows",
+			sel:  sel{Keys: []string{"wren-*"}, Concs: []int{8, 64}, ExpNames: []string{"wren_8k1k"}},
+			want: "matches 2 rows (each name must match exactly one",
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -241,6 +241,16 @@ func TestSchemaValidate(t *testing.T) {
 			schema: matrix.Schema{ExtraFields: []string{"run-eval"}},
 			want:   "cannot be an extra",
 		},
+		{
+			name:   "an extra field has a name",
+			schema: matrix.Schema{ExtraFields: []string{""}},
+			want:   `"" cannot be an extra`,
+		},
+		{
+			name:   "so has a skipped scenario",
+			schema: matrix.Schema{SkipScenarios: []matrix.Scenario{""}},
+			want:   `"" cannot be a skipped`,
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -146,6 +146,18 @@ func TestWhatARowSaysAboutItself(t *testing.T) {
 				Sized:    true,
 			},
 		},
+		{
+			name: "an agentic row with no concurrency still has a name",
+			kind: matrix.SingleNodeAgentic,
+			edit: func(r *matrix.Row) { r.Conc = nil },
+			want: facts{Name: "heron_tp2_conc0_kvnone", Hardware: "east", Duration: time.Hour},
+		},
+		{
+			name: "a runner that starts with a dash names no hardware",
+			kind: matrix.SingleNode,
+			edit: func(r *matrix.Row) { r.Runner = "cluster:-east" },
+			want: facts{Name: "heron_8k1k"},
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -90,6 +90,12 @@ func TestFieldsOfARow(t *testing.T) {
 				"note.a": `[1.5,"\u00e9"]`, "note.b": "{}", "decode.rack": "3", "decode.additional-settings": "",
 			},
 		},
+		{
+			name: "extra fields that are not JSON stay as they are",
+			kind: matrix.SingleNode,
+			edit: func(r *row) { r.Extra = rawFields{"empty": nil, "open": []byte("{")} },
+			want: map[string]string{"empty": "", "open": "{"},
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -174,6 +180,21 @@ func TestWhichStoredFieldsAreExtra(t *testing.T) {
 			},
 		},
 		{name: "a default that a plan spells out is not", more: `"gpus-per-worker":2,"cpu-power":false`},
+		{
+			name: "a value that no plan spells out is",
+			more: `"gpus-per-worker":2,"cpu-power":"all","future":false`,
+			want: rawFields{"cpu-power": []byte(`"all"`), "future": []byte("false")},
+		},
+		{
+			name: "a framework with no suite is",
+			more: `"run-eval":true,"eval-framework":"mine"`,
+			want: rawFields{"eval-framework": []byte(`"mine"`)},
+		},
+		{
+			name: "labels that are not both text are",
+			more: `"run-eval":true,"eval-framework":"a","eval-suite":1`,
+			want: rawFields{"eval-framework": []byte(`"a"`), "eval-suite": []byte("1")},
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

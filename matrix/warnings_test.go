@@ -73,6 +73,11 @@ func TestWarnings(t *testing.T) {
 			sel:  sel{Keys: []string{"*-b200-*"}, MaxEP: 1},
 			want: []warning{{diag.IgnoredFilter, "which leaves 3 points above it"}},
 		},
+		{
+			name: "one point above the bound is named",
+			sel:  sel{MaxTP: 8, Concs: []int{128}},
+			want: []warning{{code: diag.IgnoredFilter, text: `leaves 1 point above it`}},
+		},
 		{name: "bounds that no row exceeds are not named", sel: sel{MaxTP: 16, MaxEP: 16}},
 
 		{
@@ -116,6 +121,11 @@ func TestWarnings(t *testing.T) {
 			name: "it is named beside a label that does select rows",
 			sel:  sel{Runners: []string{"mi355x", "gb200"}, MultiNode: true},
 			want: []warning{{diag.UnmatchedFilter, `the runner "mi355x" (no other label has that hardware`}},
+		},
+		{
+			name: "one row of the same hardware is named",
+			sel:  sel{Runners: []string{"gb200"}, Scenarios: []matrix.Scenario{matrix.AgenticCoding}, MinConc: 64},
+			want: []warning{{code: diag.UnmatchedFilter, text: `"cluster:gb200-west" has 1 row)`}},
 		},
 	}
 	for _, test := range tests {
