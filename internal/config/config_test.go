@@ -8,6 +8,7 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/config"
+	"github.com/sweepplan/sweepplan/internal/schema"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 )
 
@@ -90,6 +91,9 @@ func TestFieldPos(t *testing.T) {
 		{name: "prefill stands for an aggregated worker", got: aggregated.FieldPos("prefill", "tp"), want: at(69, 23)},
 		{name: "an element of a list", got: aggregated.FieldPos("conc-list", "1"), want: at(64, 24)},
 		{name: "an index past the end gives the item", got: aggregated.FieldPos("conc-list", "2"), want: at(64, 9)},
+		{name: "the first element", got: aggregated.FieldPos("conc-list", "0"), want: at(64, 21)},
+		{name: "a negative index gives the item", got: aggregated.FieldPos("conc-list", "-1"), want: at(64, 9)},
+		{name: "so does a name in a list", got: aggregated.FieldPos("conc-list", "tp"), want: at(64, 9)},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -248,6 +252,28 @@ clusters:
 			if size := got.NodeSize(test.runner); size != test.want {
 				t.Errorf("NodeSize(%q) = %d, want %d", test.runner, size, test.want)
 			}
+		})
+	}
+}
+
+func TestTheSchemaOfAMasterDescribesCPUPowerWhereItIsBuiltIn(t *testing.T) {
+	tests := []struct {
+		name   string
+		schema config.Schema
+		want   bool
+	}{
+		{name: "it is in the recipe layout", schema: config.Schema{Recipes: true}, want: true},
+		{name: "it is in no other"},
+		{
+			name:   "as an extra field it takes any value",
+			schema: config.Schema{Recipes: true, ExtraFields: []string{"cpu-power"}},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			text, err := schema.Document("master", mustLoad(t, test.schema, testutil.Sample(t)).MasterSchema())
+			testutil.NoError(t, err)
+			testutil.Same(t, "described", strings.Contains(string(text), "the power of its CPUs"), test.want)
 		})
 	}
 }

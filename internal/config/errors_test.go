@@ -38,6 +38,7 @@ func checkMistakes(t *testing.T, golden string, mistakes []mistake) {
 
 func TestEachMistakeGivesOneError(t *testing.T) {
 	sample := testutil.Sample(t)
+	withoutBlocks, _, _ := strings.Cut(sample[amd], "  scenarios:")
 	checkMistakes(t, "config/errors", []mistake{
 		{
 			name:  "a misspelt field is not also missing",
@@ -372,6 +373,36 @@ func TestEachMistakeGivesOneError(t *testing.T) {
 			files: sample.Replace(runners, "    available-cpu-dram-mib: 860_160\n", ""),
 			want:  problem{Code: diag.MissingField, File: runners, Line: 11},
 		},
+		{
+			name:  "a range that is reversed down to 1",
+			files: sample.Replace(amd, "conc-start: 4, conc-end: 48", "conc-start: 2, conc-end: 1"),
+			want:  problem{Code: diag.InvalidValue, File: amd, Line: 15},
+		},
+		{
+			name:  "a wrong router on an item is not also in both places",
+			files: sample.Replace(amd, "spec-decoding: mtp", "router: edge"),
+			want:  problem{Code: diag.InvalidValue, File: amd, Line: 54},
+		},
+		{
+			name:  "April blocks that are no list are not also missing",
+			files: sample.With(amd, withoutBlocks+"  seq-len-configs: 1\n"),
+			want:  problem{Code: diag.InvalidValue, File: amd, Line: 10},
+		},
+		{
+			name:  "no blocks",
+			files: sample.With(amd, withoutBlocks),
+			want:  problem{Code: diag.MissingField, File: amd, Line: 2},
+		},
+		{
+			name:  "a null field of May is only unknown",
+			files: sample.Replace(amd, "tp: 8,", "tp: 8, offloading: null,"),
+			want:  problem{Code: diag.UnknownField, File: amd, Line: 15},
+		},
+		{
+			name:  "cpu-power outside the recipe layout",
+			files: sample.Replace(amd, "tp: 8,", "tp: 8, cpu-power: true,"),
+			want:  problem{Code: diag.UnknownField, File: amd, Line: 15},
+		},
 	})
 }
 
@@ -539,6 +570,31 @@ func TestEachMistakeOfTheRecipeLayoutGivesOneError(t *testing.T) {
 			files: sample.With(testutil.Fixed, "a: [1\n"),
 			want:  problem{Code: diag.Syntax, File: testutil.Fixed, Line: 1},
 		},
+		{
+			name:  "no multinode on one multi-node item",
+			files: sample.Replace(nvidia, "  framework: vllm\n  multinode: true\n", "  framework: vllm\n"),
+			want:  problem{Code: diag.MissingField, File: nvidia, Line: 51},
+		},
+		{
+			name:  "num-nodes on a single-node item",
+			files: sample.Replace(nvidia, "{ tp: 4,", "{ tp: 4, num-nodes: 1,"),
+			want:  problem{Code: diag.UnknownField, File: nvidia, Line: 15},
+		},
+		{
+			name:  "a dwdp-size of 2 beside tp",
+			files: sample.Replace(nvidia, "tp: 1, ep: 1, dwdp-size: 4", "tp: 2, ep: 1, dwdp-size: 2"),
+			want:  problem{Code: diag.InvalidValue, File: nvidia, Line: 43},
+		},
+		{
+			name:  "the recipe of the benchmarks as a setting",
+			files: sample.Replace(nvidia, "WARMUP=1", "CONFIG_FILE=x"),
+			want:  problem{Code: diag.InvalidValue, File: nvidia, Line: 69},
+		},
+		{
+			name:  "power required at another output length",
+			files: sample.Replace(nvidia, "osl: 1024", "osl: 1025"),
+			want:  problem{Code: diag.InvalidValue, File: nvidia, Line: 33},
+		},
 	})
 }
 
@@ -643,8 +699,28 @@ func TestEachMistakeOfASizedConfigGivesOneError(t *testing.T) {
 	})
 }
 
-func TestADWDPSizeOfOneGoesWithAnyParallelism(t *testing.T) {
-	files := testutil.Recipes(t).Replace(nvidia, "tp: 1, ep: 1, dwdp-size: 4", "tp: 2, ep: 1, dwdp-size: 1")
-	_, err := config.Load(source(config.Schema{}, files))
-	testutil.NoError(t, err)
+func TestWhatIsNoMistake(t *testing.T) {
+	sample := testutil.Sample(t)
+	recipes := testutil.Recipes(t)
+	tests := []struct {
+		name  string
+		files testutil.Files
+	}{
+		{
+			name:  "a dwdp-size of 1 goes with any parallelism",
+			files: recipes.Replace(nvidia, "tp: 1, ep: 1, dwdp-size: 4", "tp: 2, ep: 1, dwdp-size: 1"),
+		},
+		{name: "a setting with no value names no recipe", files: recipes.Replace(nvidia, "WARMUP=1", "CONFIG_FILE")},
+		{
+			name:  "a config with no folder of recipes may set CONFIG_FILE",
+			files: sample.Replace(nvidia, "additional-settings: []", "additional-settings: [CONFIG_FILE=x]"),
+		},
+		{name: "offloading may use all the memory", files: sample.Replace(nvidia, "0.85", "1")},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := config.Load(source(config.Schema{}, test.files))
+			testutil.NoError(t, err)
+		})
+	}
 }

@@ -132,6 +132,7 @@ func TestAFileHasALimitedNumberOfErrors(t *testing.T) {
 		{name: "wrong values", files: withItems("{ tp: 0, conc-list: [1], srt-recipe: fixed.yaml }")},
 		{name: "missing recipes", files: withItems("{ tp: 1, conc-list: [1], srt-recipe: none.yaml }")},
 		{name: "wrong selectors", files: withItems("{ tp: 1, conc-list: [1], srt-recipe: fixed.yaml:base }")},
+		{name: "unknown fields", files: withItems("{ tp: 1, conc-list: [1], srt-recipe: fixed.yaml, colour: red }")},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -255,6 +256,12 @@ func TestAPreviousCatalogIsReusedOnlyWhereNothingChanged(t *testing.T) {
 			files:  sample,
 			want:   reused{Recipe: true},
 		},
+		{
+			name:   "a length gets a name",
+			schema: config.Schema{SeqLens: []config.SeqLen{{ISL: 1, OSL: 1, Name: "tiny"}}},
+			files:  sample,
+			want:   reused{Recipe: true},
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -273,6 +280,16 @@ func TestAPreviousCatalogIsReusedOnlyWhereNothingChanged(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAMasterIsReadAgainInAnotherLayout(t *testing.T) {
+	sample := testutil.Sample(t)
+	src := source(config.Schema{Recipes: true}, sample)
+	src.Previous = mustLoad(t, config.Schema{}, sample)
+	catalog, err := config.Load(src)
+	testutil.NoError(t, err)
+	item := mustFind(t, catalog, "heron-fp4-gb200-dynamo-trt").Items[0]
+	testutil.Same(t, "CountsNodes", item.CountsNodes, true)
 }
 
 func TestRecipesAreReadFromTheProjectsFolder(t *testing.T) {
