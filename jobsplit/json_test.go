@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sweepplan/sweepplan/evalselect"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/jobsplit"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -250,11 +251,64 @@ func TestTheEvalFieldsOfAJobReadBack(t *testing.T) {
 	}
 }
 
-func TestAnExtraFieldCalledEvalSuiteLabelsNoEval(t *testing.T) {
+// foreignJobWith returns foreignJob with further fields.
+func foreignJobWith(fields string) []byte {
+	return []byte(strings.Replace(foreignJob, "{", "{"+fields+",", 1))
+}
+
+func TestHalfALabelIsAnExtraFieldAndLabelsNoEval(t *testing.T) {
+	for _, name := range []string{"eval-suite", "eval-framework"} {
+		t.Run(name, func(t *testing.T) {
+			var job jobsplit.Job
+			testutil.NoError(t, json.Unmarshal(foreignJobWith(`"`+name+`":"mine"`), &job))
+			testutil.Same(t, "suite", job.Suite, evalselect.Suite{})
+			testutil.Same(t, "extra field", string(job.Row.Extra[name]), `"mine"`)
+		})
+	}
+}
+
+func TestAJobThatWasReadKeepsItsLastFields(t *testing.T) {
+	job := jobsplit.Job{Row: testutil.Row(matrix.MultiNode, 2, 4), Mode: jobsplit.NoEvals}
+	const last = `,"spec-decoding":"none"}`
+	tests := []struct{ name, ending string }{
+		{name: "the usual last field is absent", ending: `}`},
+		{name: "a field of another kind of row follows it", ending: `,"spec-decoding":"none","tp":4}`},
+		{name: "two such fields follow it", ending: `,"spec-decoding":"none","total-cpu-dram-gb":0,"tp":4}`},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			stored := strings.TrimSuffix(testutil.JSON(t, job), last) + test.ending
+			var read jobsplit.Job
+			testutil.NoError(t, json.Unmarshal([]byte(stored), &read))
+			testutil.Same(t, "JSON", testutil.JSON(t, read), stored)
+		})
+	}
+}
+
+func TestAJobThatWasReadCannotBeGivenAnInvalidMode(t *testing.T) {
 	var job jobsplit.Job
-	testutil.NoError(t, json.Unmarshal([]byte(strings.Replace(foreignJob, "{", `{"eval-suite":"mine",`, 1)), &job))
-	if job.Suite != (evalselect.Suite{}) {
-		t.Errorf("the job has the suite %v", job.Suite)
+	testutil.NoError(t, json.Unmarshal([]byte(foreignJob), &job))
+	job.Mode = 5
+	_, err := job.MarshalJSON()
+	testutil.Contains(t, fmt.Sprint(err), "invalid mode 5")
+}
+
+func TestTheSizeOfAJobMayReachTheLimit(t *testing.T) {
+	room := limit.JobSize - len(foreignJobWith(`"note":""`))
+	tests := []struct {
+		name   string
+		length int
+		want   string // part of the error, or <nil>
+	}{
+		{name: "the limit may be reached", length: room, want: "<nil>"},
+		{name: "one byte more is too much", length: room + 1, want: "limit of 4 MiB"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			text := foreignJobWith(`"note":"` + strings.Repeat("x", test.length) + `"`)
+			err := new(jobsplit.Reader).ReadBenchmark(text)
+			testutil.Contains(t, fmt.Sprint(err), test.want)
+		})
 	}
 }
 
@@ -263,7 +317,6 @@ func TestJSONThatIsNoJob(t *testing.T) {
 		{name: "run-eval alone could be either job", field: `"run-eval":true`, want: "a benchmark or its eval"},
 		{name: "text for a flag", field: `"run-eval":"true"`, want: `"run-eval" cannot be "true"`},
 		{name: "a negative eval-conc", field: `"eval-conc":-1`, want: `"eval-conc" cannot be -1`},
-		{name: "a job past the limit", field: `"note":"` + strings.Repeat("x", 4<<20) + `"`, want: "limit of 4 MiB"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -412,6 +465,42 @@ func TestConfigKeys(t *testing.T) {
 	}
 }
 
+func TestReadingASavedJobLeavesOnlyItsOwnExtraFields(t *testing.T) {
+	tests := []struct {
+		name  string
+		extra map[string]json.RawMessage
+	}{
+		{name: "it has none"},
+		{name: "it has one", extra: map[string]json.RawMessage{"pool": []byte(`"east"`)}},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			job := jobsplit.Job{Row: testutil.Row(matrix.SingleNode, 2, 4), Mode: jobsplit.NoEvals}
+			job.Row.Extra = test.extra
+			var read jobsplit.Job
+			testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, jobsplit.Jobs{job}.WithConfigKeys()[0])), &read))
+			if diff := cmp.Diff(test.extra, read.Row.Extra); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestOnlySomeJobsMayHaveTheProjectsOwnConfigKey(t *testing.T) {
+	without := jobsplit.Job{
+		Row:     testutil.Row(matrix.SingleNode, 2, 4),
+		Bucket:  jobsplit.Single,
+		Mode:    jobsplit.NoEvals,
+		Planned: true,
+	}
+	with := without
+	with.Row.Extra = map[string]json.RawMessage{"config-key": []byte(`"mine"`)}
+	stored := testutil.JSON(t, jobsplit.Jobs{without, with})
+	var read jobsplit.Jobs
+	testutil.NoError(t, json.Unmarshal([]byte(stored), &read))
+	testutil.Same(t, "JSON", testutil.JSON(t, read), stored)
+}
+
 func TestAnEvalKeepsItsFingerprint(t *testing.T) {
 	empty := []string{}
 	tests := []struct {
@@ -422,6 +511,7 @@ func TestAnEvalKeepsItsFingerprint(t *testing.T) {
 		inSweep         bool
 		prefill, decode []string
 		nodes           int
+		power           bool
 	}{
 		{name: "a plan's agentic eval", kind: matrix.MultiNodeAgentic, reason: evalselect.Highest, planned: true},
 		{name: "a plan's eval at all concurrencies", kind: matrix.MultiNode, reason: evalselect.All, planned: true},
@@ -441,6 +531,14 @@ func TestAnEvalKeepsItsFingerprint(t *testing.T) {
 			name: "an eval with empty lists in a sweep's array", kind: matrix.MultiNodeAgentic, reason: evalselect.All,
 			prefill: empty, decode: empty, inSweep: true,
 		},
+		{
+			name:    "a plan's eval that spells out only its workers' defaults",
+			kind:    matrix.MultiNodeAgentic,
+			reason:  evalselect.Highest,
+			planned: true,
+			nodes:   1,
+			power:   true,
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -448,6 +546,7 @@ func TestAnEvalKeepsItsFingerprint(t *testing.T) {
 			row.Prefill.AdditionalSettings = test.prefill
 			row.Decode.AdditionalSettings = test.decode
 			row.NodeCount = test.nodes
+			row.Power = test.power
 			text := testutil.JSON(t, jobsplit.Job{
 				Row: row, Mode: jobsplit.EvalsOnly, Planned: test.planned, EvalReason: test.reason, EvalOnly: true,
 			})

@@ -173,6 +173,18 @@ func TestJobsThatDifferNeverShareALine(t *testing.T) {
 	}
 }
 
+// A plan's benchmark has a key in the results database that leaves out bound fields.
+func TestJobsOfOneRowHaveTheirOwnLinesInAList(t *testing.T) {
+	reader := jobsplit.Reader{Planned: true}
+	testutil.NoError(t, reader.ReadBenchmark([]byte(testutil.JSON(t, lineRow()))))
+	read := reader.Jobs()[0]
+	read.Row.Binding.Fields = map[string]json.RawMessage{"pool": []byte(`"east"`)}
+	planned := jobsplit.Job{Row: read.Row, Bucket: jobsplit.Single, Planned: true}
+	swept := jobsplit.Job{Row: read.Row, Bucket: jobsplit.Single}
+	want := fmt.Sprintf("%v\n%v\n%v\n", read, planned, swept)
+	testutil.Same(t, "lines", jobsplit.Jobs{read, planned, swept}.String(), want)
+}
+
 func TestCompare(t *testing.T) {
 	benchmark := editedJob(func(*jobsplit.Job) {})
 	eval := editedJob(func(job *jobsplit.Job) { job.Bucket = jobsplit.SingleEvals })
@@ -307,6 +319,7 @@ func TestALineQuotesWhatIsNoPlainWord(t *testing.T) {
 		{name: "a letter past ASCII", runner: "é", want: ` "\u00e9" `},
 		{name: "a quote", runner: `a"`, want: ` "a\"" `},
 		{name: "the mark of a workflow command", runner: "##[a]", want: ` "\x23\x23[a]" `},
+		{name: "the control character that ends ASCII", runner: "\x7f", want: ` "\x7f" `},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -325,6 +325,34 @@ func TestSplitRefusesToGuess(t *testing.T) {
 	}
 }
 
+func TestABatchWithNoModeIsRefused(t *testing.T) {
+	batches := []jobsplit.Batch{{Rows: multiNode(4)}}
+	_, err := jobsplit.SplitBatches(batches, evalselect.Policy{}, true)
+	testutil.Contains(t, fmt.Sprint(err), "invalid mode 0")
+	_, err = jobsplit.ExplainBatches(batches, evalselect.Policy{}, true)
+	testutil.Contains(t, fmt.Sprint(err), "invalid mode 0")
+}
+
+func TestARowKeepsItsNameWhenOthersMergeIntoIt(t *testing.T) {
+	tests := []struct {
+		name     string
+		nameConc int
+		want     string
+	}{
+		{name: "it is named for its concurrency", want: "heron_p1x4_d1x4_conc64"},
+		{name: "it is named for another already", nameConc: 1, want: "heron_p1x4_d1x4_conc1"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			rows := each(matrix.MultiNodeAgentic, 4, 64, 4)
+			rows[0].NameConc = test.nameConc
+			merged := split(t, rows, jobsplit.AllEvals, evalselect.Policy{})[0].Row
+			testutil.Same(t, "concurrencies", merged.Conc, []int{4, 64})
+			testutil.Same(t, "name", merged.ExpName(), test.want)
+		})
+	}
+}
+
 func TestModeAsText(t *testing.T) {
 	text := testutil.JSON(t, modes)
 	testutil.Same(t, "JSON", text, `["default","no-evals","evals-only","all-evals"]`)
