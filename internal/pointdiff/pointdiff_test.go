@@ -131,6 +131,22 @@ func TestConfigs(t *testing.T) {
 	}
 }
 
+func TestTurningTheRecipeLayoutOnChangesMultiNodePoints(t *testing.T) {
+	base := testutil.Sample(t)
+	head := base.With(testutil.Settings, "layout: recipes\n")
+	configs, errs := compare(t, head, base).Configs([]string{wren, multiAgentic})
+	testutil.NoError(t, errs.Err())
+	got := map[string][]pointdiff.Field{}
+	for _, c := range configs {
+		for _, setup := range c.Changed {
+			got[c.Key] = append(got[c.Key], setup.Fields...)
+		}
+	}
+	// The workers of the two items have 8 + 8 and 4 + 8 GPUs, on nodes of 4.
+	want := map[string][]pointdiff.Field{multiAgentic: {{Name: "node-count", New: "4"}, {Name: "node-count", New: "3"}}}
+	testutil.Same(t, "changed fields", got, want)
+}
+
 func TestAnEditedVariantChangesOnlyItsOwnPoints(t *testing.T) {
 	base := testutil.Recipes(t)
 	head := base.Replace(testutil.Bundle, "override_2p1d:\n", "override_2p1d:\n  name: wide\n")
@@ -166,6 +182,11 @@ func TestConfigsThatCannotBeExpanded(t *testing.T) {
 		},
 		{name: "the change leaves it alone", base: tooWide, head: tooWide},
 		{name: "the change repairs it", base: tooWide, head: sample},
+		{
+			name: "the change edits only the runners",
+			base: tooWide,
+			head: tooWide.Replace(testutil.Runners, "860_160", "860_161"),
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -175,6 +196,40 @@ func TestConfigsThatCannotBeExpanded(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestEachConfigIsComparedWhateverCameBefore(t *testing.T) {
+	const added = "wren-bf16-mi355x-vllm"
+	sample := testutil.Sample(t)
+	withoutAdded, _, _ := strings.Cut(sample[amd], "# Never reaches")
+	base := sample.With(amd, withoutAdded)
+	head := sample.
+		Replace(testutil.Runners, "860_160", "860_161").     // This changes no row of multiAgentic.
+		Replace(nvidia, "tp: 2, pp: 2", "tp: 8, pp: 2").     // This breaks bothKinds.
+		Replace(amd, wrenItem, "{ tp: 1, conc-list: [64] }") // This changes no point of wren.
+	keys := []string{multiAgentic, bothKinds, wren, added}
+
+	type summary struct {
+		Key            string
+		InBase, InHead bool
+		Added, Removed int
+	}
+	summarize := func(configs []pointdiff.Config) []summary {
+		var all []summary
+		for _, c := range configs {
+			all = append(all, summary{
+				Key:     c.Key,
+				InBase:  c.InBase,
+				InHead:  c.InHead,
+				Added:   pointdiff.Count(c.Added),
+				Removed: pointdiff.Count(c.Removed),
+			})
+		}
+		return all
+	}
+	configs, errs := compare(t, head, base).Configs(keys)
+	testutil.Same(t, "errors", testutil.Codes(errs), []diag.Code{diag.InvalidValue})
+	testutil.Same(t, "configs", summarize(configs), []summary{{Key: added, InHead: true, Added: 4}})
 }
 
 // checkMessage compares the first error with the part that is wanted, which is
@@ -241,6 +296,18 @@ func TestCheckScope(t *testing.T) {
 			base: recipes,
 			head: recipes.With(testutil.Fixed, recipes[testutil.Fixed]+"further: 1\n"),
 			want: "changed with " + testutil.Fixed,
+		},
+		{
+			name: "only the variant of a later item changes",
+			base: recipes,
+			head: recipes.Replace(testutil.Bundle, "override_shared:\n", "override_shared:\n  further: 1\n"),
+			want: "changed with " + testutil.Bundle,
+		},
+		{
+			name:  "the recipe of a covered scenario changes",
+			base:  recipes,
+			head:  recipes.With(testutil.Fixed, recipes[testutil.Fixed]+"further: 1\n"),
+			scope: pointdiff.Scope{heron: {matrix.FixedSeqLen}},
 		},
 	}
 	for _, test := range tests {

@@ -95,6 +95,18 @@ func TestTwoFilesDifferByValue(t *testing.T) {
 			after:    "{ schema: 3, base: { schema: 2 } }",
 			selector: "base",
 		},
+		{
+			name:     "a variant that is new ran no point",
+			before:   "{ base: {} }",
+			after:    "{ base: {}, override_x: { a: 1 } }",
+			selector: "override_x",
+		},
+		{
+			name:     "a block whose name has a wildcard stands only for itself",
+			before:   "{ base: {}, 'override_?': {}, override_x: { a: 1 } }",
+			after:    "{ base: {}, 'override_?': {}, override_x: { a: 2 } }",
+			selector: "override_?",
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

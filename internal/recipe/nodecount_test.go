@@ -114,7 +114,8 @@ func TestNodesThatCannotBeCounted(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			_, errs := variantOf(t, test.text, "").NodeCount()
+			nodes, errs := variantOf(t, test.text, "").NodeCount()
+			testutil.Same(t, "nodes", nodes, 0)
 			var got []problem
 			for _, d := range testutil.Diagnostics(t, errs.Err()) {
 				got = append(got, problem{Code: d.Code, Line: d.Line})

@@ -137,6 +137,12 @@ func TestWrongSelectors(t *testing.T) {
 		{name: "a zip block with no list", text: bundle, selector: "zip_override_none[0]", wantHint: "has no list"},
 		{name: "a pattern with no match", text: bundle, selector: "override_b*", wantHint: `nearest is "override_a"`},
 		{name: "a pattern in a bundle with no blocks", text: "base: {}", selector: "*", wantHint: "add such a block"},
+		{
+			name:     "a pattern in a bundle with one block",
+			text:     "base: {}\noverride_a: {}",
+			selector: "zip*",
+			wantHint: `the nearest is "override_a"`,
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -167,6 +173,8 @@ func TestScalars(t *testing.T) {
 		{name: "nor is a negative number", value: "-2", want: reading{Count: -1}},
 		{name: "yes is true", value: "yes", want: reading{Count: -1, True: true}},
 		{name: "quoted text is not", value: `"true"`, want: reading{Count: -1}},
+		{name: "one is positive", value: "1", want: reading{Count: 1, Positive: true}},
+		{name: "so is one in hexadecimal", value: "0x1", want: reading{Count: 1, Positive: true}},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -197,6 +205,39 @@ func TestSameText(t *testing.T) {
 			if got := cacheOf(test.text).File(name).SameText(cacheOf("a: 1\nb: 2\n").File(name)); got != test.want {
 				t.Errorf("got %t, want %t", got, test.want)
 			}
+		})
+	}
+}
+
+func TestAFileThatCannotBeReadHasTheSameTextAsNone(t *testing.T) {
+	cache := recipe.NewCache(testutil.Files{"empty.yaml": ""}.FS(), ".", nil)
+	cache.Load([]string{"empty.yaml", "missing.yaml"})
+	empty := cache.File("empty.yaml")
+	missing := cache.File("missing.yaml")
+	testutil.Same(t, "missing is as empty", missing.SameText(empty), false)
+	testutil.Same(t, "empty is as missing", empty.SameText(missing), false)
+}
+
+func TestWhichReferencesACacheHolds(t *testing.T) {
+	files := testutil.Files{"a.yaml": "a: 1", "b.yaml": "b: 1", "broken.yaml": "a: [", "unasked.yaml": "a: 1"}
+	cache := recipe.NewCache(files.FS(), ".", nil)
+	cache.Load([]string{"a.yaml", "a.yaml", "missing.yaml", "broken.yaml", "b.yaml"})
+	tests := []struct {
+		name string
+		ref  string
+		want bool
+	}{
+		{name: "a file that was named twice", ref: "a.yaml", want: true},
+		{name: "a file after those that failed", ref: "b.yaml", want: true},
+		{name: "a selector that the file lacks", ref: "a.yaml:base"},
+		{name: "a file that is missing", ref: "missing.yaml"},
+		{name: "a file that is not YAML", ref: "broken.yaml"},
+		{name: "a file that was not loaded", ref: "unasked.yaml"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, found := cache.Variant(test.ref)
+			testutil.Same(t, "found", found, test.want)
 		})
 	}
 }
