@@ -88,6 +88,10 @@ func TestSelect(t *testing.T) {
 		name: "a row with no concurrency is never chosen",
 		rows: []matrix.Row{testutil.Row(matrix.SingleNodeAgentic, 4)},
 		want: []evalselect.Decision{belowFloor},
+	}, {
+		name: "a single-node agentic row is chosen even at a concurrency of 1",
+		rows: each(matrix.SingleNodeAgentic, 1),
+		want: []evalselect.Decision{chosen(highest, 1)},
 	}}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -123,6 +127,14 @@ func TestSelectAll(t *testing.T) {
 		name: "rows of different eval groups still merge",
 		rows: editFirst(each(matrix.MultiNodeAgentic, 4, 8), func(r *matrix.Row) { r.Binding.EvalGroup = "small" }),
 		want: []evalselect.Decision{chosenAt(all, 8, 4, 8), merged},
+	}, {
+		name: "an agentic row alone is evaluated at its one concurrency",
+		rows: each(matrix.MultiNodeAgentic, 1),
+		want: []evalselect.Decision{chosenAt(all, 1, 1)},
+	}, {
+		name: "an agentic row with no concurrency has none to be evaluated at",
+		rows: []matrix.Row{testutil.Row(matrix.MultiNodeAgentic, 4)},
+		want: []evalselect.Decision{chosen(all)},
 	}}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -201,4 +213,9 @@ func ExampleSelect() {
 	// [16] outranked
 	// [32] median
 	// [64] highest
+}
+
+func TestWithoutAFloorAConcurrencyOfOneIsChosen(t *testing.T) {
+	got := evalselect.Select(each(matrix.SingleNode, 1), evalselect.Policy{})
+	testutil.Same(t, "decisions", got, []evalselect.Decision{chosen(evalselect.Highest, 1)})
 }

@@ -92,12 +92,31 @@ func TestWhatSetsAGroupApart(t *testing.T) {
 	}
 }
 
-func TestTheFallbackIsTheFirstHighest(t *testing.T) {
-	row := func(tp, conc int) matrix.Row { return testutil.Row(matrix.MultiNodeAgentic, tp, conc) }
-	got := evalselect.Select([]matrix.Row{row(1, 2), row(2, 8), row(4, 8)}, evalselect.RecipePolicy())
+func TestFallbacks(t *testing.T) {
+	row := func(tp int, concs ...int) matrix.Row { return testutil.Row(matrix.MultiNodeAgentic, tp, concs...) }
 	passedOver := evalselect.Decision{Reason: evalselect.BelowFloor, By: 1}
-	want := []evalselect.Decision{passedOver, chosenAt(evalselect.Fallback, 8, 8), passedOver}
-	testutil.Same(t, "decisions", got, want)
+	tests := []struct {
+		name string
+		rows []matrix.Row
+		want []evalselect.Decision
+	}{{
+		name: "the first of the highest rows is chosen",
+		rows: []matrix.Row{row(1, 2), row(2, 8), row(4, 8)},
+		want: []evalselect.Decision{passedOver, chosenAt(evalselect.Fallback, 8, 8), passedOver},
+	}, {
+		name: "a concurrency of 1 is enough",
+		rows: []matrix.Row{row(1, 1)},
+		want: []evalselect.Decision{chosenAt(evalselect.Fallback, 1, 1)},
+	}, {
+		name: "a row with no concurrency is never chosen",
+		rows: []matrix.Row{row(1)},
+		want: []evalselect.Decision{belowFloor},
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Same(t, "decisions", evalselect.Select(test.rows, evalselect.RecipePolicy()), test.want)
+		})
+	}
 }
 
 func TestValidate(t *testing.T) {
@@ -125,6 +144,8 @@ func TestValidate(t *testing.T) {
 			policy:  evalselect.Policy{Standard: evalselect.Suite{Name: "x"}},
 			wantErr: "Policy.Standard",
 		},
+		{name: "a length may share one number with the schema's", policy: lengths("1024_512", "512_8192")},
+		{name: "numbers are written plainly", policy: lengths("02048_512"), wantErr: `"02048_512"`},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

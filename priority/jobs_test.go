@@ -122,6 +122,15 @@ func TestNodeCountMayBeAnExtraField(t *testing.T) {
 	}
 }
 
+func TestAWrongNodeCountOfAConfigIsReportedAtItsItem(t *testing.T) {
+	job := benchmark()
+	job.Row.Pos = diag.Pos{File: "master.yaml", Line: 1, Column: 9}
+	job.Row.Extra = map[string]json.RawMessage{"node-count": json.RawMessage("0")}
+	_, err := parse(t, nodePolicy).AnnotateJobs(jobsplit.Jobs{job}, []string{"0"}, priority.Run{})
+	testutil.Same(t, "problems", problems(t, err), []problem{{Pos: "master.yaml:1:9", Code: diag.InvalidValue}})
+	testutil.Same(t, "message", diag.From(err)[0].Message, `node-count must be a whole number of at least 1, not "0"`)
+}
+
 func TestAnnotateJobsNeedsAPathForEachJob(t *testing.T) {
 	if _, err := parse(t, nodePolicy).AnnotateJobs(jobsplit.Jobs{benchmark()}, nil, priority.Run{}); err == nil {
 		t.Error("got no error")

@@ -274,6 +274,13 @@ func TestAnnotateRefuses(t *testing.T) {
 	}
 }
 
+func TestAnnotateGivesALimitedNumberOfErrors(t *testing.T) {
+	const job = `{"runner": "r", "framework": "f", "node-count": 0}`
+	text := "[" + strings.Repeat(job+",", limit.Errors) + job + "]"
+	_, err := parse(t, nodePolicy).Annotate("input", []byte(text), priority.Run{})
+	testutil.Same(t, "errors", len(problems(t, err)), limit.Errors)
+}
+
 func TestAPolicyMustBeParsed(t *testing.T) {
 	for _, policy := range []*priority.Policy{nil, {}} {
 		if _, err := policy.Annotate("input", []byte("[]"), priority.Run{}); err == nil {

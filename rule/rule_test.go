@@ -121,6 +121,12 @@ func TestCostOf(t *testing.T) {
 	agenticEval := jobsplit.Job{Row: agenticRow, Bucket: jobsplit.MultiAgenticEvals}
 	huge := benchmark
 	huge.Row.TP = math.MaxInt32
+	brief := agentic
+	brief.Row.DurationSeconds = 1
+	idle := agentic
+	idle.Row.Prefill.NumWorker = 0
+	oneGPU := benchmark
+	oneGPU.Row.TP = 1
 	onB200 := rule.Match{Where: rule.Patterns{rule.Hardware: {"b200"}}}
 	tests := []struct {
 		name    string
@@ -146,6 +152,19 @@ func TestCostOf(t *testing.T) {
 		jobs:    jobsplit.Jobs{huge, huge},
 		minutes: []rule.Minutes{{Benchmark: math.MaxInt32}},
 		want:    rule.Cost{GPUSeconds: math.MaxInt64, ByMinutes: 2},
+	}, {
+		name: "a duration of one second is a price",
+		jobs: jobsplit.Jobs{brief},
+		want: rule.Cost{GPUSeconds: 8, ByDuration: 1},
+	}, {
+		name: "a job with no GPU costs nothing",
+		jobs: jobsplit.Jobs{idle},
+		want: rule.Cost{ByDuration: 1},
+	}, {
+		name:    "a job with one GPU costs its minutes",
+		jobs:    jobsplit.Jobs{oneGPU},
+		minutes: []rule.Minutes{{Benchmark: 2}},
+		want:    rule.Cost{GPUSeconds: 120, ByMinutes: 1},
 	}}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -93,3 +93,23 @@ func TestAnIndexFindsTyposAtEitherEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIndexHasOnlyItsNames(t *testing.T) {
+	index := spell.NewIndex([]string{"tp"})
+	testutil.Same(t, "it has a name", index.Has("tp"), true)
+	testutil.Same(t, "it has another spelling", index.Has("TP"), false)
+}
+
+func TestAnIndexComparesItsFirstWordsWithEveryName(t *testing.T) {
+	// Both ends of the word are wrong, so that it is sorted far from its name.
+	const word, want = "a-heron-a", "z-heron-z"
+	names := []string{want}
+	for i := range 100 {
+		names = append(names, fmt.Sprintf("m%03dm", i))
+	}
+	index := spell.NewIndex(names)
+	for i := range 16 {
+		got, _ := index.Nearest(word)
+		testutil.Same(t, fmt.Sprint("search ", i+1), got, want)
+	}
+}
