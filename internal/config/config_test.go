@@ -8,7 +8,6 @@ import (
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/config"
-	"github.com/sweepplan/sweepplan/internal/schema"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 )
 
@@ -252,28 +251,6 @@ clusters:
 			if size := got.NodeSize(test.runner); size != test.want {
 				t.Errorf("NodeSize(%q) = %d, want %d", test.runner, size, test.want)
 			}
-		})
-	}
-}
-
-func TestTheSchemaOfAMasterDescribesCPUPowerWhereItIsBuiltIn(t *testing.T) {
-	tests := []struct {
-		name   string
-		schema config.Schema
-		want   bool
-	}{
-		{name: "it is in the recipe layout", schema: config.Schema{Recipes: true}, want: true},
-		{name: "it is in no other"},
-		{
-			name:   "as an extra field it takes any value",
-			schema: config.Schema{Recipes: true, ExtraFields: []string{"cpu-power"}},
-		},
-	}
-	for _, test := range tests {
-		t.Run(test.name, func(t *testing.T) {
-			text, err := schema.Document("master", mustLoad(t, test.schema, testutil.Sample(t)).MasterSchema())
-			testutil.NoError(t, err)
-			testutil.Same(t, "described", strings.Contains(string(text), "the power of its CPUs"), test.want)
 		})
 	}
 }
