@@ -381,6 +381,65 @@ func TestAnArraySaysWhatItsJobsAreOrIsAnError(t *testing.T) {
 	}
 }
 
+func TestAnErrorSaysWhichJobIsWrong(t *testing.T) {
+	rows := []matrix.Row{testutil.Row(matrix.SingleNode, 2, 4), testutil.Row(matrix.SingleNode, 2, 64)}
+	jobs := split(t, rows, jobsplit.Default, evalselect.DefaultPolicy())
+	plain := jobs[0]
+	twin := jobs[2]
+	alone := twin
+	alone.EvalOnly = true
+	noMode := plain
+	noMode.Mode = 0
+	second := testutil.Array(testutil.JSON(t, plain), "{}")
+
+	write := func(value json.Marshaler) error {
+		_, err := value.MarshalJSON()
+		return err
+	}
+	readJobs := func(text string) error { return new(jobsplit.Jobs).UnmarshalJSON([]byte(text)) }
+	readBuckets := func(text string) error { return new(jobsplit.Buckets).UnmarshalJSON([]byte(text)) }
+	tests := []struct {
+		name string
+		err  error
+		want string // part of the error
+	}{
+		{name: "writing an invalid job", err: write(jobsplit.Jobs{plain, noMode}), want: "job 2: jobsplit: invalid"},
+		{
+			name: "writing one in a bucket",
+			err:  write(jobsplit.Buckets{jobsplit.Single: {plain, noMode}}),
+			want: "single-node-config: job 2: jobsplit: invalid",
+		},
+		{
+			name: "writing an eval away from its benchmark",
+			err:  write(jobsplit.Jobs{plain, twin}),
+			want: "job 2: an array cannot say that this job belongs in eval-config",
+		},
+		{name: "reading an invalid job", err: readJobs(second), want: "job 2: cannot read the row"},
+		{
+			name: "reading one in a bucket",
+			err:  readBuckets(`{"single-node-config":` + second + `}`),
+			want: "single-node-config: job 2: cannot read the row",
+		},
+		{
+			name: "reading a job that could be a benchmark or an eval",
+			err:  readJobs(testutil.Array(testutil.JSON(t, alone), testutil.JSON(t, twin))),
+			want: "job 2: run-eval without eval-only",
+		},
+		{name: "reading an unknown bucket", err: readBuckets(`{"video":[]}`), want: `"video" is no bucket`},
+		{name: "reading no bucket", err: readBuckets(`{}`), want: "the JSON holds no bucket"},
+		{
+			name: "reading a job into an unknown bucket",
+			err:  new(jobsplit.Reader).ReadJob([]byte(foreignJob), "video"),
+			want: `"video" is no bucket`,
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Contains(t, fmt.Sprint(test.err), test.want)
+		})
+	}
+}
+
 func TestBucketsThatCannotBeWritten(t *testing.T) {
 	benchmark := jobsplit.Job{
 		Row:    testutil.Row(matrix.SingleNode, 2, 4),
@@ -548,7 +607,12 @@ func TestAnEvalKeepsItsFingerprint(t *testing.T) {
 			row.NodeCount = test.nodes
 			row.Power = test.power
 			text := testutil.JSON(t, jobsplit.Job{
-				Row: row, Mode: jobsplit.EvalsOnly, Planned: test.planned, EvalReason: test.reason, EvalOnly: true,
+				Row:        row,
+				Bucket:     jobsplit.MultiEvals, // In a bucket of benchmarks, a fingerprint would show the workers.
+				Mode:       jobsplit.EvalsOnly,
+				Planned:    test.planned,
+				EvalReason: test.reason,
+				EvalOnly:   true,
 			})
 			var reader jobsplit.Reader
 			read := reader.ReadBenchmark
