@@ -280,6 +280,14 @@ func TestRowValidate(t *testing.T) {
 			edit: func(r *row) { r.Binding.Fields = rawFields{"power": one} },
 			want: `bound field "power" has the name`,
 		},
+		{
+			name: "a negative count beside a worker's extra field",
+			edit: func(r *row) {
+				r.Decode.TP = -1
+				r.Decode.Extra = rawFields{"rack": one}
+			},
+			want: "decode: tp is -1",
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -221,6 +223,56 @@ func TestAComponentMayBeStoredAsItsName(t *testing.T) {
 	if diff := cmp.Diff(matrix.Component{Name: "a"}, row.Router); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
+}
+
+func TestWhichStoredFieldsAreRequired(t *testing.T) {
+	commonAnd := func(more ...string) []string {
+		return append(more, "conc", "framework", "image", "model", "model-prefix", "precision", "runner")
+	}
+	tests := []struct {
+		kind matrix.Kind
+		want []string
+	}{
+		{kind: matrix.SingleNode, want: commonAnd("isl", "osl", "tp")},
+		{kind: matrix.MultiNode, want: commonAnd("isl", "osl", "decode")},
+		// Without its scenario-type a row is a fixed one, and without prefill a single-node one.
+		{kind: matrix.SingleNodeAgentic, want: commonAnd("tp")},
+		{kind: matrix.MultiNodeAgentic, want: commonAnd("decode")},
+	}
+	for _, test := range tests {
+		t.Run(test.kind.String(), func(t *testing.T) {
+			var stored rawFields
+			testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, editedRow(test.kind, nil))), &stored))
+			var got []string
+			for _, name := range slices.Sorted(maps.Keys(stored)) {
+				others := maps.Clone(stored)
+				delete(others, name)
+				err := new(matrix.Row).UnmarshalJSON([]byte(testutil.JSON(t, others)))
+				if fmt.Sprint(err) == fmt.Sprintf("cannot read the row: %q is missing", name) {
+					got = append(got, name)
+				}
+			}
+			testutil.Same(t, "required fields", got, slices.Sorted(slices.Values(test.want)))
+		})
+	}
+}
+
+func TestEachNameOfALaterLayoutMayBeAnExtraField(t *testing.T) {
+	list := json.RawMessage("[1]") // It suits none of these fields.
+	want := editedRow(matrix.MultiNode, nil)
+	want.Extra = rawFields{
+		"srt-recipe":      list,
+		"eval-srt-recipe": list,
+		"require-power":   list,
+		"cpu-power":       list,
+		"power":           list,
+		"node-count":      list,
+	}
+	want.Decode.Extra = rawFields{"dwdp-size": list, "gpus-per-worker": list}
+	var got matrix.Row
+	testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, want)), &got))
+	testutil.Same(t, "the row's extra fields", got.Extra, want.Extra)
+	testutil.Same(t, "the worker's extra fields", got.Decode.Extra, want.Decode.Extra)
 }
 
 func TestJSONThatIsNoRow(t *testing.T) {

@@ -40,6 +40,11 @@ func TestWarnings(t *testing.T) {
 			want: []warning{{diag.UnlistedPoint, `max-conc 5 made 2 points that no config lists`}},
 		},
 		{
+			name: "so does the lowest that there is",
+			sel:  sel{Keys: []string{"wren-fp4-*"}, MaxConc: 1},
+			want: []warning{{code: diag.UnlistedPoint, text: `no config lists, in "wren-fp4-mi355x-vllm" (`}},
+		},
+		{
 			name: "their configs are counted",
 			sel:  sel{Runners: []string{"mi355x"}, MaxConc: 5},
 			want: []warning{{diag.UnlistedPoint, `in "heron-fp8-mi355x-sglang" and 2 more configs`}},
