@@ -135,6 +135,11 @@ func TestListShards(t *testing.T) {
 			files:   whole.Replace(indexPath, second, "../plan.json"),
 			wantErr: []problem{{Pos: indexPath + ":2:1", Code: diag.Syntax}},
 		},
+		{
+			name:  "an index with blank lines",
+			files: whole.With(indexPath, strings.ReplaceAll(whole[indexPath], "\n", "\n \n")),
+			want:  all,
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

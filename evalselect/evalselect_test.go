@@ -135,6 +135,10 @@ func TestSelectAll(t *testing.T) {
 		name: "an agentic row with no concurrency has none to be evaluated at",
 		rows: []matrix.Row{testutil.Row(matrix.MultiNodeAgentic, 4)},
 		want: []evalselect.Decision{chosen(all)},
+	}, {
+		name: "a row of another length does not stop later ones",
+		rows: editFirst(each(matrix.SingleNode, 8, 16), func(r *matrix.Row) { r.SeqLen.ISL = 1024 }),
+		want: []evalselect.Decision{otherSeqLen, chosen(all, 16)},
 	}}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

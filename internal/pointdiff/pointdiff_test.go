@@ -379,6 +379,13 @@ func TestAppendedRefuses(t *testing.T) {
 			want: "concurrency 24 of the item at line 21",
 		},
 		{
+			name: "a later point of a multi-node row is lost",
+			base: sample,
+			head: sample.Replace(nvidia, "[128, 8, 32]", "[128, 7, 32]"),
+			key:  multiNode,
+			want: "concurrency 8 of the item at line 23",
+		},
+		{
 			name: "the recipe changes",
 			base: recipes,
 			head: recipes.With(testutil.Fixed, recipes[testutil.Fixed]+"further: 1\n"),
