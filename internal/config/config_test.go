@@ -254,3 +254,16 @@ clusters:
 		})
 	}
 }
+
+func TestTheDecodeOfAnAggregatedWorkerHasNoReplicasAndNoSettings(t *testing.T) {
+	want := config.Worker{Parallelism: config.Parallelism{TP: 8, PP: 1, DCPSize: 1, PCPSize: 1, EP: 8, DPAttn: true}}
+	for _, settings := range []string{"[WARMUP=1]", "[]", "null"} {
+		t.Run(settings, func(t *testing.T) {
+			files := testutil.Recipes(t).Replace(nvidia, "[WARMUP=1]", settings)
+			cfg := mustFind(t, mustLoad(t, config.Schema{}, files), "heron-fp4-gb200-vllm-agentic")
+			if diff := cmp.Diff(want, cfg.Items[0].Decode); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}

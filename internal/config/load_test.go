@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -112,8 +113,9 @@ func TestErrorsOfWholeFiles(t *testing.T) {
 
 func TestAMasterMayBeGivenOnlyOnce(t *testing.T) {
 	src := source(config.Schema{}, testutil.Sample(t))
-	src.Masters = append(src.Masters, src.Masters[0])
-	_, err := config.Load(src)
+	src.Masters = slices.Insert(src.Masters, 0, src.Masters[0])
+	catalog, err := config.Load(src)
+	testutil.Same(t, "the next master is read", catalog.Has("heron-fp4-gb200-dynamo-trt"), true)
 	want := []problem{{Code: diag.DuplicateKey, File: amd}}
 	if diff := cmp.Diff(want, problemsOf(testutil.Diagnostics(t, err))); diff != "" {
 		t.Errorf("errors (-want +got):\n%s", diff)
