@@ -227,6 +227,26 @@ func TestWhatBecomesOfEachPointOfSeveralBatches(t *testing.T) {
 			{{Config: "a", Conc: 32, Reason: evalselect.Highest}},
 			{{Config: "a", Conc: 32, Reason: jobsplit.LowPrefillEP}},
 		},
+	}, {
+		name: "an eval of all concurrencies keeps those after one that collides",
+		batches: []jobsplit.Batch{
+			batch(jobsplit.EvalsOnly, inConfig("a", multiNode(16), otherImage)),
+			batch(jobsplit.AllEvals, inConfig("b", multiNode(16, 32))),
+		},
+		want: [][]recorded{{
+			{Config: "a", Conc: 16, Reason: evalselect.Highest},
+		}, {
+			{Config: "b", Conc: 16, Reason: jobsplit.Collided, TakenBy: "a"},
+			{Config: "b", Conc: 32, Reason: evalselect.All},
+		}},
+	}, {
+		name:    "trimming keeps every eval of a batch that benchmarks nothing",
+		batches: []jobsplit.Batch{batch(jobsplit.AllEvals, inConfig("a", each(matrix.SingleNode, 4, 16, 32)))},
+		trim:    true,
+		want: [][]recorded{{
+			{Config: "a", Conc: 16, Reason: evalselect.All},
+			{Config: "a", Conc: 32, Reason: evalselect.All},
+		}},
 	}}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -241,6 +261,19 @@ func TestWhatBecomesOfEachPointOfSeveralBatches(t *testing.T) {
 			testutil.Same(t, "points", got, test.want)
 		})
 	}
+}
+
+func TestALowPrefillEPDropsTheEvalAndLeavesTheBenchmark(t *testing.T) {
+	rows := multiNode(32)
+	policy := evalselect.RecipePolicy()
+	batches := []jobsplit.Batch{{Mode: jobsplit.Default, Rows: rows, MinPrefillEP: 2}}
+	got, err := jobsplit.ExplainBatches(batches, policy, false)
+	testutil.NoError(t, err)
+	want := []jobsplit.PointResult{
+		{Row: &rows[0], Conc: 32, Eval: true, Suite: policy.Standard, Reason: jobsplit.LowPrefillEP},
+		{Row: &rows[0], Conc: 32, Reason: jobsplit.Benchmarked},
+	}
+	testutil.Same(t, "points", got, want)
 }
 
 func TestWhatTheResultsDatabaseCanTellApart(t *testing.T) {

@@ -107,6 +107,12 @@ func TestTwoFilesDifferByValue(t *testing.T) {
 			after:    "{ base: {}, 'override_?': {}, override_x: { a: 2 } }",
 			selector: "override_?",
 		},
+		{
+			name:   "a zip block may not lose a variant that equals the base",
+			before: "{ base: { a: 1 }, zip_override_z: { a: [1, 2] } }",
+			after:  "{ base: { a: 1 }, zip_override_z: { a: [3, 2] } }",
+			want:   true,
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -241,3 +241,20 @@ func TestWhichReferencesACacheHolds(t *testing.T) {
 		})
 	}
 }
+
+func TestHasOverrides(t *testing.T) {
+	tests := []struct {
+		name string
+		text string
+		want bool
+	}{
+		{name: "a bundle with one block has", text: "{ base: {}, override_a: {} }", want: true},
+		{name: "a base alone has none", text: "{ base: {}, notes: {} }"},
+		{name: "nor has a file that is no bundle", text: "{ override_a: {} }"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Same(t, "HasOverrides", cacheOf(test.text).File(name).HasOverrides(), test.want)
+		})
+	}
+}
