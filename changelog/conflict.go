@@ -32,7 +32,7 @@ func (v Versions) resolveConflict() []byte {
 	if err != nil || !hasMarkers {
 		return v.Head
 	}
-	if sameButForEmptyLines(v.Head, v.Conflict.Marked) {
+	if yamldoc.Normalize(v.Head) == yamldoc.Normalize(v.Conflict.Marked) {
 		return merged
 	}
 
@@ -42,8 +42,8 @@ func (v Versions) resolveConflict() []byte {
 		return v.Head
 	}
 	fromMarked, _ := merger.mergeMarked(v.Conflict.Ancestor, v.Conflict.Marked)
-	markersAreTrue := sameButForEmptyLines(fromHead, merged) || fromMarked != nil && sameButForEmptyLines(fromMarked, merged)
-	if !markersAreTrue {
+	markersWereTrue := fromMarked != nil && sameButForEmptyLines(fromMarked, merged)
+	if !markersWereTrue && !sameButForEmptyLines(fromHead, merged) {
 		return v.Head
 	}
 	return fromHead

@@ -220,6 +220,13 @@ func TestFixAndTheStrictStyle(t *testing.T) {
 			wantLine: 13,
 		},
 		{
+			name:     "so does one that wrapped text drops",
+			base:     old,
+			head:     file(old, described("m", "'a\t\n      b'\n")),
+			want:     file(old, described("m", "'a \n      b'\n")),
+			wantLine: 16,
+		},
+		{
 			name:     "a tab in text becomes an escape, and the comment stays whole",
 			base:     old,
 			head:     file(old, described("m", "'a\t #b'  # see #12\n")),
@@ -311,6 +318,16 @@ func TestCheckStyle(t *testing.T) {
 			name:     "a link is not corrected beside a new entry",
 			versions: versions(file("a"), file(relinked("a", "2"), "m")),
 			want:     []problem{{Code: diag.ChangelogStyle, Line: 5, Text: "correct a link and add entries"}},
+		},
+		{
+			name:     "nor is one lengthened at the very end of the base",
+			versions: versions(strings.TrimSpace(relinked("a", "1")), file(relinked("a", "12"), "m")),
+			want:     []problem{{Code: diag.ChangelogStyle, Line: 5, Text: "correct a link and add entries"}},
+		},
+		{
+			name:     "a carriage return hides no field on a link's line",
+			versions: versions(file("a"), relinked("a", "2\r  no-evals: true")),
+			want:     []problem{{Code: diag.ChangelogStyle, Line: 1, Text: "was edited"}},
 		},
 		{
 			name:     "a list in brackets is not strict",
@@ -426,10 +443,62 @@ func TestFixWarns(t *testing.T) {
 	}
 }
 
-func TestFixRefusesAListInBrackets(t *testing.T) {
-	const head = "[{config-keys: [m], description: [a], pr-link: old}]\n"
-	fixed, _, err := changelog.Fix(versions("", head), func(string) string { return "new" })
-	checkRefusal(t, fixed, err, problem{Code: diag.ChangelogStyle, Line: 1, Text: "in brackets"})
+func TestFixRefusesWhatItCannotRewrite(t *testing.T) {
+	const inBraces = "{config-keys: [m], description: [a], pr-link: old}"
+	tests := []struct {
+		name, base, head string
+		want             problem
+	}{
+		{
+			name: "the head is a list in brackets",
+			head: "[" + inBraces + "]\n",
+			want: problem{Code: diag.ChangelogStyle, Line: 1, Text: "in brackets"},
+		},
+		{
+			name: "the base is a list in brackets",
+			base: "[" + inBraces + "]\n",
+			head: file("- "+inBraces, "n"),
+			want: problem{Code: diag.ChangelogStyle, Line: 1, Text: "in brackets"},
+		},
+		{
+			name: "a new link is a list",
+			head: "- " + replace(inBraces, "old", "[old]"),
+			want: problem{Code: diag.InvalidValue, Line: 1, Text: "not a list"},
+		},
+		{
+			name: "a new link is a mapping",
+			head: "- " + replace(inBraces, "old", "{old: 1}"),
+			want: problem{Code: diag.InvalidValue, Line: 1, Text: "not a mapping"},
+		},
+		{
+			name: "a new entry has no link",
+			head: "- " + replace(inBraces, ", pr-link: old", ""),
+			want: problem{Code: diag.MissingField, Line: 1, Text: "lacks pr-link"},
+		},
+		{
+			name: "a new entry is not YAML",
+			head: "- [a\n",
+			want: problem{Code: diag.Syntax, Line: 1, Text: "never closed"},
+		},
+		{
+			name: "the link that was corrected had no line of its own",
+			base: replace(entry("a"), "link: ", "link:\n    "),
+			head: relinked("a", "2"),
+			want: problem{Code: diag.ChangelogStyle, Line: 1, Text: "line of its own"},
+		},
+		{
+			name: "a new entry needs an anchor that the base lacks",
+			base: file("a"),
+			head: file(commented("a", "&k"), "- "+replace(inBraces, "[m]", "*k")),
+			want: problem{Code: diag.ChangelogStyle, Line: 1, Text: "would read differently"},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			fixed, _, err := changelog.Fix(versions(test.base, test.head), func(string) string { return "new" })
+			checkRefusal(t, fixed, err, test.want)
+		})
+	}
 }
 
 func TestFixRelinksOnlyNewEntries(t *testing.T) {
@@ -614,6 +683,17 @@ func TestFixMergesWhatGitMergedAndNotItsMarkers(t *testing.T) {
 			checkText(t, fixed, test.want)
 		})
 	}
+}
+
+func TestFixKeepsAnEmptyLineThatWasAddedToAConflict(t *testing.T) {
+	asMerged := described("m", "|\n      x\n      y\n")
+	asEdited := described("m", "|\n      x\n\n      y\n")
+	v := versions(file("a", "b"), file("a", conflict(asEdited, entry("b"))))
+	v.Conflict = conflictOf(file("a"), file("a", asMerged), file("a", "b"))
+	v.Conflict.Marked = []byte(file("a", conflict(asMerged, entry("b"))))
+	fixed, _, err := changelog.Fix(v, nil)
+	testutil.NoError(t, err)
+	checkText(t, fixed, file("a", "b", asEdited))
 }
 
 func TestFixKeepsTheCommentsOfAnEntryWhoseLinkIsCorrected(t *testing.T) {

@@ -31,11 +31,10 @@ func CheckStyle(v Versions) error {
 		cause := diag.From(err)[0]
 		return styleError(cause.Pos, "the changelog is not the base's and then new entries: "+cause.Message, cause.Hint)
 	}
-	if !bytes.HasPrefix(want, v.Base) {
-		if delta, _ := Compare(v); len(delta.Added) > 0 && len(delta.Relinked) > 0 {
-			const message = "a strict changelog cannot correct a link and add entries at once"
-			return styleError(delta.Relinked[0].Pos, message, separateLinksHint)
-		}
+	delta, _ := Compare(v) // Any error has been reported above.
+	if len(delta.Added) > 0 && len(delta.Relinked) > 0 {
+		const message = "a strict changelog cannot correct a link and add entries at once"
+		return styleError(delta.Relinked[0].Pos, message, separateLinksHint)
 	}
 
 	const hint = "run sweepplan fix"
