@@ -157,9 +157,44 @@ func TestAmend(t *testing.T) {
 `,
 		},
 		{
+			name:    "so is one that is merged from lines of its own",
+			changes: changelog.Entry{PRLink: "z"},
+			added: `
+- <<:
+    description: [d]
+    pr-link: x
+  config-keys: [m]
+`,
+			want: `
+- <<:
+    description: [d]
+    pr-link: x
+  config-keys: [m]
+  pr-link: z
+`,
+		},
+		{
+			name:    "the first key in braces may have an anchor",
+			changes: changelog.Entry{NoEvals: true},
+			added:   "- {&k config-keys: [m], description: [d], pr-link: x}\n",
+			want:    "- {&k config-keys: [m], description: [d], pr-link: x, no-evals: true}\n",
+		},
+		{
+			name:    "an empty field gets a list",
+			changes: changelog.Entry{Scenarios: []matrix.Scenario{"fixed-seq-len"}},
+			added:   entry("m") + "  scenario-type: # any\n",
+			want:    entry("m") + "  scenario-type: [fixed-seq-len] # any\n",
+		},
+		{
 			name:    "a block keeps its blank lines when a field follows",
 			changes: changelog.Entry{NoEvals: true},
 			added:   described("m", "|+\n      x\n\n"),
+			want:    described("m", `"x\n\n"`+"\n  no-evals: true\n\n"),
+		},
+		{
+			name:    "so does a folded block",
+			changes: changelog.Entry{NoEvals: true},
+			added:   described("m", ">+\n      x\n\n"),
 			want:    described("m", `"x\n\n"`+"\n  no-evals: true\n\n"),
 		},
 		{
@@ -251,6 +286,22 @@ func TestAmendRefuses(t *testing.T) {
 			versions: versions("", "- {config-keys: &k [m], description: *k, pr-link: x}\n"),
 			changes:  changelog.Entry{ConfigKeys: []string{"p"}},
 			want:     problem{Code: diag.InvalidValue, Line: 1, Text: "cannot be amended"},
+		},
+		{
+			name:     "an alias would lose its anchor",
+			versions: versions("", "- {description: &d [m], config-keys: *d, pr-link: x}\n"),
+			changes:  changelog.Entry{Description: []string{"one"}},
+			want:     problem{Code: diag.InvalidValue, Line: 1, Text: "cannot be amended"},
+		},
+		{
+			name: "the entry would turn into a removed one, and the base has gained only another",
+			versions: allowingRemoval(forked(
+				file("b", "m"),
+				file("b", "m", "n"),
+				file(replace(relinked("m", "2"), "about", "on"), "n"),
+			)),
+			changes: entryM,
+			want:    problem{Code: diag.InvalidValue, Line: 1, Text: "cannot be amended"},
 		},
 	}
 	for _, test := range tests {

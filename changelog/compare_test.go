@@ -111,6 +111,16 @@ func TestCompare(t *testing.T) {
 			wantRelinked: map[int]string{1: ""},
 		},
 		{
+			name:         "or into a mapping",
+			versions:     versions("- {a: b, pr-link: x}\n", "- {a: b, pr-link: {x: y}}\n"),
+			wantRelinked: map[int]string{1: ""},
+		},
+		{
+			name:         "a link is corrected although the base gained an entry with the new one",
+			versions:     forked(file("a"), file("a", relinked("a", "2")), relinked("a", "2")),
+			wantRelinked: map[int]string{5: "https://x/pull/2"},
+		},
+		{
 			name:      "history may be broken",
 			versions:  versions(file(broken, "caf\xe9\n"), file(broken, "caf\xe9\n", "n")),
 			wantAdded: []int{6},
@@ -266,6 +276,12 @@ func TestCompareTellsAnEditFromARemoval(t *testing.T) {
 			want: []problem{{Code: diag.RemovedEntry, Line: 1, Text: "was edited"}},
 		},
 		{
+			name: "flags that are a list and a mapping were edited",
+			base: entry("a") + "  no-evals: [x]\n  retired: {x: 1}\n",
+			head: entry("a") + "  no-evals: [y]\n  retired: {y: 1}\n",
+			want: []problem{{Code: diag.RemovedEntry, Line: 1, Text: "was edited"}},
+		},
+		{
 			name: "only the keys are left",
 			base: file("a"),
 			head: replace(relinked("a", "2"), "about", "on"),
@@ -294,6 +310,15 @@ func TestCompareTellsAnEditFromARemoval(t *testing.T) {
 			base: file(broken, "a"),
 			head: file("a"),
 			want: []problem{{Code: diag.RemovedEntry, Line: 1, Text: "the one at line 1"}},
+		},
+		{
+			name: "one broken entry in brackets was replaced by another",
+			base: "[1]\n",
+			head: "[2]\n",
+			want: []problem{
+				{Code: diag.InvalidValue, Line: 1, Text: "must be a mapping"},
+				{Code: diag.RemovedEntry, Line: 1, Text: "was removed"},
+			},
 		},
 		{
 			name: "everything was removed",

@@ -348,7 +348,7 @@ func (m *merger) combine(base part, ours, theirs *block) (string, bool) {
 	from := linkOf(base.item).URL
 	to := linkOf(corrected.item).URL
 	onlyTheLinkChanged := sameLines(strings.Replace(base.text, from, to, 1), corrected.text)
-	if !onlyTheLinkChanged || from == "" || strings.Count(reformatted, from) != 1 {
+	if !onlyTheLinkChanged || strings.Count(reformatted, from) != 1 {
 		return "", false
 	}
 	return strings.Replace(reformatted, from, to, 1), true

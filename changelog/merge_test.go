@@ -102,6 +102,13 @@ func TestMerge(t *testing.T) {
 			want:   file(odd, broken, "m", "n"),
 		},
 		{
+			name:   "so does a first line that holds only a no-break space",
+			base:   file("\u00a0", "a"),
+			ours:   file("\u00a0", "a", "m"),
+			theirs: file("\u00a0", "a", "n"),
+			want:   file("\u00a0", "a", "m", "n"),
+		},
+		{
 			name:   "the final line break may be missing",
 			base:   strings.TrimSpace(file("a")),
 			ours:   strings.TrimSpace(file("a", "m")),
@@ -214,6 +221,13 @@ func TestMerge(t *testing.T) {
 			want:   file("a", entry("m")+"# mine\n", "n"),
 		},
 		{
+			name:   "an entry that follows no comment gains no empty line",
+			base:   file("a"),
+			ours:   entry("a") + entry("m"),
+			theirs: entry("a") + entry("n"),
+			want:   entry("a") + entry("m") + entry("n"),
+		},
+		{
 			name:   "a comment below an old entry stays there",
 			base:   file("a"),
 			ours:   file("a", "m"),
@@ -233,6 +247,13 @@ func TestMerge(t *testing.T) {
 			ours:   entry("a") + entry("b"),
 			theirs: file("a", "# yours\n"+entry("b")),
 			want:   file("a", "# yours\n"+entry("b")),
+		},
+		{
+			name:   "a comment that both add is kept with our spacing",
+			base:   file("a"),
+			ours:   entry("a") + "# why\n",
+			theirs: entry("a") + "#  why\n",
+			want:   entry("a") + "# why\n",
 		},
 		{
 			name:   "an old comment that both sides append after is kept once",
@@ -382,11 +403,39 @@ func TestMerge(t *testing.T) {
 			want:   entry("a") + conflict("", relinked("b", "1")),
 		},
 		{
+			name:   "a removal conflicts with a reformatted entry",
+			base:   file("a", "b"),
+			ours:   file("a", requoted("b")),
+			theirs: file("a"),
+			want:   entry("a") + conflict(requoted("b"), ""),
+		},
+		{
 			name:   "a removal conflicts with a new comment",
 			base:   file("a", "b"),
 			ours:   file("a", "b") + "# mine\n",
 			theirs: file("a"),
 			want:   entry("a") + conflict(file("", "b")+"# mine\n", ""),
+		},
+		{
+			name:   "our removal conflicts with their comment",
+			base:   file("a", "b"),
+			ours:   file("a"),
+			theirs: file("a", "b") + "# yours\n",
+			want:   entry("a") + conflict("", file("", "b")+"# yours\n"),
+		},
+		{
+			name:   "an end marker conflicts with an entry that would follow it",
+			base:   file("a"),
+			ours:   entry("a") + "...\n",
+			theirs: file("a", "n"),
+			want:   entry("a") + conflict("...\n", file("", "n")),
+		},
+		{
+			name:   "a link that was empty is not filled into a reformatted entry",
+			base:   "- {a: b, pr-link: ''}\n",
+			ours:   "- {a: 'b', pr-link: ''}\n",
+			theirs: "- {a: b, pr-link: x}\n",
+			want:   conflict("- {a: 'b', pr-link: ''}\n", "- {a: b, pr-link: x}\n"),
 		},
 		{
 			name:   "a reformatted entry conflicts with a link that comes with a comment",

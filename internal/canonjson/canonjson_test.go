@@ -67,6 +67,8 @@ func TestTextThatCannotBeWrittenBackIsRefused(t *testing.T) {
 		{name: "no text", text: ``},
 		{name: "one quotation mark", text: `"`},
 		{name: "two strings", text: `"a" "b"`},
+		{name: "a string that is cut short", text: `"ab`},
+		{name: "a colon after digits", text: `1:`},
 		{name: "a leading zero", text: `01`},
 		{name: "an array that is cut short", text: `[1,`},
 		{name: "a comma before the end", text: `[1,]`},

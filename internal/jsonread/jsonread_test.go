@@ -160,6 +160,100 @@ func TestErrorsKeepTheirCause(t *testing.T) {
 	}
 }
 
+func TestUnreadable(t *testing.T) {
+	const damaged = "it may be damaged; download or write it again"
+	tests := []struct {
+		name, file string
+		cause      error
+		want       string
+	}{
+		{
+			name:  "the file is absent",
+			file:  "a.json",
+			cause: fs.ErrNotExist,
+			want:  "a.json: no such file or folder (check the path, and that it was downloaded)",
+		},
+		{
+			name:  "it is locked, and its path is given once",
+			file:  "a.json",
+			cause: &fs.PathError{Op: "open", Path: "a.json", Err: fs.ErrPermission},
+			want:  "a.json: cannot read the file: permission denied (check the path and its permissions)",
+		},
+		{
+			name:  "the path is refused for its form",
+			file:  "../a.json",
+			cause: fs.ErrInvalid,
+			want: "../a.json: the path is not valid in an fs.FS " +
+				`(give it relative to the root of the file system, with "/" and without "..")`,
+		},
+		{
+			name:  "such a path may fail for another reason",
+			file:  "../a.json",
+			cause: fs.ErrClosed,
+			want:  "../a.json: cannot read the file: file already closed (" + damaged + ")",
+		},
+		{
+			name:  "a valid path is not blamed",
+			file:  "a.json",
+			cause: fs.ErrInvalid,
+			want:  "a.json: cannot read the file: invalid argument (" + damaged + ")",
+		},
+		{
+			name:  "nor is that of a reader with no name",
+			cause: fs.ErrInvalid,
+			want:  "cannot read the file: invalid argument (" + damaged + ")",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			if got := jsonread.Unreadable(test.file, test.cause).Error(); got != test.want {
+				t.Errorf("got %s, want %s", got, test.want)
+			}
+		})
+	}
+}
+
+// claimingSize is a file system whose files say that they have that many bytes.
+type claimingSize struct {
+	files fs.FS
+	size  int64
+}
+
+func (c claimingSize) Open(name string) (fs.File, error) {
+	file, err := c.files.Open(name)
+	return sizedFile{File: file, size: c.size}, err
+}
+
+// A sizedFile is its own [fs.FileInfo], of which only Size may be called.
+type sizedFile struct {
+	fs.File
+	fs.FileInfo
+	size int64
+}
+
+func (f sizedFile) Stat() (fs.FileInfo, error) { return f, nil }
+func (f sizedFile) Size() int64                { return f.size }
+
+func TestAFileIsRefusedByItsSize(t *testing.T) {
+	tests := []struct {
+		name string
+		size int64
+		want diag.List
+	}{
+		{name: "it may reach the limit", size: limit.JSONSize},
+		{name: "a byte more is too much", size: limit.JSONSize + 1, want: limit.JSONTooLarge("a.json")},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			fsys := claimingSize{files: fstest.MapFS{"a.json": {Data: []byte("[]")}}, size: test.size}
+			got := diag.From(jsonread.ReadFile(fsys, "a.json", jsonread.Strict, skip))
+			if diff := cmp.Diff(test.want, got); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
 func TestArraysAndObjectsGiveThePositionsOfTheirValues(t *testing.T) {
 	got := map[string][]string{}
 	text := strings.NewReader("{\"a\": [1,\n  {}], \"b\": [],\n\"c\": 3}")

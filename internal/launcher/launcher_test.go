@@ -1,7 +1,9 @@
 package launcher_test
 
 import (
+	"io/fs"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -238,4 +240,9 @@ func TestEditsOfWatchedFiles(t *testing.T) {
 			want: alters("env[1].txt"),
 		},
 	})
+}
+
+func TestALinkThatLeadsNowhereStillMatches(t *testing.T) {
+	fsys := fstest.MapFS{"runners/a.sh": {Mode: fs.ModeSymlink, Data: []byte("gone.sh")}}
+	testutil.Same(t, "files", launcher.Open(fsys, ".").Matching("runners/*"), []string{"runners/a.sh"})
 }

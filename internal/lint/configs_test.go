@@ -61,6 +61,11 @@ func TestKeyMismatch(t *testing.T) {
 			want:   warns(diag.KeyMismatch, "{ tp: 8, conc-start: 4", "says mtp"),
 		},
 		{
+			name:   "its only item does not",
+			change: naming(base.Replace(amd, wren, wren+"-mtp"), wren+"-mtp"),
+			want:   warns(diag.KeyMismatch, "{ tp: 1", "says mtp"),
+		},
+		{
 			name:   "one item speculates",
 			change: naming(base.Replace(nvidia, multiNode, multiNode+"-mtp"), multiNode+"-mtp"),
 		},

@@ -92,6 +92,11 @@ func TestEntriesAndTheirEvals(t *testing.T) {
 			want:   warns(diag.ConfigNotEvaluated, entryOf("wren"), `-low" gets no eval: "`+wren+`" is in the same`),
 		},
 		{
+			name:   "that is said once for a config with two items",
+			change: adding(siblings.Replace(amd, "[8, 16] }", "[8, 16] }, { tp: 4, conc-list: [16] }"), entry("wren-fp4-*")),
+			want:   warns(diag.ConfigNotEvaluated, entryOf("wren"), `-low" gets no eval`),
+		},
+		{
 			name:   "the results database cannot tell it from another's",
 			change: adding(twins, entry(wren), entry(sibling)),
 			want:   warns(diag.ConfigNotEvaluated, entryOf(sibling), `"`+wren+`" has the same key in the results`),
@@ -201,6 +206,11 @@ func TestNotesOnCost(t *testing.T) {
 		files := testutil.Project{config}.Files(testutil.Block)
 		return files.With(testutil.Changelog, "").With(settings, "ignore: [worker-mismatch, config-not-evaluated]")
 	}
+	withJobs := func(concs ...int) testutil.Files {
+		config := testutil.Config{Key: "a", Fixed: []testutil.Item{{TP: 8, Conc: concs}}}
+		files := testutil.Project{config}.Files(testutil.Block)
+		return files.With(testutil.Changelog, "").With(settings, "ignore: [config-not-evaluated]")
+	}
 	const script = scripts + "heron_fp8_mi355x.sh"
 	runCases(t, []checkCase{
 		{
@@ -234,6 +244,11 @@ func TestNotesOnCost(t *testing.T) {
 			name:   "it saves no job if its one job stays",
 			change: edit(withOneJob(2), withOneJob(2, 4).Adding(entry("a"))),
 			want:   notes(diag.CouldAppend, entryOf("a"), "would save measuring the old points again"),
+		},
+		{
+			name:   "it saves one job",
+			change: edit(withJobs(2), withJobs(2, 4).Adding(entry("a"))),
+			want:   notes(diag.CouldAppend, entryOf("a"), "would save 1 job on 8 GPUs"),
 		},
 		{name: "the entry is append-only already", change: edit(base, grown.Adding(entry(heron, "append-only: true")))},
 		{name: "the entry is not plain", change: edit(base, grown.Adding(entry(heron, "no-evals: true")))},

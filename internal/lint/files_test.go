@@ -1,6 +1,7 @@
 package lint_test
 
 import (
+	"path"
 	"slices"
 	"testing"
 
@@ -91,6 +92,12 @@ func TestRecipeMismatchOfAFixedItem(t *testing.T) {
 			recipe: "benchmark: {concurrencies: [100, 6, 12, 24, 48, 96, 6]}",
 		},
 		{name: "they agree as text", recipe: "benchmark: {concurrencies: 6x12x24x48x96x100}"},
+		{name: "any sign may part them", recipe: "benchmark: {concurrencies: '6, 12/24:48 96x100'}"},
+		{
+			name:   "a number may have any digit",
+			recipe: "benchmark: {concurrencies: 90}",
+			want:   []string{"concurrency 90, but"},
+		},
 		{
 			name:   "the recipe has fewer",
 			recipe: "benchmark: {concurrencies: 6x100}",
@@ -169,6 +176,11 @@ func TestRecipeMismatchOfAFixedItem(t *testing.T) {
 			name:   "the recipe writes it as a number",
 			recipe: "backend: {sglang_config: {prefill: {enable-dp-attention: 0}, decode: {enable-dp-attention: 1}}}",
 			want:   []string{"DP attention to true for decode"},
+		},
+		{
+			name:   "the launcher fills it in",
+			recipe: "backend: {sglang_config: {decode: {enable-dp-attention: auto}}}",
+			item:   []string{"tp: 8, ep: 1, dp-attn: false", "tp: 8, ep: 1, dp-attn: true"},
 		},
 		{
 			name:   "it is on in the item alone",
@@ -301,6 +313,10 @@ func TestRecipeMismatchOfAnSRTRecipe(t *testing.T) {
 	base := testutil.Recipes(t)
 	withRecipe := func(text string) testutil.Files { return base.With(testutil.Aggregated, "schema: 2\n"+text) }
 	forH100 := withRecipe("resources: {gpu_type: h100}")
+	evalRecipe := path.Join(path.Dir(testutil.Bundle), "eval.yaml")
+	withEvalRecipe := base.With(evalRecipe, "schema: 2\nroles: {agg: {nodes: 1}}\n").
+		Replace(nvidia, "variants.yaml:base", "eval.yaml")
+	repeatingAKey := appending(withEvalRecipe, evalRecipe, "a: 1\na: 2\n")
 	zipping := func(workers string) sweepplan.Change {
 		return naming(base.Replace(testutil.Bundle, "[2, 3] }", "[2, 3], workers: "+workers+" }"), multiNode)
 	}
@@ -334,6 +350,11 @@ func TestRecipeMismatchOfAnSRTRecipe(t *testing.T) {
 			change: naming(withRecipe("roles: {agg: {nodes: 3}}"), aggregated),
 			want:   warns(diag.RecipeMismatch, "2", "num-nodes is 2, but the recipe takes 3"),
 		},
+		{
+			name:   "the item asks for one node",
+			change: naming(base.Replace(nvidia, "num-nodes: 2", "num-nodes: 1"), aggregated),
+			want:   warns(diag.RecipeMismatch, "1", "num-nodes is 1, but the recipe takes 2"),
+		},
 		{name: "its zip variant agrees", change: zipping("[2, 1]")},
 		{
 			name:   "its zip variant differs",
@@ -353,6 +374,11 @@ func TestRecipeMismatchOfAnSRTRecipe(t *testing.T) {
 			name:   "an edit that only repeats a key is covered",
 			change: edit(base, base.With(testutil.Fixed, "schema: 1\n"+base[testutil.Fixed])),
 			want:   warns(diag.DuplicateKey, "schema: 2", ""),
+		},
+		{
+			name:   "so is one of an eval-srt-recipe",
+			change: edit(withEvalRecipe, repeatingAKey),
+			want:   warns(diag.DuplicateKey, "a: 2", ""),
 		},
 	})
 }

@@ -56,6 +56,8 @@ var (
 		"Trigger evals for H100|Fixes in #12 are merged",
 		"Rerun evals, benchmarks are unchanged",
 		"Rerun evals only, not benchmarks",
+		"Rerun evals|No other changes",
+		"The image was wrong|Rerun evals",
 	}
 	askForSomethingElse = []string{
 		"Tune the scheduler",
@@ -102,6 +104,11 @@ var (
 		"Higher concurrency for evals",
 		"Rerun after the eval failure",
 		"Evals use real verification only",
+		"Rerun evals|Add a warmup step",
+		"Heron image: rerun evals",
+		"Heron and evals",
+		"Heron image for B200|Rerun evals",
+		"No warmup on B200|Rerun evals",
 		"",
 	}
 )

@@ -138,6 +138,7 @@ func TestChangelog(t *testing.T) {
 		{name: "an absolute name stays", named: "/mine.yaml", want: "/mine.yaml"},
 		{name: "the settings cannot leave the project", settings: "changelog: ../x", want: "sub/perf-changelog.yaml"},
 		{name: "broken settings name nothing", settings: "changelog: [", want: "sub/perf-changelog.yaml"},
+		{name: "nor does an empty name", settings: "changelog: ''", want: "sub/perf-changelog.yaml"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -109,7 +109,7 @@ func (list *itemList) uncut(root Value) (items []*Item) {
 	for _, v := range root.List() {
 		items = append(items, &Item{Pos: v.Pos(), list: list, result: &parsed{node: v.node}})
 	}
-	list.file.refused = list.file.refused || root.Bad()
+	list.file.refused = root.Bad()
 	return items
 }
 

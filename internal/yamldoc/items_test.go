@@ -80,6 +80,11 @@ func TestWhatIsNoListOfItems(t *testing.T) {
 	}{
 		{name: "a key above the items", text: "a: 1\n- b", want: "f:1:1: expected an item of the list"},
 		{name: "text above the items", text: "a\n- b", want: "f:1:1: expected an item of the list"},
+		{
+			name: "items that are indented above the others",
+			text: "  - a\n  - b\n- c",
+			want: "f:1:3: expected an item of the list",
+		},
 		{name: "a mapping", text: "a: 1", want: "f:1:1: the file must be a list, not a mapping", wantRefused: true},
 		{name: "an open bracket", text: "[a", want: "f:1:1: this [ is never closed", wantRefused: true},
 	}
@@ -108,6 +113,11 @@ func TestAnItemSeesNoLaterAnchor(t *testing.T) {
 	testutil.Same(t, "an earlier one", items[1].Value("item").Lookup("a").Text(), "1")
 	_, ok := items[2].Peek()
 	testutil.Same(t, "an alias before its anchor is read", ok, false)
+}
+
+func TestAnItemWithErrorsDefinesNoAnchor(t *testing.T) {
+	items := yamldoc.Open("f", []byte("- a: &x 1\n- a: [&x 2,,]\n- a: *x")).Items()
+	testutil.Same(t, "the alias", items[2].Value("item").Lookup("a").Text(), "1")
 }
 
 // Ten times the entries should take about ten times as long.

@@ -162,6 +162,7 @@ func TestAbsentIsNotNull(t *testing.T) {
 	testutil.Same(t, "absent is null", absent.IsNull(), false)
 	testutil.Same(t, "absent is the same as null", absent.Same(null), false)
 	testutil.Same(t, "absent is the same as absent", absent.Same(absent), true)
+	testutil.Same(t, "the digest of absent", absent.Digest(), null.Digest())
 	testutil.Same(t, "absent has errors", absent.HasErrors(), false)
 	testutil.Same(t, "absent as a scalar", absent.Scalar(), nil)
 	testutil.Same(t, "a list as a scalar", root("[]").Scalar(), nil)
@@ -198,6 +199,11 @@ func TestMessagesNameTheValue(t *testing.T) {
 		want       string // This is how the one error starts, or empty if there is none.
 	}{
 		{name: "null stands for an absent field", text: "a:", read: text},
+		{
+			name: "what is absent is not reported",
+			text: "a: 1",
+			read: func(v value) { v.Lookup("b").Invalid("b is wrong", "mend it") },
+		},
 		{name: "a list for text", text: "a: []", read: text, want: "f:1:4: a must be text, not a list (quote the"},
 		{name: "a mapping for text", text: "a: {}", read: text, want: `f:1:4: a must be text, not a mapping (": "`},
 		{name: "an alias is reported where it is used", text: "b: &b []\na:  *b", read: text, want: "f:2:5: a must"},
