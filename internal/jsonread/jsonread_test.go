@@ -79,6 +79,12 @@ func TestReadRefuses(t *testing.T) {
 		{name: "columns count characters", text: "[\n\"é\", x]", want: problem{diag.Syntax, 2, 6}, mention: "'x'"},
 		{name: "a second value", text: "{}\n {}", want: problem{diag.Syntax, 2, 2}, mention: "one JSON value"},
 		{name: "text after the value", text: "{} x", want: problem{diag.Syntax, 1, 4}, mention: "'x'"},
+		{
+			name:    "a fault after a first line that is empty",
+			text:    "\n x",
+			want:    problem{diag.Syntax, 2, 2},
+			mention: "'x'",
+		},
 		{name: "a repeated key", text: `{"a":1,"a":2}`, want: problem{diag.Syntax, 1, 8}, mention: `"a" is repeated`},
 		{name: "NaN in strict JSON", text: `[NaN]`, want: problem{diag.Syntax, 1, 2}, mention: "'N'"},
 		{name: "UTF-16 with no mark", text: "[\x00]\x00", want: problem{diag.Syntax, 1, 2}, mention: "UTF-16"},
@@ -120,10 +126,10 @@ func TestReadRefuses(t *testing.T) {
 }
 
 func TestAHugeStringIsALimit(t *testing.T) {
-	text := `"` + strings.Repeat("x", jsonread.MaxValueSize+1<<20) + `"`
+	text := `"` + strings.Repeat("x", 9<<20) + `"`
 	list := diag.From(jsonread.Read("a.json", strings.NewReader(text), jsonread.Python, skip))
-	if len(list) != 1 || list[0].Code != diag.Limit {
-		t.Errorf("got %v, want the code limit", list)
+	if len(list) != 1 || list[0].Code != diag.Limit || !strings.Contains(list[0].Message, "limit of 8 MiB") {
+		t.Errorf("got %v, want the limit of 8 MiB", list)
 	}
 }
 
@@ -271,5 +277,39 @@ func TestArraysAndObjectsGiveThePositionsOfTheirValues(t *testing.T) {
 	const want = "a.json:3:6: this value must be an array"
 	if err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func TestAnObjectOfArraysIsReadToItsEnd(t *testing.T) {
+	tests := []struct {
+		name, text string
+		wantValues int
+		wantErr    string // how the error starts, if there is one
+	}{
+		{name: "both are closed", text: `{"a": [1, 2], "b": [3]}`, wantValues: 3},
+		{name: "the array is cut short", text: `{"a": [1`, wantValues: 1, wantErr: "a.json:1:9: unexpected end"},
+		{name: "the object is cut short", text: `{"a": [1]`, wantValues: 1, wantErr: "a.json:1:10: unexpected end"},
+		{name: "an array is no object", text: `[]`, wantErr: "a.json:1:1: this value must be an object"},
+		{name: "a fault is not taken for another type", text: `x`, wantErr: "a.json:1:1: invalid character"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			values := 0
+			text := strings.NewReader(test.text)
+			err := jsonread.Read("a.json", text, jsonread.Strict, func(d *jsonread.Decoder) error {
+				count := func() error {
+					values++
+					return d.SkipValue()
+				}
+				return d.Object(func(string) error { return d.Array(count) })
+			})
+			if values != test.wantValues {
+				t.Errorf("got %d values, want %d", values, test.wantValues)
+			}
+			got := diag.From(err).Error()
+			if (got == "") != (test.wantErr == "") || !strings.HasPrefix(got, test.wantErr) {
+				t.Errorf("got the error %q, want %q", got, test.wantErr)
+			}
+		})
 	}
 }

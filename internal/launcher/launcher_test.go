@@ -2,12 +2,14 @@ package launcher_test
 
 import (
 	"io/fs"
+	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sweepplan/sweepplan/internal/launcher"
+	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/matrix"
 	"github.com/sweepplan/sweepplan/rule"
@@ -221,8 +223,8 @@ func TestEditsOfRecipes(t *testing.T) {
 
 func TestEditsOfWatchedFiles(t *testing.T) {
 	watches := []rule.Watch{
-		{Files: []string{"runners/*.sh", "env[1].txt"}},
 		{Files: []string{"amd.sh"}, Match: rule.Match{Where: rule.Patterns{rule.Hardware: {"mi*"}}}},
+		{Files: []string{"runners/*.sh", "env[1].txt"}},
 	}
 	const launch = "runners/launch.sh"
 	base := files{launch: "a\n"}
@@ -232,6 +234,12 @@ func TestEditsOfWatchedFiles(t *testing.T) {
 		{name: "a pattern does not reach into folders", base: base, head: base.With("runners/old.sh/a.sh", "")},
 		{name: "it is edited", base: base, head: base.With(launch, "b\n"), want: alters(launch)},
 		{name: "one is added", base: base, head: base.With("runners/b.sh", ""), want: alters("runners/b.sh")},
+		{
+			name: "a rule for other rows hides no later one",
+			base: base,
+			head: base.With("amd.sh", "").With(launch, "b"),
+			want: alters(launch),
+		},
 		{name: "it is deleted", base: base, head: files{"README.md": ""}, want: alters(launch)},
 		{
 			name: "its path looks like a pattern",
@@ -245,4 +253,58 @@ func TestEditsOfWatchedFiles(t *testing.T) {
 func TestALinkThatLeadsNowhereStillMatches(t *testing.T) {
 	fsys := fstest.MapFS{"runners/a.sh": {Mode: fs.ModeSymlink, Data: []byte("gone.sh")}}
 	testutil.Same(t, "files", launcher.Open(fsys, ".").Matching("runners/*"), []string{"runners/a.sh"})
+}
+
+func TestChangedLeavesOutHarmlessEdits(t *testing.T) {
+	base := files{shared: "a", recipe: "a: 1\n"}
+	head := files{shared: "b", recipe: "a: 1 # why\n"}
+	rows := []matrix.Row{singleNode(), multiNode("CONFIG_FILE=" + recipe), singleNode()}
+	testutil.Same(t, "files", launcher.Compare(open(head), open(base), nil).Changed(rows), []string{shared})
+}
+
+func TestFolderDiffers(t *testing.T) {
+	base := files{"old/deep/a.yaml": "a", "b.yaml": "b"}
+	tests := []struct {
+		name string
+		head files
+		want bool
+	}{
+		{name: "a file outside it is edited", head: base.With("b.yaml", "c")},
+		{name: "a file in a subfolder is edited", head: base.With("old/deep/a.yaml", "c"), want: true},
+		{name: "a file is added", head: base.With("old/c.yaml", ""), want: true},
+		{name: "the folder is deleted", head: base.Without("old/deep/a.yaml"), want: true},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			got := launcher.Compare(open(test.head), open(base), nil).FolderDiffers("old")
+			testutil.Same(t, "FolderDiffers", got, test.want)
+		})
+	}
+}
+
+func TestReadErrors(t *testing.T) {
+	tests := []struct {
+		name  string
+		files files
+		want  string
+	}{
+		{name: "a file that is absent has none", files: files{"b.sh": ""}},
+		{name: "a file may reach the limit", files: files{"a.sh": strings.Repeat("#", limit.FileSize)}},
+		{
+			name:  "a byte more is too much",
+			files: files{"a.sh": strings.Repeat("#", limit.FileSize+1)},
+			want:  "sub/a.sh: the file passes the limit of 8 MiB, so edits to it go unnoticed (split the file)",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Same(t, "errors", open(test.files).ReadErrors("a.sh").Error(), test.want)
+		})
+	}
+}
+
+func TestLookupWantsANameWithAValue(t *testing.T) {
+	row := multiNode("A", "AB=1")
+	_, found := launcher.Lookup(row.Workers()[1], "A")
+	testutil.Same(t, "found", found, false)
 }

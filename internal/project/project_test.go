@@ -93,6 +93,12 @@ func TestAround(t *testing.T) {
 		{name: "then it looks below the start", files: "a/b/" + master + " c/" + master, start: "a", want: "a/b"},
 		{name: "then below the top", files: "a/x c/" + master, start: "a", want: "c"},
 		{name: "named masters may lie there", files: "c/" + master, start: ".", masters: []string{"c/m"}, want: "c"},
+		{
+			name:  "with none named, a changelog hides no project below",
+			files: changelog + " c/" + master,
+			start: ".",
+			want:  "c",
+		},
 		{name: "but not elsewhere", files: "c/" + master, start: ".", masters: []string{"c/m", "cd/m"}, want: "."},
 		{
 			name:  "nor beside a changelog",
@@ -134,6 +140,11 @@ func TestChangelog(t *testing.T) {
 	tests := []struct{ name, settings, named, want string }{
 		{name: "there is a default", settings: "runners: r.yaml", want: "sub/perf-changelog.yaml"},
 		{name: "the settings replace it", settings: `changelog: .\logs\log.yaml`, want: "sub/logs/log.yaml"},
+		{
+			name:     "other settings may come first",
+			settings: "runners: r.yaml\nchangelog: log.yaml",
+			want:     "sub/log.yaml",
+		},
 		{name: "a name replaces both", settings: "changelog: log.yaml", named: "mine.yaml", want: "sub/mine.yaml"},
 		{name: "an absolute name stays", named: "/mine.yaml", want: "/mine.yaml"},
 		{name: "the settings cannot leave the project", settings: "changelog: ../x", want: "sub/perf-changelog.yaml"},
