@@ -198,6 +198,12 @@ func TestAmend(t *testing.T) {
 			want:    described("m", `"x\n\n"`+"\n  no-evals: true\n\n"),
 		},
 		{
+			name:    "so does a block that is a field's whole value",
+			changes: changelog.Entry{NoEvals: true},
+			added:   "- config-keys: [m]\n  description: [d]\n  pr-link: |+\n    x\n\n",
+			want:    "- config-keys: [m]\n  description: [d]\n  pr-link: \"x\\n\\n\"\n  no-evals: true\n\n",
+		},
+		{
 			name:    "only the last new entry changes",
 			changes: changelog.Entry{NoEvals: true},
 			added:   file("m", "p"),

@@ -476,6 +476,11 @@ func TestFixRefusesWhatItCannotRewrite(t *testing.T) {
 			want: problem{Code: diag.MissingField, Line: 1, Text: "lacks pr-link"},
 		},
 		{
+			name: "the empty link of a later entry is no second error",
+			head: file("- "+replace(inBraces, ", pr-link: old", ""), "- "+replace(inBraces, "old", "")),
+			want: problem{Code: diag.MissingField, Line: 1, Text: "lacks pr-link"},
+		},
+		{
 			name: "a new entry is not YAML",
 			head: "- [a\n",
 			want: problem{Code: diag.Syntax, Line: 1, Text: "never closed"},

@@ -235,6 +235,13 @@ func TestMerge(t *testing.T) {
 			want:   file(entry("a")+"# yours\n", "m"),
 		},
 		{
+			name:   "it too is kept apart from an entry that has no empty line",
+			base:   file("a"),
+			ours:   entry("a") + entry("m"),
+			theirs: entry("a") + "# yours\n",
+			want:   file(entry("a")+"# yours\n", "m"),
+		},
+		{
 			name:   "a comment above an old entry stays there",
 			base:   file("a", "b"),
 			ours:   file("a", "m", "b"),
@@ -247,6 +254,27 @@ func TestMerge(t *testing.T) {
 			ours:   entry("a") + entry("b"),
 			theirs: file("a", "# yours\n"+entry("b")),
 			want:   file("a", "# yours\n"+entry("b")),
+		},
+		{
+			name:   "an empty line that both add is written once",
+			base:   entry("a") + entry("b"),
+			ours:   file("a", "b"),
+			theirs: file("a", "# yours\n"+entry("b")),
+			want:   file("a", "# yours\n"+entry("b")),
+		},
+		{
+			name:   "so it is where the comment is ours",
+			base:   entry("a") + entry("b"),
+			ours:   file("a", "# mine\n"+entry("b")),
+			theirs: file("a", "b"),
+			want:   file("a", "# mine\n"+entry("b")),
+		},
+		{
+			name:   "our comment keeps the empty lines around it",
+			base:   entry("a") + entry("b"),
+			ours:   file("a", "# mine\n", "b"),
+			theirs: entry("a") + file("b", "n"),
+			want:   file("a", "# mine\n", "b", "n"),
 		},
 		{
 			name:   "a comment that both add is kept with our spacing",

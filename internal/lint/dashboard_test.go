@@ -159,6 +159,10 @@ func TestUnlistedChange(t *testing.T) {
 			want:   notes(diag.UnlistedChange, heron, "24 new or changed points"),
 		},
 		{
+			name:   "a later entry benchmarks it",
+			change: edit(base, bumped.Adding(entry(heron, "all-evals: true"), entry(heron))),
+		},
+		{
 			name:   "its entry covers one of two scenarios",
 			change: edit(base, bothBumped.Adding(entry(bothKinds, "scenario-type: [fixed-seq-len]"))),
 			want:   notes(diag.UnlistedChange, bothKinds, "6 new or changed points"),
@@ -181,6 +185,8 @@ func TestUnlistedInputs(t *testing.T) {
 	scripted := sample(t).With(wrenScript, "a\n")
 	const watch = "watch: [{files: [runners/*], where: {seq-len: 8k1k, hardware: mi355x}}]"
 	watching := sample(t).With(launch, "a\n").With(settings, watch)
+	const heronScript = scripts + "fixed_seq_len/heron_fp8_mi355x.sh"
+	withBoth := watching.With(heronScript, "a").With(settings, watch+"\nignore: [missing-script]")
 	const bundle = "base: {name: base}\noverride_a: {name: a}\noverride_b: {name: b}\n"
 	variant := withConfigFile(t, "recipes/trt/a.yaml:override_a", bundle)
 	repeatedKey := appending(testutil.Recipes(t), testutil.Fixed, "a: 1\na: 2\n") // a finding, if it is covered
@@ -224,6 +230,14 @@ func TestUnlistedInputs(t *testing.T) {
 			change: edit(watching, watching.With(launch, "b").Adding(entry(wren))),
 		},
 		{
+			name:   "a script that two items share hides no file of the second",
+			change: edit(withBoth, withBoth.With(heronScript, "b").With(launch, "b")),
+			want: slices.Concat(
+				warns(diag.UnlistedChange, "{ tp: 8", heronScript+" changed"),
+				warns(diag.UnlistedChange, "{ tp: 2", launch+" changed"),
+			),
+		},
+		{
 			name: "a new config is reported once",
 			change: edit(sample(t), withConfigs(sample(t), "wren-fp8-mi355x-vllm").
 				With(scripts+"wren_fp8_mi355x.sh", "a")),
@@ -248,7 +262,8 @@ func TestRemovedConfig(t *testing.T) {
 	)
 	deleted := sample(t)
 	base := appending(appending(deleted, nvidia, singleNode(lark, item)), nvidia, singleNode(robin, item))
-	besideABump := deleted.Replace(amd, "v1.4", "v1.5").Adding(entry(heron))
+	bumped := deleted.Replace(amd, "v1.4", "v1.5")
+	besideABump := bumped.Adding(entry(heron))
 	besideANewConfig := func(key string) sweepplan.Change {
 		return edit(base, withConfigs(deleted, key).Adding(entry(key)))
 	}
@@ -258,12 +273,21 @@ func TestRemovedConfig(t *testing.T) {
 	runCases(t, []checkCase{
 		{name: "the change does nothing else", change: edit(base, deleted)},
 		{name: "it alters another config", change: edit(base, besideABump), want: both},
+		{
+			name:   "it deletes only one",
+			change: edit(appending(deleted, nvidia, singleNode(robin, item)), besideABump),
+			want:   onlyRobin,
+		},
 		{name: "it adds another", change: besideANewConfig("lark-fp4-mi355x-vllm"), want: both},
 		{name: "it renames one", change: besideANewConfig(lark + "-v2"), want: onlyRobin},
 		{
 			name:   "an entry retires one",
 			change: edit(base, besideABump.Adding(entry("lark-*", "retired: true"))),
 			want:   onlyRobin,
+		},
+		{
+			name:   "a retired entry hides no entry after it",
+			change: edit(base, bumped.Adding(entry(lark+","+robin, "retired: true"), entry(heron))),
 		},
 		{name: "an entry retires both", change: edit(base, besideABump.Adding(entry(lark+","+robin, "retired: true")))},
 		{name: "the change edits a deprecated file", change: edit(base, besideABump.With(archive, "a"))},
@@ -285,7 +309,7 @@ func TestRemovedConfig(t *testing.T) {
 		},
 		{
 			name:   "a retired entry hides no unlisted change",
-			change: edit(base, deleted.Replace(amd, "v1.4", "v1.5").Adding(entry(lark+","+robin, "retired: true"))),
+			change: edit(base, bumped.Adding(entry(lark+","+robin, "retired: true"))),
 			want:   warns(diag.UnlistedChange, heron, ""),
 		},
 	})

@@ -107,6 +107,7 @@ var (
 		"Rerun evals|Add a warmup step",
 		"Heron image: rerun evals",
 		"Heron and evals",
+		"Rerun evals|The node failed|Bump the image",
 		"Heron image for B200|Rerun evals",
 		"No warmup on B200|Rerun evals",
 		"",

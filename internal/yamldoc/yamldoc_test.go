@@ -230,7 +230,7 @@ func TestOneMistakeGivesOneError(t *testing.T) {
 			want: "f:2:1: unresolved merge conflict",
 		},
 		{name: "Latin-1 throughout", text: "a: caf\xe9\nb: \xe9", want: "f:1:7: the text is not UTF-8"},
-		{name: "UTF-16", text: "\xff\xfea\x00:\x00", want: "UTF-16"},
+		{name: "UTF-16", text: "\xff\xfea\x00:\x00", want: "f:1:1: the text is not UTF-8 (it looks like UTF-16"},
 		{name: "an escape character", text: "a: \x1b[2J", want: "f:1:4: control character U+001B"},
 		{name: "one in a file of comments", text: "# \x1b", want: "f:1:3: control character U+001B"},
 		{name: "a second document", text: "a: 1\n---\nb: 1\n---\n", want: "f:2:1: a second YAML document"},
