@@ -677,6 +677,11 @@ func TestFixMergesWhatGitMergedAndNotItsMarkers(t *testing.T) {
 		{name: "nor does an old one matter", marked: misleading, head: faithful, want: resolved},
 		{name: "an edit among them is kept", marked: faithful, head: withEdit(faithful), want: withEdit(resolved)},
 		{name: "an edit is never dropped", head: withEdit(faithful)},
+		{
+			name:   "an edit that makes the sides conflict",
+			marked: faithful,
+			head:   conflict(file(relinked("a", "1"), "m"), file(relinked("a", "2"), "b")+flag),
+		},
 		{name: "an edit that breaks them", marked: faithful, head: replace(faithful, "- config-keys:\n    - m", "[")},
 	}
 	for _, test := range tests {
@@ -684,8 +689,11 @@ func TestFixMergesWhatGitMergedAndNotItsMarkers(t *testing.T) {
 			v := versions(base, test.head)
 			v.Conflict = conflictOf(file("a"), file("a", "m"), base)
 			v.Conflict.Marked = []byte(test.marked)
-			fixed, _, _ := changelog.Fix(v, nil)
+			fixed, _, err := changelog.Fix(v, nil)
 			checkText(t, fixed, test.want)
+			if test.want == "" {
+				testutil.Same(t, "code", testutil.Diagnostics(t, err)[0].Code, diag.Syntax)
+			}
 		})
 	}
 }

@@ -452,6 +452,20 @@ func TestMerge(t *testing.T) {
 			want:   entry("a") + conflict("", file("", "b")+"# yours\n"),
 		},
 		{
+			name:   "and with their comment above the entry",
+			base:   file("a", "b"),
+			ours:   file("a"),
+			theirs: file("a", "# yours\n"+entry("b")),
+			want:   entry("a") + conflict("", "\n# yours\n"+entry("b")),
+		},
+		{
+			name:   "their removal conflicts with our comment above the entry",
+			base:   file("a", "b"),
+			ours:   file("a", "# mine\n"+entry("b")),
+			theirs: file("a"),
+			want:   entry("a") + conflict("\n# mine\n"+entry("b"), ""),
+		},
+		{
 			name:   "an end marker conflicts with an entry that would follow it",
 			base:   file("a"),
 			ours:   entry("a") + "...\n",
@@ -506,6 +520,20 @@ func TestMerge(t *testing.T) {
 			ours:   "[1, 2]\n",
 			theirs: "[1, 3]",
 			want:   conflict("[1, 2]\n", "[1, 3]\n"),
+		},
+		{
+			name:   "so do two rewrites of a base in brackets",
+			base:   "[a]\n",
+			ours:   "- a\n- m\n",
+			theirs: "- a\n- n\n",
+			want:   "- a\n" + conflict("- m\n", "- n\n"),
+		},
+		{
+			name:   "so does our side in brackets",
+			base:   "- a\n",
+			ours:   "[a, m]\n",
+			theirs: "- a\n- n\n",
+			want:   conflict("[a, m]\n", "- a\n- n\n"),
 		},
 		{
 			name:   "a line that both ends share is written once",

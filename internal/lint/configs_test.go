@@ -279,3 +279,16 @@ func TestAnErrorHidesNoOtherFinding(t *testing.T) {
 		},
 	})
 }
+
+func TestAnEditOfASkippedScenarioIsCovered(t *testing.T) {
+	base := appending(sample(t), amd, singleNode("lark-fp8-mi355x-vllm", "{ tp: 1, conc-list: [16] }")+
+		"    video: [{ frames: 8 }]\n").With(settings, "skip-scenarios: [video]")
+	runCases(t, []checkCase{
+		{name: "it is left alone", change: edit(base, appending(base, amd, "# why\n"))},
+		{
+			name:   "it is edited",
+			change: edit(base, base.Replace(amd, "frames: 8", "frames: 9")),
+			want:   warns(diag.SkippedScenario, "video", ""),
+		},
+	})
+}

@@ -59,6 +59,7 @@ func TestEntriesAndTheirEvals(t *testing.T) {
 	const sibling = "wren-fp4-mi355x-vllm-low"
 	siblings := appending(base, amd, singleNode(sibling, "{ tp: 2, conc-list: [8, 16] }")).
 		Replace(amd, "example/"+sibling+"\n", "example/Wren-8B\n")
+	twoItems := siblings.Replace(amd, "[8, 16] }", "[8, 16] }, { tp: 4, conc-list: [16] }")
 	twins := siblings.Replace(amd, "{ tp: 2, conc-list: [8, 16] }", "{ tp: 1, pp: 2, conc-list: [64] }").
 		With(settings, "layout: recipes")
 	runCases(t, []checkCase{
@@ -87,13 +88,18 @@ func TestEntriesAndTheirEvals(t *testing.T) {
 			),
 		},
 		{
+			name:   "that is said once for a config in two entries",
+			change: adding(base, entry(belowFloor), entry("wren-bf16-*")),
+			want:   notes(diag.ConfigNotEvaluated, entryOf(belowFloor), "floor of concurrency 16"),
+		},
+		{
 			name:   "a sibling takes the eval",
 			change: adding(siblings, entry("wren-fp4-*")),
 			want:   warns(diag.ConfigNotEvaluated, entryOf("wren"), `-low" gets no eval: "`+wren+`" is in the same`),
 		},
 		{
 			name:   "that is said once for a config with two items",
-			change: adding(siblings.Replace(amd, "[8, 16] }", "[8, 16] }, { tp: 4, conc-list: [16] }"), entry("wren-fp4-*")),
+			change: adding(twoItems, entry("wren-fp4-*")),
 			want:   warns(diag.ConfigNotEvaluated, entryOf("wren"), `-low" gets no eval`),
 		},
 		{
@@ -157,6 +163,12 @@ func TestPRLink(t *testing.T) {
 			change: linking(base, pulls+"71"),
 			opts:   number7,
 			want:   warns(diag.PRLink, pulls, "names pull request 71, but this is 7"),
+		},
+		{
+			name:   "the first pull request is a number like any other",
+			change: linking(base, pulls+"7"),
+			opts:   sweepplan.CheckOptions{PRNumber: 1},
+			want:   warns(diag.PRLink, pulls, "but this is 1; replace the number by 1"),
 		},
 		{
 			name:   "another repository",
