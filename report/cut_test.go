@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -190,6 +191,12 @@ func TestADiffSaysWhenItIsCut(t *testing.T) {
 		inputs := []sweepplan.InputDiff{{File: "run.sh", Configs: numbered(n, itself)}}
 		return printed(t, p.Diff, &sweepplan.Diff{Inputs: inputs})
 	}
+	evals := func(p report.Printer, n int) string {
+		setup := sweepplan.SetupEvals{Row: testutil.Row(matrix.SingleNode, 4, 8), Conc: []int{8}}
+		config := sweepplan.ConfigEvalDiff{Lost: slices.Repeat([]sweepplan.SetupEvals{setup}, n)}
+		lost := &sweepplan.EvalDiff{Configs: []sweepplan.ConfigEvalDiff{config}}
+		return printed(t, p.Diff, &sweepplan.Diff{Evals: lost})
+	}
 	checkCuts(t, []cutCase{
 		{name: "configs of an input", longest: 3, rest: "n0 and 3 other configs", print: usedBy},
 		{name: "in Markdown", format: report.Markdown, longest: 256, rest: "and 256 other configs", print: usedBy},
@@ -201,6 +208,15 @@ func TestADiffSaysWhenItIsCut(t *testing.T) {
 				return printed(t, p.Diff, &sweepplan.Diff{Inputs: numbered(n, input)})
 			},
 		},
+		{
+			name:    "inputs beside an obstacle that is not cut",
+			longest: 21,
+			rest:    "and 2 more files",
+			print: func(p report.Printer, n int) string {
+				return printed(t, p.Diff, &sweepplan.Diff{Inputs: numbered(n, input), Obstacles: numbered(1, obstacle)})
+			},
+		},
+		{name: "evals", longest: 21, rest: "and 2 more setups", print: evals},
 		{
 			name:    "configs in Markdown",
 			format:  report.Markdown,
@@ -241,6 +257,9 @@ func TestAVerificationSaysWhenItIsCut(t *testing.T) {
 	concs := func(p report.Printer, n int) string {
 		return withGaps(p, numbered(n, func(string) verify.Gap { return gapOf("heron") })...)
 	}
+	strays := func(p report.Printer, n int) string {
+		return verificationOf(t, p, &verify.Report{Unexpected: numbered(n, stray)})
+	}
 	checkCuts(t, []cutCase{
 		{name: "concurrencies", longest: 17, rest: "and 2 more points", print: concs},
 		{name: "in Markdown", format: report.Markdown, longest: 129, rest: "and 2 more points", print: concs},
@@ -249,6 +268,21 @@ func TestAVerificationSaysWhenItIsCut(t *testing.T) {
 			longest: 9,
 			rest:    "n7 has 1 point failed: benchmark cluster:east 8k1k tp4 at 8\n  - and 2 more configs",
 			print:   func(p report.Printer, n int) string { return withGaps(p, numbered(n, gapOf)...) },
+		},
+		{
+			name:    "unexpected results in Markdown",
+			format:  report.Markdown,
+			longest: 513,
+			rest:    "and 2 more results",
+			print:   strays,
+		},
+		{
+			name:    "configs, before a section that is not cut",
+			longest: 9,
+			rest:    "and 2 more configs",
+			print: func(p report.Printer, n int) string {
+				return verificationOf(t, p, &verify.Report{Gaps: numbered(n, gapOf), Unexpected: numbered(1, stray)})
+			},
 		},
 		{
 			name:    "setups",
@@ -280,9 +314,7 @@ func TestAVerificationSaysWhenItIsCut(t *testing.T) {
 			name:    "unexpected results",
 			longest: 5,
 			rest:    "and 2 more results",
-			print: func(p report.Printer, n int) string {
-				return verificationOf(t, p, &verify.Report{Unexpected: numbered(n, stray)})
-			},
+			print:   strays,
 		},
 	})
 }

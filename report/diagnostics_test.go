@@ -1,8 +1,10 @@
 package report_test
 
 import (
+	"io/fs"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/testutil"
@@ -98,4 +100,10 @@ func TestDiagnosticsInEachFormat(t *testing.T) {
 			testutil.Same(t, "the text of none", printed(t, test.printer.Diagnostics, nil), "")
 		})
 	}
+}
+
+func TestAPipeIsNotReadAgainForItsLine(t *testing.T) {
+	printer := report.Printer{Files: fstest.MapFS{"pipe": {Data: []byte("a: 1"), Mode: fs.ModeNamedPipe}}}
+	list := diag.List{diag.NewError(diag.Pos{File: "pipe", Line: 1, Column: 1}, diag.Syntax, "wrong", "")}
+	testutil.Same(t, "the text", printed(t, printer.Diagnostics, list), "pipe:1:1: error: wrong [syntax]\n")
 }

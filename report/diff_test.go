@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/matrix"
 )
@@ -37,6 +38,13 @@ func TestADiffWithTheSamePointsSaysWhatElseDiffers(t *testing.T) {
 		name: "both",
 		diff: sweepplan.Diff{Inputs: inputs, Evals: evals},
 		want: inputLines + evalLines + "The same points run, but with changed inputs and other evals.\n" + evalCount,
+	}, {
+		name: "an obstacle has its place if it has a line",
+		diff: sweepplan.Diff{Obstacles: diag.List{
+			{Pos: diag.Pos{File: "a.yaml", Line: 1}, Message: "first"},
+			{Pos: diag.Pos{File: "a.yaml"}, Message: "second"},
+		}},
+		want: "No point differs.\nThe change does not qualify as append-only:\n  - a.yaml:1: first\n  - second\n",
 	}}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

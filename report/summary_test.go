@@ -91,6 +91,10 @@ func TestAPlanSaysWhatItLeavesOut(t *testing.T) {
 		omission: sweepplan.Omission{Cause: sweepplan.Taken, By: 1, Evals: true},
 		want:     "taken by an earlier entry: evals of `wren`",
 	}, {
+		name:     "taken by an entry that is not known",
+		omission: sweepplan.Omission{Cause: sweepplan.Taken, By: -1},
+		want:     "taken by an earlier entry: benchmarks of `wren`",
+	}, {
 		name:     "an eval that collides with another config's",
 		omission: sweepplan.Omission{Cause: sweepplan.Collided, Collision: collision},
 		want:     "`wren`, line 7: standard eval at 8 gives way to line 3 of `heron`",
@@ -155,4 +159,22 @@ func TestJobsAloneDoNotPointToTheSettings(t *testing.T) {
 	}
 	both := printed(t, textPrinter.Jobs, jobs) + "\n" + printed(t, markdownPrinter.Jobs, jobs)
 	testutil.Golden(t, "report/jobs-alone", both)
+}
+
+func TestAnEntryWithNoKeysIsNotNamedByThem(t *testing.T) {
+	plan := planOfEntries(jobsplit.Jobs{benchmarkOf("wren")}, nil)
+	plan.Entries[0].Entry.ConfigKeys = nil
+	plan.Entries[1].Omitted = []sweepplan.Omission{{Config: "wren", Cause: sweepplan.Taken, By: 0}}
+	testutil.Contains(t, printed(t, textPrinter.Plan, plan), "  - taken by an earlier entry: benchmarks of wren\n")
+}
+
+func TestACostFillsTheScreenWithItsBar(t *testing.T) {
+	sweep := &sweepplan.Sweep{
+		Jobs:    jobsplit.Jobs{benchmarkOf(strings.Repeat("x", 60))},
+		Minutes: []rule.Minutes{{Benchmark: 60}},
+	}
+	name := "  " + strings.Repeat("x", 43) + "…"
+	figure := strings.Repeat(" ", 17) + "4"
+	bar := strings.Repeat("█", 14)
+	testutil.Contains(t, printed(t, textPrinter.Sweep, sweep), "\n"+name+" "+figure+" "+bar+"\n")
 }

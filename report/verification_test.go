@@ -190,3 +190,17 @@ func TestATraitIsALikelyCauseFromThreePointsOn(t *testing.T) {
 		})
 	}
 }
+
+func TestOneOfEachStatusIsCounted(t *testing.T) {
+	checked := &verify.Report{Counts: verify.Counts{Done: 1, Failed: 1, Unsure: 1, Missing: 1, Unexpected: 1}}
+	const want = "## Incomplete: 1 of 4 points done, 1 failed, 1 unsure, 1 missing; 1 unexpected result.\n"
+	testutil.Same(t, "the text", verificationOf(t, markdownPrinter, checked), want)
+}
+
+func TestOneResultThatIsNeverIngestedIsALikelyCause(t *testing.T) {
+	jobs := jobsplit.Jobs{benchmarkOf("heron")}
+	results := testutil.Files{"run/power_audit_a/agg.json": testutil.Array(testutil.Results(jobs, 0)...)}
+	const want = "- 1 missing point came with a result only in `power_audit_*`, which the dashboard never ingests; " +
+		"see `run/power_audit_a/agg.json`\n"
+	testutil.Contains(t, verificationOf(t, markdownPrinter, checkRun(t, jobs, results)), want)
+}
