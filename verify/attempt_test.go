@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"unicode/utf16"
 
 	"github.com/sweepplan/sweepplan/diag"
@@ -43,6 +44,10 @@ func zipOf(t testutil.T, files testutil.Files, claims ...claim) string {
 	}
 	testutil.NoError(t, w.Close())
 	return out.String()
+}
+
+func receiptOfSize(size int) string {
+	return `{"a":"` + strings.Repeat("x", size-len(`{"a":""}`)) + `"}`
 }
 
 func asPowerShellSaves(text string) string {
@@ -97,6 +102,7 @@ func TestReadAttempt(t *testing.T) {
 		},
 		{name: "a file from PowerShell", files: testutil.Files{"run/x.json": asPowerShellSaves(good)}, wantDone: true},
 		{name: "a zip file of any name", files: testutil.Files{"run": inner}, wantDone: true},
+		{name: "a file too short to be a zip file", files: testutil.Files{"run": "7"}},
 		{name: "zip files three deep, in a folder", files: testutil.Files{"run/a.ZIP": threeDeep}, wantDone: true},
 		{name: "the metadata of an eval is no result", files: testutil.Files{"run/meta_env.json": good}},
 
@@ -139,9 +145,15 @@ func TestReadAttempt(t *testing.T) {
 			wantDone: true,
 			want:     warning(diag.InvalidValue, "run/sweepplan-job.json"),
 		},
+		{name: "the largest receipt", files: testutil.Files{"run/sweepplan-job.json": receiptOfSize(1 << 20)}},
+		{
+			name:  "a receipt that is a list",
+			files: testutil.Files{"run/sweepplan-job.json": "[{}]"},
+			want:  warning(diag.InvalidValue, "run/sweepplan-job.json"),
+		},
 		{
 			name:  "a receipt that is too large",
-			files: testutil.Files{"run/sweepplan-job.json": `{"a":"` + strings.Repeat("x", 1<<20) + `"}`},
+			files: testutil.Files{"run/sweepplan-job.json": receiptOfSize(1<<20 + 1)},
 			want:  warning(diag.Limit, "run/sweepplan-job.json"),
 		},
 
@@ -168,6 +180,10 @@ func TestReadAttempt(t *testing.T) {
 			want:  refusal(diag.Limit, "run/agg_1.json"),
 		},
 		{
+			name:  "as many files as may be",
+			files: testutil.Files{"run/a.zip": zipOf(t, nil, make([]claim, limit.ResultFiles-1)...)},
+		},
+		{
 			name:  "too many files",
 			files: testutil.Files{"run/a.zip": zipOf(t, nil, make([]claim, limit.ResultFiles)...)},
 			want:  refusal(diag.Limit, "run/a.zip"),
@@ -191,6 +207,65 @@ func TestReadAttempt(t *testing.T) {
 			expect(t, test.wantDone, report.Complete())
 		})
 	}
+}
+
+func TestWhatAFileThatIsPassedOverCosts(t *testing.T) {
+	const receiptHint = "the receipt was passed over, so the results beside it are matched by their fields alone"
+	const fileHint = "the file was passed over; if it holds a result, that point counts as missing"
+	tests := []struct {
+		name        string
+		files       testutil.Files
+		wantMessage string
+		wantHint    string
+	}{
+		{
+			name:        "a receipt that is too large",
+			files:       testutil.Files{"sweepplan-job.json": receiptOfSize(1<<20 + 1)},
+			wantMessage: "the receipt is larger than the limit of 1 MiB",
+			wantHint:    receiptHint,
+		},
+		{
+			name:        "a zip file that expands too far",
+			files:       testutil.Files{"a.zip": zipOf(t, nil, claim{name: "b.zip", size: limit.ResultsSize + 1})},
+			wantMessage: "the zip files expand past the limit of 1024 MiB",
+			wantHint:    fileHint,
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			warnings := checkFiles(t, nil, test.files).Warnings
+			expect(t, 1, len(warnings))
+			expect(t, test.wantMessage, warnings[0].Message)
+			expect(t, test.wantHint, warnings[0].Hint)
+		})
+	}
+}
+
+func TestAnArgumentIsAZipFileByItsNameWhateverItStartsWith(t *testing.T) {
+	files := testutil.Files{"run.zip": "a preamble" + zipOf(t, testutil.Files{"agg.json": fixedResult()})}
+	attempt, err := verify.ReadAttempt(files.FS(), "run.zip")
+	testutil.NoError(t, err)
+	report, err := verify.Check(jobsplit.Jobs{benchmarkJob()}, attempt)
+	testutil.NoError(t, err)
+	expect(t, verify.Counts{Done: 1}, report.Counts)
+}
+
+// pipes is a file system in which a file has its text only for the first reader.
+type pipes struct{ fstest.MapFS }
+
+func (p pipes) Open(name string) (fs.File, error) {
+	file, err := p.MapFS.Open(name)
+	p.MapFS[name] = &fstest.MapFile{Mode: fs.ModeNamedPipe}
+	return file, err
+}
+
+func TestAPipeIsOpenedOnlyOnce(t *testing.T) {
+	fsys := pipes{fstest.MapFS{"run": {Data: []byte(fixedResult()), Mode: fs.ModeNamedPipe}}}
+	attempt, err := verify.ReadAttempt(fsys, "run")
+	testutil.NoError(t, err)
+	report, err := verify.Check(jobsplit.Jobs{benchmarkJob()}, attempt)
+	testutil.NoError(t, err)
+	expect(t, verify.Counts{Done: 1}, report.Counts)
 }
 
 func TestAMissingAttemptKeepsItsCause(t *testing.T) {
@@ -237,6 +312,7 @@ func TestLinksInAFolder(t *testing.T) {
 		"dangling.json": "nowhere",
 		"dangling.log":  "nowhere",
 		"file.json":     "../elsewhere/x.json",
+		"file.log":      "notes.txt",
 	} {
 		testutil.NoError(t, os.Symlink(target, filepath.Join(dir, "run", name)))
 	}
@@ -308,7 +384,7 @@ func TestEvalsThatWereNotCollected(t *testing.T) {
 		"lost/meta_env.json":      "{}",
 		"lost/agg.json":           fixedResult(),
 		"collected/meta_env.json": "{}",
-		"agg.json":                evalResult(`"source":"evals/collected/r.json"`),
+		"agg.json":                testutil.Array(fixedResult(), evalResult(`"source":"evals/collected/r.json"`)),
 		"beside/meta_env.json":    "{}",
 		"beside/agg.json":         evalResult(),
 	}

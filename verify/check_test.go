@@ -586,6 +586,15 @@ func TestAGapListsAtMostTenFiles(t *testing.T) {
 	expect(t, 1, len(gap.Reasons))
 }
 
+func TestAGapListsAtMostTenReasons(t *testing.T) {
+	var results []string
+	for _, task := range strings.Split("abcdefghijk", "") {
+		results = append(results, evalResult(`"score":null,"task":"`+task+`"`))
+	}
+	gap := checkResults(t, jobsplit.Jobs{evalJob()}, results).Gaps[0]
+	expect(t, 10, len(gap.Reasons))
+}
+
 func TestMisuseIsAnError(t *testing.T) {
 	errorOf := func(_ any, err error) error { return err }
 	tests := []struct {
@@ -626,4 +635,30 @@ func TestAReportFromJSONNeedsItsJobsToRerun(t *testing.T) {
 	again, err := read.Rerun()
 	testutil.NoError(t, err)
 	expect(t, testutil.JSON(t, jobs[0]), testutil.JSON(t, again[0]))
+}
+
+func TestAReportThatWasEditedIsRerunAsFarAsItHoldsTogether(t *testing.T) {
+	tests := []struct {
+		name         string
+		job          int // of the one gap
+		near         int // of the one mislabelled result
+		wantErr      bool
+		wantWarnings int
+	}{
+		{name: "as it was checked", wantWarnings: 1},
+		{name: "a job before the first", job: -1, wantErr: true},
+		{name: "a job after the last", job: 1, wantErr: true},
+		{name: "a result near to no gap", near: -1},
+		{name: "a result near to a gap after the last", near: 1},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			report := checkResults(t, jobsplit.Jobs{benchmarkJob()}, []string{fixedResult(`"ep":2`)})
+			report.Gaps[0].Job = test.job
+			report.Unexpected[0].Near = test.near
+			_, warnings, err := report.RerunWith(verify.Filter{})
+			expect(t, test.wantErr, err != nil)
+			expect(t, test.wantWarnings, len(warnings))
+		})
+	}
 }

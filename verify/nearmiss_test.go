@@ -80,7 +80,19 @@ func TestNearMisses(t *testing.T) {
 			want:    []nearMiss{{Near: 0, Fields: []string{"recipe_fingerprint"}}},
 		},
 		{
-			name:    "nor is another concurrency",
+			name:    "a fingerprint that only the job has is no difference",
+			jobs:    jobsplit.Jobs{benchmarkJob(withFingerprint("f"))},
+			results: []string{fixedResult(`"tp":1`)},
+			want:    []nearMiss{{Near: 0, Fields: []string{"tp"}, Mislabelled: true}},
+		},
+		{
+			name:    "nor is one that only the result has",
+			jobs:    jobsplit.Jobs{benchmarkJob()},
+			results: []string{fixedResult(`"tp":1,"recipe_fingerprint":"f"`)},
+			want:    []nearMiss{{Near: 0, Fields: []string{"tp"}, Mislabelled: true}},
+		},
+		{
+			name:    "another concurrency is no wrong label",
 			jobs:    jobsplit.Jobs{benchmarkJob()},
 			results: []string{fixedResult(`"hw":"cluster:east","conc":16`)},
 			want:    []nearMiss{{Near: 0, Fields: []string{"conc"}}},
@@ -135,6 +147,26 @@ func TestUnexpectedResultsAreListedByValue(t *testing.T) {
 		{"model_prefix": "heron", "hw": "b", "conc": "16"},
 	}
 	expect(t, want, got)
+}
+
+func TestHowANumberOfAResultIsSpelt(t *testing.T) {
+	tests := []struct {
+		name   string
+		number string
+		want   string
+	}{
+		{name: "a whole number has no exponent", number: "1e6", want: "1000000"},
+		{name: "a fraction is kept", number: "0.50", want: "0.5"},
+		{name: "the greatest exact integer is in full", number: "9007199254740991", want: "9007199254740991"},
+		{name: "a greater one is not", number: "9007199254740992", want: "9.007199254740992e+15"},
+		{name: "nor is one far below 0", number: "-1e300", want: "-1e+300"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			report := checkResults(t, nil, []string{fixedResult(`"tp":` + test.number)})
+			expect(t, test.want, report.Unexpected[0].Fields["tp"])
+		})
+	}
 }
 
 func TestPastTheLimitUnexpectedResultsAreOnlyCounted(t *testing.T) {

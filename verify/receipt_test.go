@@ -102,6 +102,26 @@ func TestReceipts(t *testing.T) {
 			want: firstDone,
 		},
 		{
+			name: "folders are told apart by their last four names",
+			jobs: evals,
+			files: testutil.Files{
+				"node0/a/b/c/sweepplan-job.json": ofEval,
+				"node1/a/b/c/sweepplan-job.json": testutil.JSON(t, evals[1]),
+				"agg.json":                       evalResult(`"source":"evals/node0/a/b/c/r.json"`),
+			},
+			want: firstDone,
+		},
+		{
+			name: "a fifth name is not looked at",
+			jobs: evals,
+			files: testutil.Files{
+				"node0/a/b/c/d/sweepplan-job.json": ofEval,
+				"node1/a/b/c/d/sweepplan-job.json": testutil.JSON(t, evals[1]),
+				"agg.json":                         evalResult(`"source":"evals/node0/a/b/c/d/r.json"`),
+			},
+			want: bothUnsure,
+		},
+		{
 			name: "twins with a receipt each are both done",
 			jobs: evals,
 			files: testutil.Files{

@@ -176,6 +176,29 @@ func TestAnEmptyPlanIsSaidToBeEmptyWhateverTheFilter(t *testing.T) {
 	testutil.Contains(t, warnings.Error(), "the plan is empty")
 }
 
+func TestTheHintForARunnerThatSelectsNothing(t *testing.T) {
+	tests := []struct {
+		name string
+		jobs jobsplit.Jobs
+		want string
+	}{
+		{name: "an empty plan", want: "check that it is the right plan"},
+		{
+			name: "a plan of one label",
+			jobs: jobsplit.Jobs{benchmarkJob(withRunner("mi355x"))},
+			want: `did you mean "mi355x"?`,
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, warnings, err := verify.Filter{Runners: []string{"mi355"}}.Apply(test.jobs)
+			testutil.NoError(t, err)
+			expect(t, diag.UnmatchedFilter, warnings[0].Code)
+			expect(t, test.want, warnings[0].Hint)
+		})
+	}
+}
+
 func TestFiltersThatAreRefused(t *testing.T) {
 	tests := []struct {
 		name   string
