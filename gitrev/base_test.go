@@ -182,6 +182,19 @@ func TestAnEntryThatTheDefaultBranchGainedIsNotNew(t *testing.T) {
 	checkPlan(t, r.Dir, gitrev.Options{WorkTree: true}, outcome{Keys: []string{onePoint}, Benchmarks: 1})
 }
 
+func TestAnUnfinishedMergeIsNewWorkOnTheMainBranchOfAFork(t *testing.T) {
+	r := testutil.NewRepo(t, nil)
+	r.Git("update-ref", "refs/remotes/upstream/main", "HEAD")
+	topic := r.Git("commit-tree", "-m", "topic", "-p", "HEAD", "HEAD^{tree}")
+	r.Commit(nil)
+	r.Git("update-ref", "refs/remotes/origin/main", "HEAD")
+	r.Git("merge", "-q", "--no-commit", "--no-ff", topic) // It edits no file.
+
+	change := readChange(t, r.Dir, gitrev.Options{WorkTree: true})
+	testutil.Same(t, "base", change.BaseRef, r.Git("rev-parse", "origin/main"))
+	testutil.Same(t, "warnings", testutil.Codes(change.Warnings), nil)
+}
+
 func TestEveryResultSaysWhichBaseWasAssumed(t *testing.T) {
 	r := testutil.NewRepo(t, testutil.Sample(t))
 	r.Git("branch", "-m", "trunk")

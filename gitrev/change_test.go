@@ -107,6 +107,22 @@ func TestWhoseConfigsArePlanned(t *testing.T) {
 	}
 }
 
+func TestAHeadIsReadFromACheckoutThatHasNoCommit(t *testing.T) {
+	sample := testutil.Sample(t)
+	r := testutil.NewRepo(t, sample)
+	r.Commit(sample.Adding(entry(onePoint)))
+	r.Git("switch", "-q", "--orphan", "empty")
+	opts := gitrev.Options{Base: "main~1", Head: "main", WorkTree: true}
+	checkPlan(t, r.Dir, opts, outcome{Keys: []string{onePoint}, Benchmarks: 1})
+}
+
+func TestAHeadIsNotComparedWithACheckoutThatCannotBeRead(t *testing.T) {
+	r := testutil.NewRepo(t, testutil.Sample(t))
+	testutil.Files{".git/MERGE_HEAD": "absent\n"}.Write(t, r.Dir)
+	_, err := open(t, r.Dir).Change(gitrev.Options{Base: "main", Head: "main", WorkTree: true})
+	testutil.Contains(t, fmt.Sprint(err), `unknown ref "absent"`)
+}
+
 func TestABaseThatCannotBeReadIsNotEmpty(t *testing.T) {
 	sample := testutil.Sample(t)
 	for _, name := range []string{testutil.Changelog, testutil.AMD, "configs"} {

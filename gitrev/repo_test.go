@@ -186,6 +186,7 @@ func TestMisuseIsAnError(t *testing.T) {
 	bare := open(t, bareDir)
 	var noContext context.Context
 	var unopened gitrev.Repo
+	var nilRepo *gitrev.Repo
 	tests := []struct {
 		name string
 		err  error
@@ -196,6 +197,7 @@ func TestMisuseIsAnError(t *testing.T) {
 		{name: "WorkTree needs Open", err: errorOf(unopened.WorkTree()), want: "must come from Open"},
 		{name: "Change needs Open", err: errorOf(unopened.Change(gitrev.Options{})), want: "must come from Open"},
 		{name: "Close needs Open", err: unopened.Close(), want: "must come from Open"},
+		{name: "so does that of a nil Repo", err: nilRepo.Close(), want: "must come from Open"},
 		{name: "a change needs a head", err: errorOf(bare.Change(gitrev.Options{})), want: "set Options.Head"},
 		{name: "a bare repository has no files", err: errorOf(bare.WorkTree()), want: "no working tree"},
 		{name: "nor any edits", err: errorOf(bare.Change(gitrev.Options{WorkTree: true})), want: "no working tree"},

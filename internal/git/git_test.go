@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sweepplan/sweepplan/internal/disk"
 	"github.com/sweepplan/sweepplan/internal/limit"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 )
@@ -217,6 +218,138 @@ func TestALargeFileIsCutJustPastTheLimit(t *testing.T) {
 	text, err := nodeOf(strings.Repeat("x", limit.FileSize+5)).bytes()
 	testutil.NoError(t, err)
 	testutil.Same(t, "size", len(text), limit.FileSize+1)
+}
+
+func TestARevisionIsReadOnly(t *testing.T) {
+	r := testutil.NewRepo(t, testutil.Files{"dir/file": "text"})
+	testutil.Symlink(t, "dir", filepath.Join(r.Dir, "link"))
+	r.Commit(nil)
+	got := map[string]string{}
+	err := fs.WalkDir(open(t, r.Dir).Tree("HEAD"), ".", func(name string, entry fs.DirEntry, err error) error {
+		testutil.NoError(t, err)
+		info, err := entry.Info()
+		testutil.NoError(t, err)
+		got[name] = info.Mode().String()
+		return nil
+	})
+	testutil.NoError(t, err)
+	testutil.Same(t, "modes", got, map[string]string{
+		".":        "dr-xr-xr-x",
+		"dir":      "dr-xr-xr-x",
+		"dir/file": "-r--r--r--",
+		"link":     "Lr--r--r--",
+	})
+}
+
+func TestHowALinkIsFollowed(t *testing.T) {
+	linkTo := func(target string) *node {
+		return lazyNode(linkMode, func() (content, error) { return fileContent([]byte(target)), nil })
+	}
+	// The link named 1 leads to the file, and each further number to the one before it.
+	files := map[string]*node{"dir/file": nodeOf("text"), "slashes": linkTo("dir//./file"), "1": linkTo("dir/file")}
+	for i := 2; i <= 41; i++ {
+		files[fmt.Sprint(i)] = linkTo(fmt.Sprint(i - 1))
+	}
+	var empty *node
+	tree := Tree{root: empty.withFiles(files), dir: "."}
+	tests := []struct {
+		name    string
+		path    string
+		want    string
+		wantErr error
+	}{
+		{name: "a repeated slash and a dot lead nowhere else", path: "slashes", want: "text"},
+		{name: "40 links in a row are followed, as on Linux", path: "40", want: "text"},
+		{name: "41 count as a loop", path: "41", wantErr: errLoop},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			text, err := fs.ReadFile(tree, test.path)
+			testutil.Same(t, "text", string(text), test.want)
+			if !errors.Is(err, test.wantErr) {
+				t.Errorf("got %v, want %v", err, test.wantErr)
+			}
+		})
+	}
+}
+
+func TestAMergeWhoseStateCannotBeReadIsAnError(t *testing.T) {
+	r := testutil.NewRepo(t, nil)
+	testutil.Files{".git/MERGE_HEAD/file": ""}.Write(t, r.Dir)
+	_, err := open(t, r.Dir).Checkout()
+	testutil.Contains(t, fmt.Sprint(err), "cannot read the state of the merge")
+}
+
+func TestARemotesHEADThatPointsToNoBranchIsItsDefault(t *testing.T) {
+	r := testutil.NewRepo(t, nil)
+	tip := r.Git("rev-parse", "HEAD")
+	r.Git("update-ref", "refs/remotes/origin/HEAD", tip)
+	branches, err := open(t, r.Dir).Branches()
+	testutil.NoError(t, err)
+	testutil.Same(t, "defaults", branches.Defaults(), []Branch{
+		{Remote: "origin", Name: "HEAD", Tip: tip},
+		{Name: "main", Tip: tip},
+	})
+}
+
+func TestAFolderIsReadAsItIsStored(t *testing.T) {
+	r := testutil.NewRepo(t, testutil.Files{"dir/file": ""})
+	folder := disk.NewFolder(r.Dir, r.Dir)
+	names, err := fs.Glob(open(t, r.Dir).AsStored(folder, folder), "dir/*")
+	testutil.NoError(t, err)
+	testutil.Same(t, "files", names, []string{"dir/file"})
+}
+
+func TestLineEndsAreConvertedUpToTheSizeLimit(t *testing.T) {
+	r := testutil.NewRepo(t, nil)
+	r.Git("config", "core.autocrlf", "true")
+	folder := disk.NewFolder(r.Dir, r.Dir)
+	stored := open(t, r.Dir).AsStored(folder, folder)
+	tests := []struct {
+		name     string
+		size     int // with one CRLF
+		wantSize int64
+	}{
+		{name: "the largest file loses its CR", size: limit.FileSize, wantSize: limit.FileSize - 1},
+		{name: "a larger one is left for its reader to refuse", size: limit.FileSize + 1, wantSize: limit.FileSize + 1},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Files{"file": strings.Repeat("x", test.size-len("\r\n")) + "\r\n"}.Write(t, r.Dir)
+			info, err := fs.Stat(stored, "file")
+			testutil.NoError(t, err)
+			testutil.Same(t, "size", info.Size(), test.wantSize)
+		})
+	}
+}
+
+func TestWhenTheGitDirOfAHookCounts(t *testing.T) {
+	hooked := testutil.NewRepo(t, testutil.Files{"hooked": ""})
+	other := testutil.NewRepo(t, testutil.Files{"other": ""})
+	plain := testutil.TempDir(t)
+	tests := []struct {
+		name     string
+		dir      string // It is opened, and is the folder of the process too.
+		workTree string
+		want     string // This is the one file of HEAD.
+	}{
+		{name: "in a folder of no repository", dir: plain, want: "hooked"},
+		{name: "not in another repository", dir: other.Dir, want: "other"},
+		{name: "unless that is the stated working tree", dir: other.Dir, workTree: other.Dir, want: "hooked"},
+		{name: "not outside the stated working tree", dir: other.Dir, workTree: plain, want: "other"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			t.Chdir(test.dir)
+			t.Setenv("GIT_DIR", filepath.Join(hooked.Dir, ".git"))
+			t.Setenv("GIT_WORK_TREE", test.workTree)
+			repo := open(t, test.dir)
+			names, err := fs.Glob(repo.Tree("HEAD"), "*")
+			testutil.NoError(t, err)
+			testutil.Same(t, "files", names, []string{test.want})
+			testutil.Same(t, "top", repo.Top, test.dir)
+		})
+	}
 }
 
 func TestATreeTellsFilesFromFolders(t *testing.T) {
