@@ -129,6 +129,8 @@ func TestWhatAVariableCannotHold(t *testing.T) {
 	dir := sampleProject(t, testutil.Sample(t))
 	tests := []struct{ name, text, want string }{
 		{name: "nothing", want: "must start with"},
+		{name: "a command without the flag that it needs", text: "test-config", want: "--config-keys"},
+		{name: "one operand", text: "full-sweep x", want: `unexpected argument "x"`},
 		{name: "another command", text: "merge-driver a b c", want: "must start with"},
 		{name: "a format", text: "full-sweep --format shards", want: "belongs on the command line"},
 		{name: "a folder to write", text: "full-sweep --out=x", want: "belongs on the command line"},

@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/sweepplan/sweepplan/actions"
+	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/project"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 )
@@ -61,6 +63,24 @@ func TestAFullSweepIsShardedWithNoJobLost(t *testing.T) {
 	}
 	if diff := cmp.Diff(testutil.JSON(t, want), testutil.JSON(t, got)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestMetadataCountsTowardsTheLimitOfOutputs(t *testing.T) {
+	const line = "changelog-metadata={}\n"
+	tests := []struct {
+		name string
+		size int // of all lines
+		want []diag.Code
+	}{
+		{name: "it just fits", size: actions.MaxOutput},
+		{name: "it is one character too long", size: actions.MaxOutput + 1, want: []diag.Code{diag.Limit}},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := withMetadata(make([]byte, test.size-len(line)), []byte("{}"))
+			testutil.Same(t, "errors", testutil.Codes(diag.From(err)), test.want)
+		})
 	}
 }
 
