@@ -134,6 +134,7 @@ func TestHowTheBaseOfAChangeIsRead(t *testing.T) {
 	inBench := moved(sample, "configs/", "bench/")
 	const benchSettings = "masters: [bench/*-master.yaml]\nrunners: bench/runners.yaml\n"
 	extraField := sample.Replace(testutil.AMD, "tp: 1,", "tp: 1, ratio: 2,")
+	noHardware := sample.Replace(testutil.Runners, "cluster:b200-east:\n", "cluster:b200-west:\n")
 	tests := []struct {
 		name   string
 		change sweepplan.Change
@@ -166,7 +167,11 @@ func TestHowTheBaseOfAChangeIsRead(t *testing.T) {
 		change: between(withTooManyPoints(sample), sample.Adding(entry(onePoint, "append-only: true"))),
 		want:   []diag.Code{diag.InvalidBase},
 	}, {
-		name:   "but a plain entry does not mind",
+		name:   "a head whose config cannot be expanded has only that error",
+		change: between(noHardware, noHardware.Adding(entry(bothKinds+","+single, "append-only: true"))),
+		want:   []diag.Code{diag.InvalidValue},
+	}, {
+		name:   "a plain entry does not mind a base with an error",
 		change: between(extraField, sample.Adding(entry(single))),
 	}, {
 		name:   "nor does a retired one",
@@ -180,6 +185,36 @@ func TestHowTheBaseOfAChangeIsRead(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			_, err := test.change.Plan(sweepplan.Options{})
 			testutil.Same(t, fmt.Sprint("errors in ", err), testutil.Codes(diag.From(err)), test.want)
+		})
+	}
+}
+
+func TestAnErrorOfTheBaseHasItsLineOnlyInTheMessage(t *testing.T) {
+	sample := testutil.Sample(t)
+	tests := []struct {
+		name        string
+		base        fs.FS
+		wantMessage string
+		wantHint    string
+	}{{
+		name:        "an error in the first line",
+		base:        sample.With(testutil.AMD, "\ta: 1").FS(),
+		wantMessage: "the base revision cannot be compared with: line 1: a tab is used for indentation",
+		wantHint:    "fix that in a change of its own, or choose another base",
+	}, {
+		name:        "an error of the whole file",
+		base:        unreadableFile{FS: sample.FS(), name: testutil.AMD},
+		wantMessage: "the base revision cannot be compared with: cannot read the file: permission denied",
+		wantHint:    "make that file of the base readable, or choose another base",
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := sweepplan.Change{Base: test.base, Head: sample.FS()}.Diff()
+			errs := testutil.Diagnostics(t, err)
+			testutil.Same(t, "errors", testutil.Codes(errs), []diag.Code{diag.InvalidBase})
+			testutil.Same(t, "position", errs[0].Pos, diag.Pos{File: testutil.AMD})
+			testutil.Same(t, "message", errs[0].Message, test.wantMessage)
+			testutil.Same(t, "hint", errs[0].Hint, test.wantHint)
 		})
 	}
 }
@@ -333,6 +368,15 @@ func TestEntriesArePlannedAroundErrors(t *testing.T) {
 		name: "a config that cannot be expanded is one error, and the entry's other configs are planned",
 		head: noHardware.Adding(entry(bothKinds + "," + belowFloor)),
 		want: []diag.Code{diag.InvalidValue, diag.ConfigNotEvaluated},
+	}, {
+		name: "an append-only entry is not planned beside a config that cannot be read",
+		head: sample.Replace(testutil.NVIDIA, "conc-end: 100", "conc-end: x").
+			Adding(entry(single, "append-only: true")),
+		want: []diag.Code{diag.InvalidValue},
+	}, {
+		name: "a key that is no text is not also unknown",
+		head: sample.Adding(entry("owl")).Replace(testutil.Changelog, `"owl"`, "{a: b}"),
+		want: []diag.Code{diag.InvalidValue},
 	}, {
 		name: "no entry is planned if one has an unknown key",
 		head: sample.Adding(empty, entry("owl", "evals-only: true")),

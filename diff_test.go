@@ -101,6 +101,13 @@ func TestWhatCannotBeCompared(t *testing.T) {
 	}
 }
 
+func TestABaseMayHaveSuitesThatItsLayoutCannotUse(t *testing.T) {
+	head := testutil.Recipes(t)
+	base := testutil.Sample(t).With(testutil.Settings, head[testutil.Settings])
+	_, err := between(base, head).Diff()
+	testutil.NoError(t, err)
+}
+
 func TestDiffOfNoChangeHasNoOptionalField(t *testing.T) {
 	got := testutil.JSON(t, diffOf(t, testutil.Sample(t), testutil.Sample(t)))
 	if want := `{"configs":[],"append-only":false,"obstacles":[]}`; got != want {
@@ -166,6 +173,7 @@ func TestDiffShowsEvalsGainedAndLost(t *testing.T) {
 	recipes := testutil.Recipes(t)
 	_, wrenConfigs, _ := strings.Cut(sample[testutil.AMD], "selected for an eval.")
 	onlyWren := sample.Without(testutil.NVIDIA).With(testutil.AMD, wrenConfigs)
+	longWren := onlyWren.Replace(testutil.AMD, "isl: 8192", "isl: 9000")
 	const withSuite = "wren-fp4-gb200-dynamo-vllm-agentic"
 	tests := []struct {
 		name       string
@@ -218,6 +226,12 @@ func TestDiffShowsEvalsGainedAndLost(t *testing.T) {
 			name: "the floor is raised",
 			base: onlyWren,
 			head: onlyWren.With(testutil.Settings, "evals: {min-conc: 128}"),
+			want: &summary{Counts: fixed(1, 0), Lost: []evals{{Config: onePoint, Conc: []int{64}}}},
+		},
+		{
+			name: "the name of the evaluated length passes to another, which alters no point",
+			base: longWren.With(testutil.Settings, "{seq-lens: {long: [9000, 1024]}, evals: {seq-lens: [long]}}"),
+			head: longWren.With(testutil.Settings, "{seq-lens: {long: [9001, 1024]}, evals: {seq-lens: [long]}}"),
 			want: &summary{Counts: fixed(1, 0), Lost: []evals{{Config: onePoint, Conc: []int{64}}}},
 		},
 		{

@@ -1,6 +1,7 @@
 package sweepplan_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/sweepplan/sweepplan"
@@ -95,6 +96,29 @@ func TestAnExplanationNamesTheEvalThatStays(t *testing.T) {
 	testutil.Same(t, "collisions", items[0].Collisions, []sweepplan.Collision{
 		{Item: items[0].Pos, Conc: 8, Suite: "wren_tool_calls", KeptConfig: suiteConfig, KeptItem: items[1].Pos},
 	})
+}
+
+func TestAPointThatAllEvalsMergesCollidesOnce(t *testing.T) {
+	// The twin differs only in its image. Its two items are of one setup, so all-evals makes one job of them.
+	const item = "{conc-list: [CONC], srt-recipe: 'variants.yaml:override_shared', " +
+		"prefill: {num-worker: 1, tp: 1, ep: 1, dp-attn: no}, decode: {num-worker: 1, tp: 4, ep: 1, dp-attn: no}}"
+	config := func(key string) string {
+		return key + ": {image: '" + key + ":1', model: m, model-prefix: owl, precision: fp4, framework: vllm, " +
+			"runner: gb200, multinode: yes, srt-recipe-dir: heron/gb200, scenarios: {fixed-seq-len: " +
+			"[{isl: 8192, osl: 1024, search-space: [\n  " +
+			strings.Replace(item, "CONC", "4", 1) + ",\n  " + strings.Replace(item, "CONC", "8", 1) + "]}]}}\n"
+	}
+	base := testutil.Recipes(t).With("configs/owl-master.yaml", config("owl")+config("owl-twin"))
+	head := base.Adding(entry("owl*", "all-evals: true"))
+	explanations, err := between(base, head).Explain([]string{"owl-twin"}, sweepplan.Options{})
+	testutil.NoError(t, err)
+	var concs []int
+	for _, item := range explanations[0].Items {
+		for _, collision := range item.Collisions {
+			concs = append(concs, collision.Conc)
+		}
+	}
+	testutil.Same(t, "the concurrencies that collide", concs, []int{4, 8})
 }
 
 func TestAnAliasMakesSeveralItemsOfOnePlace(t *testing.T) {

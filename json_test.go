@@ -279,10 +279,27 @@ func TestMetadataJSON(t *testing.T) {
 	}
 }
 
-func TestAPlanCannotHoldAJobWithoutABucket(t *testing.T) {
-	job := jobsplit.Job{Row: testutil.Row(matrix.SingleNode, 2, 4), Mode: jobsplit.NoEvals}
-	_, err := sweepplan.Plan{Jobs: jobsplit.Jobs{job}}.MarshalJSON()
-	testutil.Contains(t, fmt.Sprint(err), "job 1: a plan cannot say")
+func TestJobsThatAPlanCannotHold(t *testing.T) {
+	row := testutil.Row(matrix.SingleNode, 2, 4)
+	tests := []struct {
+		name string
+		job  jobsplit.Job
+		want string
+	}{{
+		name: "one without a bucket",
+		job:  jobsplit.Job{Row: row, Mode: jobsplit.NoEvals},
+		want: `job 1: a plan cannot say that this job belongs in ""`,
+	}, {
+		name: "a benchmark that is marked eval-only",
+		job:  jobsplit.Job{Row: row, Mode: jobsplit.NoEvals, Bucket: jobsplit.Single, EvalOnly: true},
+		want: `job 1: a plan cannot say that this job belongs in "single-node-config"`,
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := sweepplan.Plan{Jobs: jobsplit.Jobs{test.job}}.MarshalJSON()
+			testutil.Same(t, "the error", fmt.Sprint(err), test.want)
+		})
+	}
 }
 
 func TestDiffsAndExplanationsReadBack(t *testing.T) {

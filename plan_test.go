@@ -402,6 +402,13 @@ func TestTheWarningsOfAPlan(t *testing.T) {
 			wantHint: "explain shows why",
 		},
 		{
+			name: "an entry for evals whose only point is not selected",
+			head: sample.Replace(testutil.AMD, "conc-start: 64, conc-end: 64", "conc-list: [1]").
+				Adding(entry(onePoint, "evals-only: true")),
+			want:     noJobs,
+			wantHint: "explain shows why",
+		},
+		{
 			name:     "an entry that drops all its evals",
 			head:     sample.Adding(entry(multi, "evals-only: true", "eval-min-prefill-ep: 5")),
 			want:     noJobs,

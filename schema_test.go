@@ -196,12 +196,16 @@ func TestTheSchemaOfAMasterNeedsOnlyTheRunners(t *testing.T) {
 		want  []diag.Code
 	}{
 		{name: "a master may be broken", files: sample.With(testutil.AMD, "a: [")},
+		{name: "there may be no label yet", files: sample.With(testutil.Runners, "labels: {}")},
 		{name: "the runners may not", files: sample.With(testutil.Runners, "a: ["), want: []diag.Code{diag.Syntax}},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			_, err := sweepplan.JSONSchema(test.files.FS(), sweepplan.MasterFile, sweepplan.Settings{})
+			schema, err := sweepplan.JSONSchema(test.files.FS(), sweepplan.MasterFile, sweepplan.Settings{})
 			testutil.Same(t, "errors", testutil.Codes(diag.From(err)), test.want)
+			if err == nil {
+				testutil.Contains(t, string(schema), `"search-space"`)
+			}
 		})
 	}
 }

@@ -42,6 +42,16 @@ func TestWhatASweepSays(t *testing.T) {
 		wantWarnings: []diag.Code{diag.NoJobs},
 		wantHint:     "explain shows why",
 	}, {
+		name:      "the same holds for a single row",
+		selection: matrix.Selection{Keys: []string{belowFloor}, MaxConc: 1},
+		mode:      jobsplit.EvalsOnly,
+		wantOmitted: []sweepplan.Omission{
+			{Config: belowFloor, Cause: sweepplan.Filtered, Filter: "max-conc", Evals: true, Points: 3},
+			{Config: belowFloor, Cause: sweepplan.NotSelected, Evals: true, Points: 1},
+		},
+		wantWarnings: []diag.Code{diag.NoJobs},
+		wantHint:     "explain shows why",
+	}, {
 		name:      "an empty sweep names the filter that left nothing",
 		selection: matrix.Selection{Keys: []string{onePoint}, SeqLens: []string{"1k1k"}},
 		mode:      jobsplit.Default,
