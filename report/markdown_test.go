@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/sweepplan/sweepplan"
+	"github.com/sweepplan/sweepplan/changelog"
 	"github.com/sweepplan/sweepplan/diag"
 	"github.com/sweepplan/sweepplan/internal/testutil"
 	"github.com/sweepplan/sweepplan/matrix"
@@ -159,4 +160,31 @@ func TestTheLinesOfAConfigInADiffSayWhenTheyAreCut(t *testing.T) {
 	whole := diffOf("a", "b")
 	testutil.Same(t, "four lines", diffMarkdown(whole, 1), diffMarkdown(whole, unlimited))
 	testutil.Contains(t, diffMarkdown(diffOf("a", "b", "c"), 1), "(line 0)\n  - and more\n", "--full")
+}
+
+func TestTheHeadingOfAnEntryAtItsShortest(t *testing.T) {
+	tests := []struct {
+		name  string
+		entry changelog.Entry
+		want  string
+	}{{
+		name:  "five keys, and no description",
+		entry: changelog.Entry{ConfigKeys: strings.Fields("a b c d e")},
+		want:  "### `a`, `b`, `c`, `d`, `e`\n",
+	}, {
+		name:  "six keys",
+		entry: changelog.Entry{ConfigKeys: strings.Fields("a b c d e f")},
+		want:  "### `a`, `b`, `c`, `d`, and 2 more patterns\n",
+	}, {
+		name:  "three lines",
+		entry: changelog.Entry{ConfigKeys: []string{"a"}, Description: strings.Fields("x y z")},
+		want:  "### `a`\n\n`x`\\\nand 2 more lines\n",
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			c := &summaryComment{limit: 1, quote: code}
+			c.writeEntry(entrySummary{entry: test.entry})
+			testutil.Same(t, "the Markdown", c.text(), "\n"+test.want)
+		})
+	}
 }

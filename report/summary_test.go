@@ -178,3 +178,9 @@ func TestACostFillsTheScreenWithItsBar(t *testing.T) {
 	bar := strings.Repeat("█", 14)
 	testutil.Contains(t, printed(t, textPrinter.Sweep, sweep), "\n"+name+" "+figure+" "+bar+"\n")
 }
+
+func TestTheDescriptionOfAnEntryIsCutToTheScreen(t *testing.T) {
+	plan := planOfEntries(jobsplit.Jobs{benchmarkOf("heron")})
+	plan.Entries[0].Entry.Description = []string{strings.Repeat("x", 100)}
+	testutil.Contains(t, printed(t, textPrinter.Plan, plan), "\n  “"+strings.Repeat("x", 76)+"…\n")
+}

@@ -191,10 +191,54 @@ func TestATraitIsALikelyCauseFromThreePointsOn(t *testing.T) {
 	}
 }
 
-func TestOneOfEachStatusIsCounted(t *testing.T) {
-	checked := &verify.Report{Counts: verify.Counts{Done: 1, Failed: 1, Unsure: 1, Missing: 1, Unexpected: 1}}
-	const want = "## Incomplete: 1 of 4 points done, 1 failed, 1 unsure, 1 missing; 1 unexpected result.\n"
-	testutil.Same(t, "the text", verificationOf(t, markdownPrinter, checked), want)
+func TestTheHeadlineOfAVerification(t *testing.T) {
+	tests := []struct {
+		name   string
+		report verify.Report
+		want   string
+	}{{
+		name:   "an empty plan",
+		report: verify.Report{Gaps: []verify.Gap{}},
+		want:   "## Complete, but the plan is empty: it has no point to measure.\n",
+	}, {
+		name:   "a plan of one point",
+		report: verify.Report{Gaps: []verify.Gap{}, Counts: verify.Counts{Done: 1}},
+		want:   "## Complete: 1 of 1 point done.\n",
+	}, {
+		name:   "one of each status",
+		report: verify.Report{Counts: verify.Counts{Done: 1, Failed: 1, Unsure: 1, Missing: 1, Unexpected: 1}},
+		want:   "## Incomplete: 1 of 4 points done, 1 failed, 1 unsure, 1 missing; 1 unexpected result.\n",
+	}}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			testutil.Same(t, "the text", verificationOf(t, markdownPrinter, &test.report), test.want)
+		})
+	}
+}
+
+func TestAStrayResultIsListedAfterANearMiss(t *testing.T) {
+	jobs := jobsplit.Jobs{benchmarkOf("heron")}
+	checked := checkRun(t, jobs, testutil.Files{"run/agg.json": "[]"})
+	checked.Unexpected = []verify.Unexpected{
+		{Kind: verify.Eval, File: "near.json", Near: 0},
+		{Kind: verify.Eval, File: "stray.json", Near: -1},
+	}
+	const want = "Unexpected, and near no missing point\n  - eval at no conc, in stray.json\n"
+	testutil.Contains(t, verificationOf(t, textPrinter, checked), want)
+}
+
+func TestTheStandardEvalIsNoSuiteToBlame(t *testing.T) {
+	var measured, jobs jobsplit.Jobs
+	for conc := 1; conc <= 4; conc++ {
+		job := jobsplit.Job{Row: testutil.Row(matrix.SingleNode, 4, conc), Bucket: jobsplit.SingleEvals}
+		jobs = append(jobs, job)
+		job.Suite = evalselect.Suite{Framework: "vendor", Name: "tools"}
+		measured = append(measured, job)
+	}
+	results := testutil.Files{"run/agg.json": testutil.Array(testutil.Results(measured, 0)...)}
+	checked := checkRun(t, append(jobs, measured...), results)
+	testutil.Same(t, "counts", checked.Counts, verify.Counts{Done: 4, Missing: 4})
+	testutil.Same(t, "a cause", strings.Contains(verificationOf(t, textPrinter, checked), "Likely cause"), false)
 }
 
 func TestOneResultThatIsNeverIngestedIsALikelyCause(t *testing.T) {
