@@ -5,6 +5,7 @@ package disk
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -122,6 +123,20 @@ func TestFilesKeepTheirOwnerAndModeAndNewOnesObeyTheUmask(t *testing.T) {
 			t.Errorf("%s has %+v, want %+v", name, got, want)
 		}
 	}
+}
+
+func TestAReaderOfAFileThatIsReplacedSeesTheOldTextWhole(t *testing.T) {
+	dir := testutil.TempDir(t)
+	testutil.Files{"file": "old text"}.Write(t, dir)
+	path := filepath.Join(dir, "file")
+	reader, err := os.Open(path)
+	testutil.NoError(t, err)
+	defer reader.Close()
+
+	testutil.NoError(t, Replace(t.Context(), dir, path, []byte("new")))
+	text, err := io.ReadAll(reader)
+	testutil.NoError(t, err)
+	testutil.Same(t, "the text", string(text), "old text")
 }
 
 func TestOverwriteLeavesNoneOfALongerText(t *testing.T) {
