@@ -41,6 +41,7 @@ func TestChangeCheck(t *testing.T) {
 	broken := sample.Replace(testutil.AMD, "tp: 8", "tp: 0")
 	tooWide := sample.Replace(testutil.NVIDIA, "tp: 2, pp: 2", "tp: 3, pp: 2").
 		Replace(testutil.Runners, "node: 8", "node: 4") // too small for the item's share of DRAM
+	grown := sample.Replace(testutil.AMD, "[256, 24, 96]", "[256, 24, 96, 12]")
 	strict := sample.With(testutil.Settings, "changelog-style: strict")
 	skipping := sample.With(testutil.Settings, "skip-scenarios: [video]").
 		Replace(testutil.AMD, "  scenarios:\n", "  scenarios:\n    video: [{ frames: 1 }]\n")
@@ -131,6 +132,30 @@ func TestChangeCheck(t *testing.T) {
 			base: broken,
 			head: adding(sample, single, "append-only: true"),
 			want: []findingKind{{diag.Error, diag.InvalidBase}},
+		},
+		{
+			name: "an append-only entry that is refused is not also empty",
+			base: sample,
+			head: adding(sample, single, "append-only: true"),
+			want: []findingKind{{diag.Error, diag.NotAppendOnly}},
+		},
+		{
+			name: "a plain entry for added points could append them",
+			base: sample,
+			head: adding(grown, single),
+			want: []findingKind{{diag.Note, diag.CouldAppend}},
+		},
+		{
+			name: "not in a plan of evals only",
+			base: sample,
+			head: adding(grown, single),
+			opts: sweepplan.CheckOptions{Plan: sweepplan.Options{EvalsOnly: true}},
+		},
+		{
+			name: "nor in one of all evals",
+			base: sample,
+			head: adding(grown, single),
+			opts: sweepplan.CheckOptions{Plan: sweepplan.Options{AllEvals: true}},
 		},
 		{name: "a skipped scenario is left alone", base: skipping, head: skipping},
 		{

@@ -150,6 +150,39 @@ func TestASchemaAgreesWithTheDecoder(t *testing.T) {
 	}
 }
 
+func TestTheSchemaOfTheSettingsHasTheDecodersBounds(t *testing.T) {
+	tests := []struct {
+		name  string
+		text  string
+		valid bool
+	}{
+		{name: "a length of 1", text: "seq-lens: {tiny: [1, 1]}", valid: true},
+		{name: "a length of 0", text: "seq-lens: {tiny: [0, 1]}"},
+		{name: "a floor of 1", text: "evals: {min-conc: 1}", valid: true},
+		{name: "a floor of 0", text: "evals: {min-conc: 0}"},
+		{name: "no evaluated length", text: "evals: {seq-lens: []}"},
+		{name: "a suite with no name", text: "evals: {suites: {wren: {framework: a}}}"},
+		{name: "a suite with no framework", text: "evals: {suites: {wren: {suite: a}}}"},
+		{name: "jobs of 1 minute", text: "minutes: [{benchmark: 1, eval: 1}]", valid: true},
+		{name: "a benchmark of no time", text: "minutes: [{benchmark: 0}]"},
+		{name: "an eval of no time", text: "minutes: [{eval: 0}]"},
+		{name: "a budget of 1", text: "budget: [{gpu-hours: 1}]", valid: true},
+		{name: "a budget of 0", text: "budget: [{gpu-hours: 0}]"},
+		{name: "a budget with no hours", text: "budget: [{where: {image: a}}]"},
+		{name: "a ban with no reason", text: "forbid: [{where: {image: a}}]"},
+		{name: "a watch with no files", text: "watch: [{where: {image: a}}]"},
+		{name: "a watch with an empty list", text: "watch: [{files: []}]"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			schemaErr := validateFile(t, testutil.Files{}, testutil.Settings, test.text)
+			testutil.Same(t, "valid for the schema", schemaErr == nil, test.valid)
+			_, decoderErr := readSettings(test.text)
+			testutil.Same(t, "valid for the decoder", decoderErr == nil, test.valid)
+		})
+	}
+}
+
 func TestEveryFieldOfASchemaIsDescribed(t *testing.T) {
 	var check func(path string, value any)
 	check = func(path string, value any) {
