@@ -184,3 +184,8 @@ func TestTheDescriptionOfAnEntryIsCutToTheScreen(t *testing.T) {
 	plan.Entries[0].Entry.Description = []string{strings.Repeat("x", 100)}
 	testutil.Contains(t, printed(t, textPrinter.Plan, plan), "\n  “"+strings.Repeat("x", 76)+"…\n")
 }
+
+func TestAPlanWithAsManyEvalsAsBenchmarksCountsBoth(t *testing.T) {
+	const want = "## Plan: 1 benchmark and 1 eval, on 2 GPUs in all.\n"
+	testutil.Contains(t, printed(t, markdownPrinter.Plan, planOf(t, "wren-fp4-*")), want)
+}

@@ -396,6 +396,18 @@ func TestStatuses(t *testing.T) {
 			want:     verify.Counts{Unsure: 2},
 		},
 		{
+			name:     "another fingerprint fits only the point that has none",
+			jobs:     jobsplit.Jobs{benchmarkJob(), benchmarkJob(withFingerprint("f"))},
+			attempts: attempts{{fixedResult(`"recipe_fingerprint":"g"`)}},
+			want:     verify.Counts{Done: 1, Missing: 1},
+		},
+		{
+			name:     "a multi-node point keeps its own fields beside a single-node one",
+			jobs:     jobsplit.Jobs{benchmarkJob(), newJob(jobsplit.Multi, matrix.MultiNode)},
+			attempts: attempts{{fixedResult(`"is_multinode":true,"prefill_tp":9`)}},
+			want:     verify.Counts{Missing: 2, Unexpected: 1},
+		},
+		{
 			name:     "a suite's results are not the standard eval's",
 			jobs:     jobsplit.Jobs{evalJob(), suite},
 			attempts: attempts{{evalResult(`"eval_suite":"tools"`), evalResult(`"task":"tools","source":"b/r"`)}},
