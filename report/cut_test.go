@@ -285,6 +285,17 @@ func TestAVerificationSaysWhenItIsCut(t *testing.T) {
 			},
 		},
 		{
+			name:    "causes",
+			longest: 13,
+			rest:    "and 2 more causes",
+			print: func(p report.Printer, n int) string {
+				nearMiss := func(field string) verify.Unexpected {
+					return verify.Unexpected{Differences: []verify.Difference{{Field: field}}}
+				}
+				return verificationOf(t, p, &verify.Report{Unexpected: numbered(n, nearMiss)})
+			},
+		},
+		{
 			name:    "setups",
 			longest: 4,
 			rest:    "2 more setups",

@@ -83,6 +83,10 @@ func TestAPlanSaysWhatItLeavesOut(t *testing.T) {
 		omission: sweepplan.Omission{Cause: sweepplan.Skipped, Scenario: "video"},
 		want:     "listed under skip-scenarios: `video` of `wren`",
 	}, {
+		name:     "a filter is a field of the entry",
+		omission: sweepplan.Omission{Cause: sweepplan.Filtered, Filter: "scenario-type"},
+		want:     "filtered by scenario-type: benchmarks of `wren`",
+	}, {
 		name:     "taken by the first entry",
 		omission: sweepplan.Omission{Cause: sweepplan.Taken, By: 0, Points: 2},
 		want:     "taken by the entry for `wren-fp4-*`: 2 benchmark points of `wren`",
@@ -131,6 +135,12 @@ func TestASweepSaysWhatItsFiltersDid(t *testing.T) {
 		want: "  - listed under skip-scenarios: video of wren\n" +
 			"  - trimmed to the lowest concurrency: 2 eval points of wren\n" +
 			"  - trimmed to the lowest concurrency: 2 benchmark points of wren\n",
+	}, {
+		name: "a filter is a flag",
+		sweep: sweepplan.Sweep{Omitted: []sweepplan.Omission{
+			{Config: "wren", Cause: sweepplan.Filtered, Filter: "max-tp", Points: 2},
+		}},
+		want: "  - filtered by --max-tp: 2 points of wren\n",
 	}, {
 		name: "points that a bound made are summed",
 		sweep: sweepplan.Sweep{Adjusted: []matrix.Effect{
