@@ -43,10 +43,19 @@ func (v Versions) resolveConflict() []byte {
 	}
 	fromMarked, _ := merger.mergeMarked(v.Conflict.Ancestor, v.Conflict.Marked)
 	markersWereTrue := fromMarked != nil && sameButForEmptyLines(fromMarked, merged)
-	if !markersWereTrue && !sameButForEmptyLines(fromHead, merged) {
-		return v.Head
+	// Git labels the markers anew if it marks the file again, maybe in other places.
+	hasThoseMarkers := slices.Equal(openingMarkers(v.Head), openingMarkers(v.Conflict.Marked))
+	if markersWereTrue && hasThoseMarkers || sameButForEmptyLines(fromHead, merged) {
+		return fromHead
 	}
-	return fromHead
+	return v.Head
+}
+
+// openingMarkers returns the lines that start a conflict, with their labels.
+func openingMarkers(data []byte) []string {
+	return slices.DeleteFunc(strings.Split(yamldoc.Normalize(data), "\n"), func(line string) bool {
+		return !strings.HasPrefix(line, strings.Repeat("<", defaultMarkerSize))
+	})
 }
 
 // mergeMarked merges the two sides of a text with conflict markers, if it can.
