@@ -21,6 +21,7 @@ type missingPoint struct {
 	*point
 	gap    int // Its index in [Report.Gaps].
 	paired bool
+	sketch sketch
 }
 
 // A neighbourhood is a part of a description that a near miss shares with its point.
@@ -52,6 +53,9 @@ func pairNearMisses(results []*result, missing []*missingPoint) map[*result]*mis
 	// In the order of the results, the point that one is nearest to tends to come first.
 	missing = slices.Clone(missing)
 	slices.SortStableFunc(missing, func(a, b *missingPoint) int { return cmp.Compare(a.values.text, b.values.text) })
+	for _, p := range missing {
+		p.sketch = sketchOf(p.values)
+	}
 
 	nearest := map[*result]*missingPoint{}
 	pairWithin := func(allowed int, around func(description) neighbourhood) {
@@ -72,7 +76,11 @@ func pairNearMisses(results []*result, missing []*missingPoint) map[*result]*mis
 			n := around(r.description)
 			points := candidates[n]
 			tried := points[:min(len(points), maxCandidates)]
-			i := slices.IndexFunc(tried, func(p *missingPoint) bool { return r.isWithin(allowed, p.point) })
+			own := sketchOf(r.values)
+			i := slices.IndexFunc(tried, func(p *missingPoint) bool {
+				least := own.differences(&p.sketch, r.comparedFields(p.point))
+				return least <= allowed && r.isWithin(allowed, p.point)
+			})
 			if i < 0 {
 				continue
 			}
@@ -121,12 +129,18 @@ func (r *result) differences(p *point) []Difference {
 	return differences
 }
 
+// comparedFields returns the fields of the table in which a result must agree with a point.
+func (r *result) comparedFields(p *point) fieldSet {
+	compared := r.values.present & p.values.present
+	if r.fingerprint != "" && r.fingerprint == p.fingerprint {
+		compared &= labelFields
+	}
+	return compared
+}
+
 func (r *result) fieldDifferences(p *point) iter.Seq[Difference] {
 	return func(yield func(Difference) bool) {
-		compared := r.values.present & p.values.present
-		if r.fingerprint != "" && r.fingerprint == p.fingerprint {
-			compared &= labelFields
-		}
+		compared := r.comparedFields(p)
 		restPlanned := p.values.text
 		restFound := r.values.text
 		for i, f := range fields {
