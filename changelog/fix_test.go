@@ -676,7 +676,7 @@ func TestFixMergesWhatGitMergedAndNotItsMarkers(t *testing.T) {
 		{name: "faithful markers need no such text", head: faithful, want: resolved},
 		{name: "nor does an old one matter", marked: misleading, head: faithful, want: resolved},
 		{name: "an edit among them is kept", marked: faithful, head: withEdit(faithful), want: withEdit(resolved)},
-		{name: "markers that git wrote later may mislead", marked: replace(faithful, "< ours", "< HEAD"), head: misleading},
+		{name: "git's later markers may mislead", marked: replace(faithful, "< ours", "< HEAD"), head: misleading},
 		{name: "an edit is never dropped", head: withEdit(faithful)},
 		{
 			name:   "an edit that makes the sides conflict",

@@ -246,9 +246,10 @@ func (b fieldBinder) Bind(rows jobsplit.Jobs) ([]sweepplan.Answer, error) {
 }
 
 func TestStoredJobsKeepTheirLines(t *testing.T) {
+	sample := testutil.Sample(t)
 	projects := map[string]testutil.Files{
-		"scripts":         testutil.Sample(t),
-		"null settings":   testutil.Sample(t).Replace(testutil.NVIDIA, "additional-settings: []", "additional-settings:"),
+		"scripts":         sample,
+		"null settings":   sample.Replace(testutil.NVIDIA, "additional-settings: []", "additional-settings:"),
 		"recipes":         testutil.Recipes(t),
 		"stated defaults": statingDefaults(testutil.Recipes(t)),
 	}
@@ -271,7 +272,8 @@ func TestStoredJobsKeepTheirLines(t *testing.T) {
 					expectSameLines(t, plan.Jobs, stored.Jobs)
 				}
 
-				sweep, err := project.SweepWith(matrix.Selection{}, jobsplit.Default, sweepplan.SweepOptions{Binder: binder})
+				options := sweepplan.SweepOptions{Binder: binder}
+				sweep, err := project.SweepWith(matrix.Selection{}, jobsplit.Default, options)
 				testutil.NoError(t, err)
 				var stored sweepplan.Sweep
 				testutil.NoError(t, json.Unmarshal([]byte(testutil.JSON(t, sweep)), &stored))

@@ -258,3 +258,7 @@ func TestHasOverrides(t *testing.T) {
 		})
 	}
 }
+
+func TestTheErrorForTooManyRecipesNamesTheLimit(t *testing.T) {
+	testutil.Contains(t, recipe.ErrTooLarge.Error(), "the limit of 64 MiB")
+}
