@@ -102,11 +102,7 @@ func (r *Repo) conflictOf(name string) (*changelog.Conflict, error) {
 	if err != nil {
 		return nil, nil // Git does not merge a file outside the repository.
 	}
-	file, err := r.git.Unmerged(target)
-	if err != nil || file == nil {
-		return nil, err
-	}
-	return &changelog.Conflict{Ancestor: file.Ancestor, Ours: file.Ours, Theirs: file.Theirs, Marked: file.Marked}, nil
+	return r.git.Conflict(target)
 }
 
 // addForks gives a change the revisions where its changelog and its configs left the base.

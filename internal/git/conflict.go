@@ -3,21 +3,14 @@ package git
 import (
 	"fmt"
 	"strings"
+
+	"github.com/sweepplan/sweepplan/changelog"
 )
 
-// An UnmergedFile is what git keeps of a file that it could not merge. A version
-// that did not exist is empty.
-type UnmergedFile struct {
-	Ancestor, Ours, Theirs []byte
-
-	// Marked is the text with conflict markers that git wrote. Only git 2.34 and
-	// later keep it, and not for every kind of merge.
-	Marked []byte
-}
-
-// Unmerged returns the versions of a file in the last merge, given its path from
-// the top. It returns nil if the file had no conflict there.
-func (r *Repo) Unmerged(name string) (*UnmergedFile, error) {
+// Conflict returns the versions of a changelog in the last merge, given its path from
+// the top. It returns nil if the file had no conflict there. A version that did not
+// exist is empty.
+func (r *Repo) Conflict(name string) (*changelog.Conflict, error) {
 	out, err := r.git.output("ls-files", "-z", "--unmerged", "--", name)
 	if err == nil && out == "" {
 		// After git add, the index still has the versions in another list.
@@ -27,8 +20,8 @@ func (r *Repo) Unmerged(name string) (*UnmergedFile, error) {
 		return nil, err
 	}
 
-	var file UnmergedFile
-	stages := map[int]*[]byte{1: &file.Ancestor, 2: &file.Ours, 3: &file.Theirs}
+	var conflict changelog.Conflict
+	stages := map[int]*[]byte{1: &conflict.Ancestor, 2: &conflict.Ours, 3: &conflict.Theirs}
 	for entry := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
 		var mode, id string
 		var stage int
@@ -43,9 +36,10 @@ func (r *Repo) Unmerged(name string) (*UnmergedFile, error) {
 		*stages[stage] = version.data
 	}
 
+	// Only git 2.34 and later keep the text that they wrote, and not for every kind of merge.
 	marked, err := r.object("AUTO_MERGE:" + name)
 	if marked != nil {
-		file.Marked = marked.data
+		conflict.Marked = marked.data
 	}
-	return &file, err
+	return &conflict, err
 }
