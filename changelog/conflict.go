@@ -26,36 +26,49 @@ func (v Versions) resolveConflict() []byte {
 	if v.Conflict == nil {
 		return v.Head
 	}
+	_, _, hasMarkers := conflictSides(v.Head)
+	if !hasMarkers {
+		return v.Head
+	}
 	merger := Merger{Landed: [][]byte{v.fork()}}
 	merged, err := merger.Merge(v.Conflict.Ancestor, v.Conflict.Ours, v.Conflict.Theirs)
-	_, _, hasMarkers := conflictSides(v.Head)
-	if err != nil || !hasMarkers {
+	if err != nil {
 		return v.Head
 	}
 	if yamldoc.Normalize(v.Head) == yamldoc.Normalize(v.Conflict.Marked) {
 		return merged
 	}
 
-	// The file may have been edited, and only its markers have those edits.
-	fromHead, ok := merger.mergeMarked(v.Conflict.Ancestor, v.Head)
+	// The file may have been edited since, and git's versions lack those edits.
+	edited, ok := merger.mergeMarked(v.Conflict.Ancestor, v.Head)
 	if !ok {
 		return v.Head
 	}
-	fromMarked, _ := merger.mergeMarked(v.Conflict.Ancestor, v.Conflict.Marked)
-	markersWereTrue := fromMarked != nil && sameButForEmptyLines(fromMarked, merged)
-	// Git labels the markers anew if it marks the file again, maybe in other places.
-	hasThoseMarkers := slices.Equal(openingMarkers(v.Head), openingMarkers(v.Conflict.Marked))
-	if markersWereTrue && hasThoseMarkers || sameButForEmptyLines(fromHead, merged) {
-		return fromHead
+	if sameButForEmptyLines(edited, merged) {
+		return edited
 	}
-	return v.Head
+
+	// The difference is the user's own only if the same markers gave the right result
+	// before the edits. Git labels them anew if it marks the file again, maybe elsewhere.
+	if !slices.Equal(openingMarkers(v.Head), openingMarkers(v.Conflict.Marked)) {
+		return v.Head
+	}
+	unedited, ok := merger.mergeMarked(v.Conflict.Ancestor, v.Conflict.Marked)
+	if !ok || !sameButForEmptyLines(unedited, merged) {
+		return v.Head
+	}
+	return edited
+}
+
+// isMarker reports whether a line is the conflict marker that is made of that sign.
+func isMarker(line, sign string) bool {
+	return strings.HasPrefix(line, strings.Repeat(sign, defaultMarkerSize))
 }
 
 // openingMarkers returns the lines that start a conflict, with their labels.
 func openingMarkers(data []byte) []string {
-	return slices.DeleteFunc(strings.Split(yamldoc.Normalize(data), "\n"), func(line string) bool {
-		return !strings.HasPrefix(line, strings.Repeat("<", defaultMarkerSize))
-	})
+	lines := strings.Split(yamldoc.Normalize(data), "\n")
+	return slices.DeleteFunc(lines, func(line string) bool { return !isMarker(line, "<") })
 }
 
 // mergeMarked merges the two sides of a text with conflict markers, if it can.
@@ -90,16 +103,15 @@ func conflictSides(data []byte) (ours, theirs []byte, ok bool) {
 	)
 	section := inBoth
 	for _, line := range yamldoc.RawLines(data) {
-		isMarker := func(sign string) bool { return strings.HasPrefix(line, strings.Repeat(sign, defaultMarkerSize)) }
 		switch {
-		case section == inBoth && isMarker("<"):
+		case section == inBoth && isMarker(line, "<"):
 			section = inOurs
 			ok = true
-		case section == inOurs && isMarker("|"):
+		case section == inOurs && isMarker(line, "|"):
 			section = inAncestor
-		case (section == inOurs || section == inAncestor) && isMarker("="):
+		case (section == inOurs || section == inAncestor) && isMarker(line, "="):
 			section = inTheirs
-		case section == inTheirs && isMarker(">"):
+		case section == inTheirs && isMarker(line, ">"):
 			section = inBoth
 		case section == inBoth:
 			ours = append(ours, line...)

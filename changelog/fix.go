@@ -27,7 +27,12 @@ func Fix(v Versions, relink func(link string) string) (fixed []byte, warnings di
 	if relink != nil {
 		v.Head = v.relinkNewEntries(relink)
 	}
-	v.Head, err = v.inStrictStyle()
+	own := v.sinceFork()
+	ownDelta, err := Compare(own)
+	if err != nil {
+		return nil, nil, err
+	}
+	v.Head, err = own.inStrictStyle(ownDelta)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -80,13 +85,9 @@ func (v Versions) sinceFork() Versions {
 	return Versions{Name: v.Name, Base: v.fork(), Head: v.Head, SkipScenarios: v.SkipScenarios}
 }
 
-// inStrictStyle returns the fork with any corrected links, and then the new entries.
-func (v Versions) inStrictStyle() ([]byte, error) {
-	v = v.sinceFork()
-	delta, err := Compare(v)
-	if err != nil {
-		return nil, err
-	}
+// inStrictStyle returns the base with any corrected links, and then the new entries.
+// The versions are those of [Versions.sinceFork], and delta is how they compare.
+func (v Versions) inStrictStyle(delta Delta) ([]byte, error) {
 	if onlyLinksDiffer(v.Base, v.Head) {
 		return bytes.Clone(v.Head), nil
 	}

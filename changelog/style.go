@@ -26,12 +26,14 @@ func CheckStyle(v Versions) error {
 	if onlyLinksDiffer(v.Base, v.Head) {
 		return nil
 	}
-	want, err := v.inStrictStyle()
+	delta, err := Compare(v)
 	if err != nil {
-		cause := diag.From(err)[0]
-		return styleError(cause.Pos, "the changelog is not the base's and then new entries: "+cause.Message, cause.Hint)
+		return notBaseAndNewEntries(err)
 	}
-	delta, _ := Compare(v) // Any error has been reported above.
+	want, err := v.inStrictStyle(delta)
+	if err != nil {
+		return notBaseAndNewEntries(err)
+	}
 	if len(delta.Added) > 0 && len(delta.Relinked) > 0 {
 		const message = "a strict changelog cannot correct a link and add entries at once"
 		return styleError(delta.Relinked[0].Pos, message, separateLinksHint)
@@ -89,3 +91,9 @@ func onlyLinksDiffer(base, head []byte) bool {
 
 // isLinkKey reports whether the text before a line's first colon is the key pr-link.
 func isLinkKey(text string) bool { return fieldName(strings.TrimLeft(text, " -")) == "pr-link" }
+
+// notBaseAndNewEntries restates the first error of a changelog as one of its style.
+func notBaseAndNewEntries(err error) error {
+	cause := diag.From(err)[0]
+	return styleError(cause.Pos, "the changelog is not the base's and then new entries: "+cause.Message, cause.Hint)
+}
