@@ -50,6 +50,9 @@ func sameRunnerAndModel(d description) neighbourhood {
 // pairNearMisses returns the missing point that each result is nearest to, if it is
 // near to any. No point is given to two results, and the closest pairs are made first.
 func pairNearMisses(results []*result, missing []*missingPoint) map[*result]*missingPoint {
+	if len(results) == 0 {
+		return nil
+	}
 	// In the order of the results, the point that one is nearest to tends to come first.
 	missing = slices.Clone(missing)
 	slices.SortStableFunc(missing, func(a, b *missingPoint) int { return cmp.Compare(a.values.text, b.values.text) })
