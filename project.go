@@ -138,8 +138,9 @@ func readProject(dir project.Dir, settings Settings, head *Project) *Project {
 		src.Previous = head.configs
 	}
 	configs, err := config.Load(src)
-	if len(runners) == 0 && len(files.errs) > 0 && hasCode(diag.From(err), diag.UnsupportedLayout) {
-		err = nil // The layout is not known without the runners file, whose error stands.
+	lacksRunners := len(runners) == 0 && len(files.errs) > 0
+	if lacksRunners && hasCode(diag.From(err), diag.UnsupportedLayout) {
+		err = nil // The runners file could turn the layout on, so only its own error is reported.
 	}
 	catalog := (*matrix.Catalog)(configs)
 	layout := catalog.Layout()

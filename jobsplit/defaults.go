@@ -25,6 +25,26 @@ func spellOutWorkers(row *matrix.Row) {
 	}
 }
 
+// dropStatedDefaults unsets the fields of workers that only state their default,
+// and reports whether there were any. A plan's JSON does not show whether a
+// config wrote those.
+func dropStatedDefaults(row *matrix.Row) bool {
+	dropped := false
+	for _, w := range row.Workers() {
+		hasEmptySettings := w.AdditionalSettings != nil && len(w.AdditionalSettings) == 0
+		if w.NullSettings || hasEmptySettings {
+			w.NullSettings = false
+			w.AdditionalSettings = nil
+			dropped = true
+		}
+		if w.DWDPSize == 1 {
+			w.DWDPSize = 0
+			dropped = true
+		}
+	}
+	return dropped
+}
+
 // spellOutPower adds the power flags that are false. Only the recipe layout has
 // them, and there every multi-node row has a node count.
 func spellOutPower(fields canonjson.Fields, row *matrix.Row) canonjson.Fields {

@@ -26,6 +26,7 @@ func (j *Job) setupHash() string {
 	if j.Bucket.IsEval() {
 		return content[:digits]
 	}
+	// A sweep's JSON has no key, but the row as it was written gives the one that a plan has.
 	key := j.recipeFingerprint()
 	if key == "" && row.SRTRecipe == "" {
 		key = asWritten
@@ -48,25 +49,6 @@ func withBindingAsFields(row matrix.Row) matrix.Row {
 		row.Extra = extra
 	}
 	return row
-}
-
-// dropStatedDefaults unsets the fields of workers that only state their default,
-// and reports whether there were any. A plan's JSON does not show whether a
-// config wrote those.
-func dropStatedDefaults(row *matrix.Row) bool {
-	dropped := false
-	for _, w := range row.Workers() {
-		if w.NullSettings || w.AdditionalSettings != nil && len(w.AdditionalSettings) == 0 {
-			w.NullSettings = false
-			w.AdditionalSettings = nil
-			dropped = true
-		}
-		if w.DWDPSize == 1 {
-			w.DWDPSize = 0
-			dropped = true
-		}
-	}
-	return dropped
 }
 
 // setupHashes returns the hash of each job. Benchmarks that follow one another

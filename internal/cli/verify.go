@@ -125,7 +125,8 @@ func (inv *invocation) checkRun(w *workspace) (verify.Stored, *verify.Report, er
 	return stored, report, nil
 }
 
-// readAttempt reads the results at a path that the user typed.
+// readAttempt reads the results at a path that the user typed. Like any such path, it
+// may not leave the repository through a link that git tracks.
 func readAttempt(w *workspace, typed string) (*verify.Attempt, error) {
 	name := w.name(typed)
 	if _, err := fs.Stat(w.files, name); errors.Is(err, project.ErrOutside) {

@@ -107,7 +107,9 @@ func (c *Comparison) differs(file string) bool {
 }
 
 // scriptEdit compares the scripts that a row runs in the two revisions. Those
-// may be two files, as a framework's own script goes before the shared one.
+// may be two files, as a framework's own script goes before the shared one. A script
+// that only moves to another folder is no edit, but one of another name that takes
+// its place is, even with the same text.
 func (c *Comparison) scriptEdit(row *matrix.Row) (Edit, bool) {
 	script, exists := c.head.Script(row)
 	old, existed := c.base.Script(row)
